@@ -53,6 +53,15 @@ def parse_cards(text: str) -> tuple[str, ...]:
     return tuple(cards)
 
 
+def holding_index(cards: Iterable[str]) -> int:
+    """The place of two cards, in either order, in `HOLDINGS`."""
+    pair = tuple(cards)
+    index = HOLDING_INDEX.get(pair)
+    if index is None:
+        raise ValueError(f"a holding is two different cards, such as Ad Qc, not {' '.join(pair) or 'none'}")
+    return index
+
+
 def possible(dead_cards: Iterable[str]) -> NDArray[np.bool_]:
     """Which of `HOLDINGS` use none of these cards."""
     live = np.ones(len(HOLDINGS), dtype=np.bool_)
