@@ -35,7 +35,7 @@ def _grid_cell(high: int, low: int) -> int:
 CLASSES: tuple[str, ...] = tuple(_class_name(row, column) for row in range(13) for column in range(13))
 HOLDING_CLASS: NDArray[np.int64] = np.array([_grid_cell(*pair) for pair in _PAIRS], dtype=np.int64)
 
-_WITHOUT = {card: (index != HOLDING_CARDS).all(axis=1) for card, index in CARD_INDEX.items()}
+_WITHOUT = {card: np.not_equal(HOLDING_CARDS, index).all(axis=1) for card, index in CARD_INDEX.items()}
 
 
 def parse_cards(text: str) -> tuple[str, ...]:

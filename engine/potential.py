@@ -21,6 +21,7 @@ _KINDS = 26
 _KIND = np.array([[card // 4 + 13 * (card % 4 == suit) for card in range(52)] for suit in range(5)])
 _PAIR = (_KIND[:, HOLDING_CARDS].max(axis=2) * _KINDS + _KIND[:, HOLDING_CARDS].min(axis=2)).astype(np.uint16)
 _PAIRS = _KINDS * _KINDS
+_BLOCK = 32  # rows are padded to whole blocks with counts of 0, since a loop's remainder is slow
 
 # A win scores 2 and a tie 1, against each of the 990 holdings that a full board leaves to an opponent.
 _FULL_SCORE = 2 * 990
@@ -89,21 +90,23 @@ def _rank_kinds(board: int, full: int, suit: int, field: NDArray[np.int16]) -> i
                 field[1, _KINDS, size] = field[1, a, b]
                 field[2, _KINDS, size] = counts[a * _KINDS + b]
                 size += 1
-    return size
+    field[2, _KINDS, size:] = 0
+    return (size + _BLOCK - 1) // _BLOCK * _BLOCK
 
 
 @compiled
 def _score(field: NDArray[np.int16], row: int, size: int, now: int, last: int) -> tuple[int, int, int]:
     """A hand's score against one row of the field: now, at the river, and the gains between the two."""
-    before = after = gain = np.int16(0)  # 16-bit sums fill the processor's vectors best
+    # Every step is cast back to 16 bits, which lets the compiler take 16 columns at a time.
+    before = after = best = np.int16(0)
     for column in range(size):
         their_now, their_last, count = field[0, row, column], field[1, row, column], field[2, row, column]
-        first = np.int16((now > their_now) + (now >= their_now))
-        second = np.int16((last > their_last) + (last >= their_last))
-        before = np.int16(before + first * count)
-        after = np.int16(after + second * count)
-        gain = np.int16(gain + max(np.int16(second - first), np.int16(0)) * count)
-    return int(before), int(after), int(gain)
+        first = np.int16(np.int16(count * (now > their_now)) + np.int16(count * (now >= their_now)))
+        second = np.int16(np.int16(count * (last > their_last)) + np.int16(count * (last >= their_last)))
+        before = np.int16(before + first)
+        after = np.int16(after + second)
+        best = np.int16(best + max(first, second))
+    return int(before), int(after), int(best - before)
 
 
 @compiled
@@ -114,13 +117,13 @@ def count_strength(board: int, holdings: NDArray[np.int64]) -> NDArray[np.float6
     for index, full in enumerate(boards):
         likeness[index] = _likeness(board, full)
 
-    field = np.zeros((3, _KINDS + 1, _KINDS * (_KINDS + 1) // 2), dtype=np.int16)
+    field = np.zeros((3, _KINDS + 1, 11 * _BLOCK), dtype=np.int16)  # 26 kinds make 351 pairs
     scores = np.zeros((_PAIRS, 6), dtype=np.int64)
     scored_for = np.full(_PAIRS, -1)
     sums = np.zeros((len(holdings), 6), dtype=np.int64)
     current, suit, size = -1, 0, 0
     for index in np.argsort(likeness):
-        full = boards[index]
+        full = int(boards[index])
         if likeness[index] != current:
             current, suit = likeness[index], _flush_suit(full)
             size = _rank_kinds(board, full, suit, field)
@@ -133,7 +136,7 @@ def count_strength(board: int, holdings: NDArray[np.int64]) -> NDArray[np.float6
                 a, b = pair // _KINDS, pair % _KINDS
                 now, last = field[0, a, b], field[1, a, b]
                 everyone = _score(field, _KINDS, size, now, last)
-                with_a, with_b = _score(field, a, 32, now, last), _score(field, b, 32, now, last)
+                with_a, with_b = _score(field, a, _BLOCK, now, last), _score(field, b, _BLOCK, now, last)
                 # The holding itself, a tie, is taken away twice and so is given back once.
                 after = everyone[1] - with_a[1] - with_b[1] + 1
                 scores[pair, 0] = everyone[0] - with_a[0] - with_b[0] + 1

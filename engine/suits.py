@@ -79,5 +79,5 @@ def locate_board(boards: NDArray[np.int64], board: int) -> tuple[int, NDArray[np
     rows = np.empty(len(HOLDING_CARDS), dtype=np.int64)
     for index in range(len(rows)):
         first, second = numbers[HOLDING_CARDS[index, 0]], numbers[HOLDING_CARDS[index, 1]]
-        rows[index] = -1 if min(first, second) < 0 else _row(first, second)
+        rows[index] = -1 if min(first, second) < 0 else _row(int(first), int(second))
     return int(np.searchsorted(boards, renamed)), rows
