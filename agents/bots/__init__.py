@@ -1,0 +1,17 @@
+"""The built-in bots. A module of this folder adds its own through a `BOTS` dict of name to class."""
+
+import pkgutil
+from collections.abc import Callable
+from functools import cache
+from importlib import import_module
+
+from ..agent import Agent
+
+
+@cache
+def built_in() -> dict[str, Callable[..., Agent]]:
+    """Every bot by name. Settings are keyword arguments with defaults; the docstring's first line describes it."""
+    bots: dict[str, Callable[..., Agent]] = {}
+    for module in pkgutil.iter_modules(__path__):
+        bots |= getattr(import_module(f"{__name__}.{module.name}"), "BOTS", {})
+    return dict(sorted(bots.items()))

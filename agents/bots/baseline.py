@@ -1,0 +1,32 @@
+"""The fixed yardsticks."""
+
+import numpy as np
+
+from ...engine import Move, View
+from ...engine.cards import HOLDINGS
+from ..agent import Agent, Policy, as_policy, mix
+
+
+class Blind(Agent):
+    """An agent that never looks at its cards."""
+
+    def range_policy(self, view: View) -> tuple[list[Move], np.ndarray]:
+        policy = as_policy(self.policy(view))
+        return list(policy), np.tile(list(policy.values()), (len(HOLDINGS), 1))
+
+
+class Call(Blind):
+    """Always checks or calls."""
+
+    def policy(self, view: View) -> Move:
+        return view.call()
+
+
+class RandomBot(Blind):
+    """Folds, calls and raises the pot equally often."""
+
+    def policy(self, view: View) -> Policy:
+        return mix((view.fold(), 1), (view.call(), 1), (view.raise_pot(), 1))
+
+
+BOTS = {"call": Call, "random": RandomBot}

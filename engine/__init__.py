@@ -1,0 +1,26 @@
+"""Cards, hand strength, the betting rules, replay, and what a seat sees."""
+
+from .cards import parse_cards
+from .counts import Counts
+from .events import Acted, BoardDealt, Event, HandEnded, HandStarted
+from .game import Game
+from .replay import decisions, replay
+from .strength import hand_strength
+from .view import Move, Setup, View
+
+__all__ = [
+    "Acted",
+    "BoardDealt",
+    "Counts",
+    "Event",
+    "Game",
+    "HandEnded",
+    "HandStarted",
+    "Move",
+    "Setup",
+    "View",
+    "decisions",
+    "hand_strength",
+    "parse_cards",
+    "replay",
+]

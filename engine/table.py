@@ -1,0 +1,238 @@
+"""The betting rules: whose turn it is and what they may do. Replays and matches both run on them."""
+
+from copy import copy
+
+from ..schema import Action, Payment, RuleError
+from ..schema.hand import Cards
+from .counts import Counts, count_actions
+from .view import Move, Setup, View, move_of
+
+
+class Table:
+    """The betting of one hand. It knows no cards.
+
+    `actor` is the seat to act, or None once the betting is over. Rounds advance by themselves, and run on to
+    the river when too few players have chips left to bet.
+    """
+
+    def __init__(self, setup: Setup) -> None:
+        seats = len(setup.stacks)
+        rules, big_blind = setup.rules, setup.big_blind
+        self.setup = setup
+        self.round = 0
+        self.stacks = [min(stack, rules.cap) for stack in setup.stacks] if rules.cap else list(setup.stacks)
+        self.bets = [0] * seats
+        self.paid = [0] * seats
+        self.dead = [0] * seats
+        self.folded = [False] * seats
+        self.pot = setup.house_money
+        self.actions: list[Action] = []
+        self.could_raise: list[bool] = []
+        self.actor: int | None = None
+        self.to_call = self.min_raise = self.max_raise = 0
+        self._in_hand = seats
+        self._fixed = rules.limit == "fixed"
+        self._sizes = rules.bet_sizes or (big_blind, big_blind, 2 * big_blind, 2 * big_blind)
+
+        last_blind, straddle, high = -1, 0, 0
+        for seat, kind, live, dead in setup.posts:
+            if live + dead > self.stacks[seat]:
+                raise RuleError(f"{setup.names[seat]} posts more than their stack")
+            self.stacks[seat] -= live + dead
+            self.bets[seat] += live
+            self.paid[seat] += live + dead
+            self.dead[seat] += dead
+            self.pot += live + dead
+            if kind == "straddle":
+                last_blind, straddle = seat, self.bets[seat]
+            elif kind == "big_blind":
+                # A big blind who is all-in for less still sets the full price for the others.
+                high = big_blind
+                last_blind = last_blind if straddle else seat
+            elif kind == "small_blind" and last_blind < 0:
+                last_blind = seat
+        self._open_round(last_blind + 1, max(high, *self.bets))
+        if straddle > self._step and rules.straddle_sets_raise and not self._fixed:
+            self._step = straddle
+        self._next_turn()
+
+    def _open_round(self, first: int, high: int) -> None:
+        stacks, folded = self.stacks, self.folded
+        seats = len(stacks)
+        order = [*range(first, seats), *range(first)]
+        # Those who can still bet, the next to act first. The first `_waiting` of them have a turn to come.
+        self._players = [seat for seat in order if stacks[seat] and not folded[seat]]
+        self._waiting = len(self._players)
+        self._high = self._full_bet = high
+        self._step = self._sizes[self.round] if self._fixed else self.setup.big_blind
+        self._raises = 0
+        self._acted_at = [-1] * seats
+
+    def _next_turn(self) -> None:
+        while self._in_hand > 1:
+            if self._waiting:
+                seat = self._players[0]
+                owed = self._high - self.bets[seat]
+                alone = len(self._players) == 1
+                if alone:
+                    owed = min(owed, max(self.bets) - self.bets[seat])
+                if owed or not alone:
+                    self._offer(seat, owed)
+                    return
+            if self.round == 3:
+                break
+            self.round += 1
+            self.bets = [0] * len(self.bets)
+            self._open_round(0, 0)
+        self.actor = None
+        self.to_call = self.min_raise = self.max_raise = 0
+
+    def _offer(self, seat: int, owed: int) -> None:
+        stacks, bets = self.stacks, self.bets
+        self.actor = seat
+        self.to_call = owed if owed < stacks[seat] else stacks[seat]
+        self.min_raise = self.max_raise = 0
+        for other in self._players:
+            if other != seat and stacks[other] + bets[other] > self._high:
+                self.min_raise, self.max_raise = self._raise_range(seat)
+                return
+
+    def _raise_range(self, seat: int) -> tuple[int, int]:
+        """The least and most that the seat may raise to, whether or not anyone could call; or two zeros."""
+        rules, high = self.setup.rules, self._high
+        all_in = self.stacks[seat] + self.bets[seat]
+        if all_in <= high or (rules.max_raises and self._raises >= rules.max_raises[self.round]):
+            return 0, 0
+        acted_at = self._acted_at[seat]
+        if acted_at >= 0 and not rules.short_all_in_reopens:
+            reopened = self._full_bet > acted_at if self._fixed else high - acted_at >= self._step
+            if not reopened:
+                return 0, 0
+        if self._fixed:
+            size = min(self._full_bet + self._step, all_in)
+            return size, size
+        least = high + self._step
+        most = all_in
+        if rules.limit == "pot":
+            most = min(all_in, max(least, 2 * high - self.bets[seat] + self.pot))
+        if rules.short_raise_may_cover:
+            covers = max([self.stacks[s] + self.bets[s] for s in self._players if s != seat], default=0)
+            least = min(least, max(covers, high + 1))
+        return (least if least < most else most), most
+
+    def _check_raise(self, seat: int, total: int) -> None:
+        # A raise that nobody can call is not offered, but sites take it, and the excess returns.
+        least, most = self._raise_range(seat)
+        name = self.setup.names[seat]
+        if total > self.stacks[seat] + self.bets[seat]:
+            raise RuleError(f"{name} bets more than their stack")
+        if not least:
+            raise RuleError(f"{name} raises when the betting is not open to them")
+        if total < least:
+            raise RuleError(f"{name} bets or raises less than the minimum")
+        if total > most:
+            raise RuleError(f"{name} bets or raises more than the limit")
+
+    def act(self, move: Move, inferred: bool = False) -> Action:
+        """Make the actor's move and return its record. An illegal one raises RuleError and changes nothing."""
+        seat = self.actor
+        if seat is None:
+            raise RuleError("an action comes after the betting is over")
+        kind, total = move
+        self._check_move(seat, kind, total)
+        players = self._players
+        del players[0]
+        self._waiting -= 1
+        if kind == "fold":
+            self.folded[seat] = True
+            self._in_hand -= 1
+            action = Action(self.round, seat, "fold", 0, inferred)
+        else:
+            if kind == "raise":
+                action = Action(self.round, seat, "raise" if self._high else "bet", total, inferred)
+                self._note_raise(total)
+            elif self.to_call:
+                action = Action(self.round, seat, "call", self.bets[seat] + self.to_call, inferred)
+            else:
+                action = Action(self.round, seat, "check", 0, inferred)
+            if action.amount:
+                added = action.amount - self.bets[seat]
+                self.bets[seat] += added
+                self.stacks[seat] -= added
+                self.paid[seat] += added
+                self.pot += added
+            self._acted_at[seat] = self._high
+            if self.stacks[seat]:
+                players.append(seat)
+        self.actions.append(action)
+        self.could_raise.append(self.min_raise > 0)
+        self._next_turn()
+        return action
+
+    def _check_move(self, seat: int, kind: str, total: int) -> None:
+        if kind == "raise":
+            if not 0 < self.min_raise <= total <= self.max_raise:
+                self._check_raise(seat, total)
+        elif kind != "fold" and kind != "call":
+            raise RuleError(f"{kind!r} is not a move: use fold, call or raise")
+
+    def _note_raise(self, total: int) -> None:
+        # In fixed limit, half a bet counts as a whole one; less can only be completed.
+        if not self._fixed:
+            self._step = max(self._step, total - self._high)
+            self._raises += 1
+        elif 2 * (total - self._full_bet) >= self._step:
+            self._full_bet = total
+            self._raises += 1
+        self._high = total
+        self._waiting = len(self._players)
+
+    def view(self, cards: Cards, board: Cards) -> View:
+        """The actor's view, given their hole cards and the board so far."""
+        assert self.actor is not None
+        return View(
+            self.setup,
+            self.actor,
+            cards,
+            board,
+            self.round,
+            tuple(self.actions),
+            tuple(self.stacks),
+            tuple(self.bets),
+            tuple(self.paid),
+            tuple(self.folded),
+            self.pot,
+            self.to_call,
+            self.min_raise,
+            self.max_raise,
+        )
+
+    def counts(self) -> list[Counts]:
+        """Each seat's counts for this hand."""
+        return count_actions(len(self.stacks), self.actions, self.could_raise)
+
+    def uncalled(self) -> Payment | None:
+        """The part of the largest bet that nobody matched."""
+        return uncalled([paid - dead for paid, dead in zip(self.paid, self.dead, strict=True)])
+
+    def copy(self) -> "Table":
+        """A table that can be played on without touching this one."""
+        twin = copy(self)
+        for name, value in vars(self).items():
+            if type(value) is list:
+                setattr(twin, name, value.copy())
+        return twin
+
+    @classmethod
+    def from_view(cls, view: View) -> "Table":
+        """The table at a decision, for agents that look ahead."""
+        table = cls(view.setup)
+        for action in view.actions:
+            table.act(move_of(action))
+        return table
+
+
+def uncalled(live: list[int]) -> Payment | None:
+    """The uncalled bet, given the live chips that each seat put in."""
+    second, top = sorted(live)[-2:]
+    return Payment(live.index(top), top - second) if top > second else None

@@ -1,0 +1,58 @@
+"""What every log format provides, and the list of them."""
+
+import pkgutil
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from importlib import import_module
+from typing import Any
+
+from ..schema import Hand
+from .options import Reading
+
+
+@dataclass(slots=True)
+class Entry:
+    """The text of one hand, not yet parsed. Entries can be sent to other processes."""
+
+    format: str
+    file: str
+    line: int
+    """Of the first line of `text`, counted from 1."""
+    text: str
+    context: Any = None
+    """Whatever else of the file the hand needs, such as a header or the owner's name."""
+    repairs: tuple[str, ...] = ()
+    id: str | None = None
+    """Set by `parse` as soon as it is known, so that a rejection can name the hand."""
+
+
+class Format:
+    """A way to write hands. Cutting a file into entries is cheap; parsing them is the work that is shared out.
+
+    A format gives either `start`, and can then share a file with others, or `recognises` and `split`.
+    """
+
+    name: str
+    start: str | None = None
+    """A regular expression, with no named groups, for the beginning of a hand's first line."""
+
+    def recognises(self, head: str) -> bool:
+        """Whether a file that begins with this text is wholly in this format."""
+        return False
+
+    def split(self, file: str, blocks: Iterable[str], reading: Reading) -> Iterator[Entry]:
+        """Cut a recognised file into entries. The blocks are its text, in whole lines that end in LF."""
+        raise NotImplementedError
+
+    def parse(self, entry: Entry, reading: Reading) -> Hand:
+        """The hand, with its key; the reader validates it. Raises HandError or Skipped."""
+        raise NotImplementedError
+
+
+@cache
+def formats() -> dict[str, Format]:
+    """Every format by name. A module in `sites` adds its own through a `FORMATS` list."""
+    sites = import_module(f"{__package__}.sites")
+    modules = [import_module(f"{sites.__name__}.{m.name}") for m in pkgutil.iter_modules(sites.__path__)]
+    return {format.name: format for module in modules for format in getattr(module, "FORMATS", ())}

@@ -1,0 +1,156 @@
+"""The shared reader of line-by-line logs. A site gives tables of line patterns, and this does the rest."""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import Any
+
+from ..schema import Hand, HandError, ReadError, Skipped
+from . import values
+from .draft import Draft
+from .format import Entry, Format
+from .options import Reading
+
+Handler = Callable[..., object]
+Lines = Sequence[tuple[str, Handler | None]]
+"""Patterns, each with the function that takes the draft and the fields; None for a notice to pass over."""
+
+_FIELD = re.compile(r"\{(amount|cards|number|text|player)\}")
+_PATTERNS = {
+    "amount": values.AMOUNT,
+    "cards": r"\[[^\[\]]*\](?: ?\[[^\[\]]*\])*",
+    "number": r"\d{1,9}",
+    "text": r".*?",
+    "player": r".+?",
+}
+
+
+def then_all_in(handler: Handler) -> Handler:
+    """A player's handler, for a line that also says that the player is all-in."""
+
+    def handle(draft: Draft, seat: int, *fields: Any) -> None:
+        handler(draft, seat, *fields)
+        draft.all_in(seat)
+
+    return handle
+
+
+def cancelled(draft: Draft, *_: Any) -> None:
+    raise Skipped("cancelled")
+
+
+class _Matcher:
+    """A table of lines as one regular expression. Logs repeat themselves, so matches are remembered."""
+
+    def __init__(self, lines: Lines, convert: dict[str, Callable[[str], Any]]) -> None:
+        self._rules: dict[int | None, tuple[Handler | None, list[tuple[int, Callable[[str], Any]]], int]] = {}
+        parts, group = [], 0
+        for pattern, handler in lines:
+            kinds = _FIELD.findall(pattern)
+            fields = [(group + at + 1, convert[kind]) for at, kind in enumerate(kinds)]
+            part = _FIELD.sub(lambda field: f"({_PATTERNS[field[1]]})", pattern)
+            if re.compile(part).groups != len(kinds):
+                raise ValueError(f"{pattern!r} has a group of its own: write (?:...)")
+            # An empty group at the end tells which pattern matched, and leaves the start quick to refuse.
+            parts.append(f"(?:{part})()")
+            group += len(kinds) + 1
+            self._rules[group] = handler, fields, kinds.index("player") if "player" in kinds else -1
+        self._fullmatch = re.compile("|".join(parts) or "(?!)").fullmatch
+        self.match = lru_cache(maxsize=16384)(self._match)
+
+    def _match(self, text: str) -> tuple[Handler | None, list[Any], int] | None:
+        match = self._fullmatch(text)
+        if match is None:
+            return None
+        handler, fields, player = self._rules[match.lastindex]
+        if handler is None:
+            return None, [], -1
+        return handler, [None if (v := match[group]) is None else read(v) for group, read in fields], player
+
+
+class TextFormat(Format):
+    """A log with one event on each line.
+
+    Patterns are regular expressions for a whole line, with the fields {amount}, {cards}, {number}, {text}
+    and {player} (a seated player's name, passed on as the seat). An optional field that is absent is None.
+    """
+
+    site: str
+    separator = " "
+    """What follows the name on a player's line."""
+    player_lines: Lines = ()
+    """What comes after a seated player's name and the separator. Handlers get the seat first."""
+    table_lines: Lines = ()
+    """Every other line. One that matches nothing rejects the hand."""
+    draft: type[Draft] = Draft
+    """A subclass can carry a site's own state through a hand."""
+
+    def __init__(self) -> None:
+        convert = {"amount": self.amount, "cards": self.cards, "number": int, "text": str, "player": str}
+        self._player = _Matcher(self.player_lines, convert).match
+        self._table = _Matcher(self.table_lines, convert).match
+
+    def amount(self, text: str) -> int:
+        return values.amount(text)
+
+    def cards(self, text: str) -> tuple[str, ...]:
+        return values.cards(text)
+
+    def header(self, draft: Any, lines: list[str], entry: Entry, reading: Reading) -> int:
+        """Read the opening lines into the draft, and return how many they were. Raise Skipped for other games."""
+        raise NotImplementedError
+
+    def settle(self, draft: Any) -> None:
+        """Once every line is read: refuse a hand that is cut short, and apply the site's own accounting."""
+
+    def parse(self, entry: Entry, reading: Reading) -> Hand:
+        draft = self.draft(self.site)
+        lines = entry.text.split("\n")
+        draft.line = entry.line
+        try:
+            first = self.header(draft, lines, entry, reading)
+        finally:
+            entry.id = draft.hand.id or None
+        hand = draft.hand
+        if hand.big_blind and hand.table_size:
+            reading.check(hand)
+        try:
+            self.read_lines(draft, lines[first:], entry.line + first)
+        except HandError as error:
+            error.line = error.line or draft.line
+            raise
+        self.settle(draft)
+        return draft.finish()
+
+    def read_lines(self, draft: Draft, lines: list[str], first: int) -> None:
+        index, separator, player, table = draft.index, self.separator, self._player, self._table
+        for draft.line, line in enumerate(lines, first):
+            line = line.strip()
+            if not line:
+                continue
+            name, _, rest = line.partition(separator)
+            seat = index.get(name)
+            if seat is not None and (found := player(rest)):
+                if found[0]:
+                    found[0](draft, seat, *found[1])
+            elif (found := table(line)) and (found[2] < 0 or found[1][found[2]] in index):
+                handler, fields, at = found
+                if at >= 0:
+                    fields = [*fields[:at], index[fields[at]], *fields[at + 1 :]]
+                if handler:
+                    handler(draft, *fields)
+            elif not self._odd_name(draft, line):
+                self.unknown_line(draft, line)
+
+    def _odd_name(self, draft: Draft, line: str) -> bool:
+        """Read a player's line when the name itself holds the separator. The longest name comes first."""
+        for name in sorted(draft.index, key=len, reverse=True):
+            opening = name + self.separator
+            if line.startswith(opening) and (found := self._player(line[len(opening) :])):
+                if found[0]:
+                    found[0](draft, draft.index[name], *found[1])
+                return True
+        return False
+
+    def unknown_line(self, draft: Any, line: str) -> None:
+        raise ReadError(f"unknown line: {line[:120]!r}")

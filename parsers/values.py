@@ -1,0 +1,48 @@
+"""Amounts, cards and currencies as logs write them."""
+
+import re
+from functools import lru_cache
+
+from ..engine.cards import CARD_INDEX
+from ..schema import ReadError
+from ..schema.hand import Cards
+
+SYMBOLS = {"$": "USD", "€": "EUR", "£": "GBP", "₹": "INR", "¥": "CNY"}
+_SIGN = f"[{''.join(SYMBOLS)}]"
+AMOUNT = rf"{_SIGN}?\d(?:[\d.,'’]|[ \xa0\u202f](?=\d\d\d))*(?<![.,])(?:[ \xa0]?{_SIGN})?"
+"""A regular expression, with no groups, for an amount and its currency sign."""
+
+# A mark followed by exactly three digits groups thousands, since no site deals in tenths of a cent.
+_NUMBER = re.compile(
+    r"(?:([1-9]\d{0,2}(?:([,.'’ \xa0\u202f])\d{3})(?:\2\d{3})*)|(\d+))(?:(?!\2)[.,](\d+))?", re.ASCII
+)
+
+
+@lru_cache(maxsize=65536)
+def amount(text: str, scale: int = 2) -> int:
+    """An amount such as "$2,292.50", "1 430" or "0,04€", exactly, in units of 10 ** -scale."""
+    match = _NUMBER.fullmatch(text.strip("".join(SYMBOLS) + " \xa0")) if len(text) < 30 else None
+    if not match:
+        raise ReadError(f"{text[:30]!r} is not an amount")
+    fraction = (match[4] or "").rstrip("0")
+    if len(fraction) > scale:
+        raise ReadError(f"the amount {text} has more than {scale} decimals")
+    return int((match[3] or re.sub(r"\D", "", match[1])) + fraction.ljust(scale, "0"))
+
+
+@lru_cache(maxsize=65536)
+def cards(text: str) -> Cards:
+    """Cards such as "Ah Td", "[ Ah, 10d ]" or "[2c 7s Kc] [Kd]"."""
+    found = []
+    for word in re.findall(r"[^\s,\[\]]+", text):
+        card = word[:-1].replace("10", "T").upper() + word[-1].lower()
+        if card not in CARD_INDEX:
+            raise ReadError(f"{word[:30]!r} is not a card")
+        found.append(card)
+    return tuple(found)
+
+
+def currency(text: str) -> str | None:
+    """The currency of the first sign in a text."""
+    match = re.search(_SIGN, text)
+    return SYMBOLS[match[0]] if match else None

@@ -1,0 +1,37 @@
+"""Writing files: whole or not at all, and with users' text kept as text."""
+
+import os
+import re
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from hashlib import blake2b
+from pathlib import Path
+
+_RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
+
+
+@contextmanager
+def whole_file(path: str | Path) -> Iterator[Path]:
+    """Yield a scratch path that takes the place of `path` once the block ends without an error."""
+    path = Path(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    scratch = path.with_name(f".{secrets.token_hex(6)}.partial")
+    try:
+        yield scratch
+        os.replace(scratch, path)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def file_name(text: str) -> str:
+    """A name that every system takes. Text that had to change gets a hash, so that two names stay two."""
+    safe = re.sub(r"[^A-Za-z0-9_.-]|^[.-]|\.$", "_", text)[:60]
+    if safe == text and text and not _RESERVED.match(text):
+        return text
+    return f"{safe.replace('.', '_')}-{blake2b(text.encode(errors='replace'), digest_size=4).hexdigest()}"
+
+
+def csv_text(text: str) -> str:
+    """Text that a spreadsheet will not run as a formula."""
+    return "'" + text if text.startswith(("=", "+", "-", "@", "\t", "\r")) else text
