@@ -4,7 +4,9 @@ import numpy as np
 
 from ...engine import Move, View
 from ...engine.cards import HOLDINGS
+from ...engine.strength import EHS
 from ..agent import Agent, Policy, as_policy, mix
+from .formula import Choices, Formula, Holdings, ladder, strength
 
 
 class Blind(Agent):
@@ -29,4 +31,12 @@ class RandomBot(Blind):
         return mix((view.fold(), 1), (view.call(), 1), (view.raise_pot(), 1))
 
 
-BOTS = {"call": Call, "random": RandomBot}
+class HandStrengthBot(Formula):
+    """Acts on effective hand strength alone: the yardstick of the HoldemML paper."""
+
+    def choices(self, view: View, holdings: Holdings) -> Choices:
+        chance = strength(view.board, EHS, holdings) ** view.opponents
+        return ladder(view, view.raise_pot(0.75), chance >= 0.7, chance >= view.pot_odds)
+
+
+BOTS = {"call": Call, "hsb": HandStrengthBot, "random": RandomBot}
