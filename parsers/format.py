@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
-from typing import Any
+from types import ModuleType
+from typing import Any, NamedTuple
 
 from ..schema import Hand
 from .options import Reading
@@ -27,6 +28,15 @@ class Entry:
     """Set by `parse` as soon as it is known, so that a rejection can name the hand."""
 
 
+class Problem(NamedTuple):
+    """A rejected hand, or with no `line`, a file that could not be read."""
+
+    file: str
+    line: int | None
+    hand: str | None
+    reason: str
+
+
 class Format:
     """A way to write hands. Cutting a file into entries is cheap; parsing them is the work that is shared out.
 
@@ -36,13 +46,20 @@ class Format:
     name: str
     start: str | None = None
     """A regular expression, with no named groups, for the beginning of a hand's first line."""
+    one_line = False
+    """Whether a hand is its `start` line alone, so that any other line but a comment is a fault."""
+    summary: str | None = None
+    """A regular expression for the first line of a tournament summary, which holds no hands."""
 
     def recognises(self, head: str) -> bool:
         """Whether a file that begins with this text is wholly in this format."""
         return False
 
-    def split(self, file: str, blocks: Iterable[str], reading: Reading) -> Iterator[Entry]:
-        """Cut a recognised file into entries. The blocks are its text, in whole lines that end in LF."""
+    def split(self, file: str, blocks: Iterable[str], reading: Reading) -> Iterator[Entry | Problem]:
+        """Cut a recognised file into entries. The blocks are its text, in whole lines that end in LF.
+
+        Raise ReadError to give up on the rest of the file.
+        """
         raise NotImplementedError
 
     def parse(self, entry: Entry, reading: Reading) -> Hand:
@@ -50,9 +67,12 @@ class Format:
         raise NotImplementedError
 
 
+def site_modules() -> list[ModuleType]:
+    sites = import_module(f"{__package__}.sites")
+    return [import_module(f"{sites.__name__}.{m.name}") for m in pkgutil.iter_modules(sites.__path__)]
+
+
 @cache
 def formats() -> dict[str, Format]:
     """Every format by name. A module in `sites` adds its own through a `FORMATS` list."""
-    sites = import_module(f"{__package__}.sites")
-    modules = [import_module(f"{sites.__name__}.{m.name}") for m in pkgutil.iter_modules(sites.__path__)]
-    return {format.name: format for module in modules for format in getattr(module, "FORMATS", ())}
+    return {format.name: format for module in site_modules() for format in getattr(module, "FORMATS", ())}

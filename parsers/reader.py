@@ -25,6 +25,7 @@ class Accepted(NamedTuple):
 
 
 Outcome = Accepted | Skipped | Problem
+INTERNAL_ERROR = "holdemml failed on this text"
 
 
 def read_entry(entry: Entry, reading: Reading) -> Outcome:

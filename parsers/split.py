@@ -2,20 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from .files import Log
-from .format import Entry, formats
+from .format import Entry, Problem, formats
 from .options import Reading
-
-
-class Problem(NamedTuple):
-    """A rejected hand, or with no `line`, a file that could not be read."""
-
-    file: str
-    line: int | None
-    hand: str | None
-    reason: str
 
 
 def split_log(log: Log, reading: Reading) -> Iterator[Entry | Problem]:
