@@ -3,10 +3,13 @@
 import os
 import re
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from glob import glob
 from hashlib import blake2b
 from pathlib import Path
+
+from .errors import UsageError
 
 _RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
 
@@ -15,6 +18,8 @@ _RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
 def whole_file(path: str | Path) -> Iterator[Path]:
     """Yield a scratch path that takes the place of `path` once the block ends without an error."""
     path = Path(path)
+    if path.is_dir():
+        raise UsageError(f"{path} is a folder: give the name of a file to write")
     path.parent.mkdir(parents=True, exist_ok=True)
     scratch = path.with_name(f".{secrets.token_hex(6)}.partial")
     try:
@@ -22,6 +27,17 @@ def whole_file(path: str | Path) -> Iterator[Path]:
         os.replace(scratch, path)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def refuse_to_overwrite(output: str | Path, inputs: Iterable[str | Path]) -> None:
+    """Raise if writing a file would replace one of the inputs, or a file among the logs of an input folder."""
+    if not os.path.isfile(output):
+        return
+    target = Path(output).resolve()
+    for source in inputs:
+        for path in [source] if os.path.exists(source) else glob(str(source), recursive=True):
+            if target.is_relative_to(Path(path).resolve()):
+                raise UsageError(f"{output} is one of the inputs: write somewhere else")
 
 
 def file_name(text: str) -> str:
