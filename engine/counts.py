@@ -74,7 +74,7 @@ STRANGER = Counts()
 
 
 def count_actions(seats: int, actions: Sequence[Action], could_raise: Sequence[bool]) -> list[Counts]:
-    """Each seat's counts for one hand. Posts and straddles are not voluntary; inferred actions are left out."""
+    """Each seat's counts for one hand. Posts and straddles are not voluntary; nor is an inferred action."""
     rows = [[0] * 8 for _ in range(seats)]
     bet_round = 0
     for (round, seat, kind, _, inferred), raise_open in zip(actions, could_raise, strict=True):

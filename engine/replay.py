@@ -8,7 +8,7 @@ from .cards import DECK
 from .counts import STRANGER, Counts
 from .payouts import check_payouts
 from .table import Table
-from .view import UNKNOWN_STACK, Setup, View, move_of
+from .view import MOVE_KINDS, UNKNOWN_STACK, Setup, View
 
 _DECK = frozenset(DECK)
 
@@ -35,7 +35,7 @@ def decisions(hand: Hand, counts: Sequence[Counts] | None = None) -> Iterator[tu
     for action in hand.actions:
         if not action.inferred:
             yield table.view(holdings[action.seat], boards[action.round]), action
-        table.act(move_of(action), action.inferred)
+        table.play(MOVE_KINDS[action.kind], action.amount, action.inferred)
 
 
 def replay(hand: Hand) -> Table:
@@ -47,10 +47,11 @@ def replay(hand: Hand) -> Table:
     table = Table(setup_of(hand))
     _check_posts(hand, table)
     for index, action in enumerate(hand.actions):
+        round, seat, kind, amount, inferred = action
         try:
-            if action.seat != table.actor or action.round != table.round:
+            if seat != table.actor or round != table.round:
                 raise RuleError(_out_of_turn(hand, table, action))
-            made = table.act(move_of(action), action.inferred)
+            made = table.play(MOVE_KINDS.get(kind, kind), amount, inferred)
             if made != action:
                 raise RuleError(_misstated(hand, action, made))
         except RuleError as error:

@@ -35,7 +35,7 @@ def seat_results(hand: Hand, table: Table) -> list[SeatResult]:
     for kind, seat, amount in hand.transfers:
         if kind == "cash_out_fee" and seat is not None:
             fees[seat] -= amount
-    unknown = any([fee.amount is None for fee in hand.fees])
+    unknown = None in [fee.amount for fee in hand.fees]
     expected = _expected_nets(hand, table, staked, taken) or nets
     return list(map(SeatResult, nets, [None] * len(nets) if unknown else fees, expected))
 
@@ -53,7 +53,12 @@ def _expected_nets(hand: Hand, table: Table, staked: list[int], taken: int) -> l
         [hand.seats[seat].cards for seat in live],
         hand.board[: BOARD_SIZES[last_round]],
         [[live.index(seat) for seat in pot.seats] for pot in pots],
-        [card for seat, folded in zip(hand.seats, table.folded, strict=True) if folded for card in seat.cards],
+        [
+            card
+            for seat, folded in zip(hand.seats, table.folded, strict=True)
+            if folded
+            for card in seat.cards
+        ],
         samples=_RUN_OUTS,
         seed=int.from_bytes(hand.key.encode()[:16]),
     )

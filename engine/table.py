@@ -1,11 +1,15 @@
 """The betting rules: whose turn it is and what they may do. Replays and matches both run on them."""
 
 from copy import copy
+from operator import sub
 
 from ..schema import Action, Payment, RuleError
 from ..schema.hand import Cards
 from .counts import Counts, count_actions
 from .view import Move, Setup, View, move_of
+
+# Builds a named tuple in half the time of its constructor, which counts at a dozen actions a hand.
+_record = tuple.__new__
 
 
 class Table:
@@ -31,7 +35,8 @@ class Table:
         self.actor: int | None = None
         self.to_call = self.min_raise = self.max_raise = 0
         self._in_hand = seats
-        self._fixed = rules.limit == "fixed"
+        self._fixed, self._pot_limit = rules.limit == "fixed", rules.limit == "pot"
+        self._may_cover = rules.short_raise_may_cover
         self._sizes = rules.bet_sizes or (big_blind, big_blind, 2 * big_blind, 2 * big_blind)
 
         last_blind, straddle, high = -1, 0, 0
@@ -59,52 +64,50 @@ class Table:
     def _open_round(self, first: int, high: int) -> None:
         stacks, folded = self.stacks, self.folded
         seats = len(stacks)
-        order = [*range(first, seats), *range(first)]
+        order = [*range(first, seats), *range(first)] if first else range(seats)
         # Those who can still bet, the next to act first. The first `_waiting` of them have a turn to come.
         self._players = [seat for seat in order if stacks[seat] and not folded[seat]]
         self._waiting = len(self._players)
         self._high = self._full_bet = high
         self._step = self._sizes[self.round] if self._fixed else self.setup.big_blind
-        self._raises = 0
+        caps = self.setup.rules.max_raises
+        self._raises_left = caps[self.round] if caps else -1
         self._acted_at = [-1] * seats
 
     def _next_turn(self) -> None:
+        players = self._players
         while self._in_hand > 1:
             if self._waiting:
-                seat = self._players[0]
-                owed = self._high - self.bets[seat]
-                alone = len(self._players) == 1
-                if alone:
-                    owed = min(owed, max(self.bets) - self.bets[seat])
-                if owed or not alone:
-                    self._offer(seat, owed)
+                seat, stacks, bets, high = players[0], self.stacks, self.bets, self._high
+                owed = high - bets[seat]
+                if len(players) == 1:
+                    owed = min(owed, max(bets) - bets[seat])
+                if owed or len(players) > 1:
+                    self.actor = seat
+                    self.to_call = owed if owed < stacks[seat] else stacks[seat]
+                    for other in players:
+                        if other != seat and stacks[other] + bets[other] > high:
+                            self.min_raise, self.max_raise = self._raise_range(seat)
+                            return
+                    self.min_raise = self.max_raise = 0
                     return
             if self.round == 3:
                 break
             self.round += 1
             self.bets = [0] * len(self.bets)
             self._open_round(0, 0)
+            players = self._players
         self.actor = None
         self.to_call = self.min_raise = self.max_raise = 0
 
-    def _offer(self, seat: int, owed: int) -> None:
-        stacks, bets = self.stacks, self.bets
-        self.actor = seat
-        self.to_call = owed if owed < stacks[seat] else stacks[seat]
-        self.min_raise = self.max_raise = 0
-        for other in self._players:
-            if other != seat and stacks[other] + bets[other] > self._high:
-                self.min_raise, self.max_raise = self._raise_range(seat)
-                return
-
     def _raise_range(self, seat: int) -> tuple[int, int]:
         """The least and most that the seat may raise to, whether or not anyone could call; or two zeros."""
-        rules, high = self.setup.rules, self._high
+        high = self._high
         all_in = self.stacks[seat] + self.bets[seat]
-        if all_in <= high or (rules.max_raises and self._raises >= rules.max_raises[self.round]):
+        if all_in <= high or self._raises_left == 0:
             return 0, 0
         acted_at = self._acted_at[seat]
-        if acted_at >= 0 and not rules.short_all_in_reopens:
+        if acted_at >= 0 and not self.setup.rules.short_all_in_reopens:
             reopened = self._full_bet > acted_at if self._fixed else high - acted_at >= self._step
             if not reopened:
                 return 0, 0
@@ -113,9 +116,9 @@ class Table:
             return size, size
         least = high + self._step
         most = all_in
-        if rules.limit == "pot":
+        if self._pot_limit:
             most = min(all_in, max(least, 2 * high - self.bets[seat] + self.pot))
-        if rules.short_raise_may_cover:
+        if self._may_cover:
             covers = max([self.stacks[s] + self.bets[s] for s in self._players if s != seat], default=0)
             least = min(least, max(covers, high + 1))
         return (least if least < most else most), most
@@ -134,77 +137,78 @@ class Table:
             raise RuleError(f"{name} bets or raises more than the limit")
 
     def act(self, move: Move, inferred: bool = False) -> Action:
-        """Make the actor's move and return its record. An illegal one raises RuleError and changes nothing."""
+        """Make the actor's move and return its record. An illegal one raises RuleError and does nothing."""
+        return self.play(move[0], move[1], inferred)
+
+    def play(self, kind: str, total: int, inferred: bool = False) -> Action:
+        """`act`, given the parts of a move."""
         seat = self.actor
         if seat is None:
             raise RuleError("an action comes after the betting is over")
-        kind, total = move
-        self._check_move(seat, kind, total)
-        players = self._players
-        del players[0]
-        self._waiting -= 1
-        if kind == "fold":
+        if kind == "raise":
+            if not 0 < self.min_raise <= total <= self.max_raise:
+                self._check_raise(seat, total)
+            kind = "raise" if self._high else "bet"
+            self._note_raise(total)
+        elif kind == "fold":
             self.folded[seat] = True
             self._in_hand -= 1
-            action = Action(self.round, seat, "fold", 0, inferred)
+            total = 0
+        elif kind != "call":
+            raise RuleError(f"{kind!r} is not a move: use fold, call or raise")
+        elif self.to_call:
+            total = self.bets[seat] + self.to_call
         else:
-            if kind == "raise":
-                action = Action(self.round, seat, "raise" if self._high else "bet", total, inferred)
-                self._note_raise(total)
-            elif self.to_call:
-                action = Action(self.round, seat, "call", self.bets[seat] + self.to_call, inferred)
-            else:
-                action = Action(self.round, seat, "check", 0, inferred)
-            if action.amount:
-                added = action.amount - self.bets[seat]
-                self.bets[seat] += added
-                self.stacks[seat] -= added
-                self.paid[seat] += added
-                self.pot += added
+            kind, total = "check", 0
+        if total:
+            added = total - self.bets[seat]
+            self.bets[seat] = total
+            self.stacks[seat] -= added
+            self.paid[seat] += added
+            self.pot += added
+        del self._players[0]
+        self._waiting -= 1
+        if kind != "fold" and self.stacks[seat]:
             self._acted_at[seat] = self._high
-            if self.stacks[seat]:
-                players.append(seat)
+            self._players.append(seat)
+        action = _record(Action, (self.round, seat, kind, total, inferred))
         self.actions.append(action)
         self.could_raise.append(self.min_raise > 0)
         self._next_turn()
         return action
 
-    def _check_move(self, seat: int, kind: str, total: int) -> None:
-        if kind == "raise":
-            if not 0 < self.min_raise <= total <= self.max_raise:
-                self._check_raise(seat, total)
-        elif kind != "fold" and kind != "call":
-            raise RuleError(f"{kind!r} is not a move: use fold, call or raise")
-
     def _note_raise(self, total: int) -> None:
         # In fixed limit, half a bet counts as a whole one; less can only be completed.
         if not self._fixed:
             self._step = max(self._step, total - self._high)
-            self._raises += 1
+            self._raises_left -= 1
         elif 2 * (total - self._full_bet) >= self._step:
             self._full_bet = total
-            self._raises += 1
+            self._raises_left -= 1
         self._high = total
         self._waiting = len(self._players)
 
     def view(self, cards: Cards, board: Cards) -> View:
         """The actor's view, given their hole cards and the board so far."""
         assert self.actor is not None
-        return View(
-            self.setup,
-            self.actor,
-            cards,
-            board,
-            self.round,
-            tuple(self.actions),
-            tuple(self.stacks),
-            tuple(self.bets),
-            tuple(self.paid),
-            tuple(self.folded),
-            self.pot,
-            self.to_call,
-            self.min_raise,
-            self.max_raise,
+        return _record(
+            View,
+            (
+                self.setup,
+                self.actor,
+                cards,
+                board,
+                self.round,
+                tuple(self.actions),
+                tuple(self.stacks),
+                tuple(self.bets),
+                tuple(self.paid),
+                tuple(self.folded),
+                self.pot,
+                self.to_call,
+                self.min_raise,
+                self.max_raise,
+            ),
         )
 
     def counts(self) -> list[Counts]:
@@ -213,7 +217,7 @@ class Table:
 
     def uncalled(self) -> Payment | None:
         """The part of the largest bet that nobody matched."""
-        return uncalled([paid - dead for paid, dead in zip(self.paid, self.dead, strict=True)])
+        return uncalled(list(map(sub, self.paid, self.dead)))
 
     def copy(self) -> "Table":
         """A table that can be played on without touching this one."""

@@ -19,6 +19,8 @@ class Move(NamedTuple):
 
 FOLD = Move("fold")
 CALL = Move("call")
+MOVE_KINDS = {"fold": "fold", "check": "call", "call": "call", "bet": "raise", "raise": "raise"}
+"""The kind of move behind each kind of action."""
 
 
 def move_of(action: Action) -> Move:
