@@ -30,7 +30,7 @@ def whole_file(path: str | Path) -> Iterator[Path]:
 
 
 def refuse_to_overwrite(output: str | Path, inputs: Iterable[str | Path]) -> None:
-    """Raise if writing a file would replace one of the inputs, or a file among the logs of an input folder."""
+    """Raise if writing a file would replace an input, or one of the logs in an input folder."""
     if not os.path.isfile(output):
         return
     target = Path(output).resolve()

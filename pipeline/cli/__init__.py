@@ -1,14 +1,15 @@
-"""The command line. Each module here lists its commands in `COMMANDS`, and imports nothing heavy at the top."""
+"""The command line. Each module lists its commands in `COMMANDS`, and imports nothing heavy at the top."""
 
 import io
 import pkgutil
 import sys
 from importlib import import_module
+from typing import Annotated
 
 import typer
 
 from ...schema import UsageError
-from ..console import note
+from ..console import note, say
 
 _ORDER = (
     "demo run convert validate extract rank aliases stats train evaluate compare combine match odds bots"
@@ -16,14 +17,30 @@ _ORDER = (
 )
 
 
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        say(f"holdemml {version('holdemml')}")
+        raise typer.Exit
+
+
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Turn poker hand histories into agents that play like the people in them."""
+
+
 def build_app() -> typer.Typer:
     app = typer.Typer(
-        help="Turn poker hand histories into agents that play like the people in them.",
         add_completion=False,
-        no_args_is_help=True,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
     )
+    app.callback()(_options)
     modules = [import_module(f"{__name__}.{module.name}") for module in pkgutil.iter_modules(__path__)]
     commands = {c.__name__: c for module in modules for c in getattr(module, "COMMANDS", ())}
     for name in dict.fromkeys([*_ORDER.split(), *commands]):
@@ -37,14 +54,21 @@ def main(arguments: list[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    arguments = sys.argv[1:] if arguments is None else arguments
     try:
-        build_app()(args=arguments, prog_name="holdemml")
+        status = build_app()(args=arguments or ["--help"], prog_name="holdemml", standalone_mode=False)
     except SystemExit as exit:
         return int(exit.code or 0)
+    except typer.Abort:
+        return 130
+    except typer.TyperException as error:
+        command = getattr(getattr(error, "ctx", None), "command_path", "holdemml")
+        cause = f"{' '.join(error.format_message().split()).rstrip('.')}: see `{command} --help`"
     except UsageError as error:
-        note(f"error: {error}")
-        return 2
+        cause = str(error)
     except OSError as error:
-        note(f"error: {error.filename}: {error.strerror}" if error.filename else f"error: {error}")
-        return 2
-    return 0
+        cause = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+    else:
+        return status if isinstance(status, int) else 0
+    note(f"error: {cause}")
+    return 2

@@ -31,7 +31,7 @@ Command = Callable[..., Any]
 def _group(
     name: str, build: Callable[..., Any], run: Callable[..., Any] | None = None
 ) -> Callable[[Command], Command]:
-    """A decorator that swaps a command's parameter `name` for the options of `build`, and passes on its result."""
+    """A decorator that gives a command the options of `build`, and passes it the result as `name`."""
     shared = [p.replace(kind=p.KEYWORD_ONLY) for p in inspect.signature(build).parameters.values()]
 
     def decorate(command: Command) -> Command:

@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from holdemml.pipeline.cli.odds import odds, rollouts
+from holdemml.pipeline.cli import main
+from holdemml.pipeline.cli.odds import odds
 from holdemml.schema import UsageError
 
 
@@ -27,5 +28,4 @@ def test_bad_input_is_a_usage_error(call):
 def test_rollouts_refuse_a_bad_output_before_the_work(tmp_path):
     (tmp_path / "file").touch()
     for output in (tmp_path, tmp_path / "file" / "table.csv"):
-        with pytest.raises(UsageError, match="-o"):
-            rollouts(output)
+        assert main(["rollouts", "-o", str(output)]) == 2
