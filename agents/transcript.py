@@ -1,0 +1,60 @@
+"""Hands as text for people to read."""
+
+from collections.abc import Sequence
+
+from ..engine.deal import Deal
+from ..engine.evaluator import hand_name, hand_rank
+from ..schema import Action, Hand, Post
+from ..schema.hand import BOARD_SIZES, ROUNDS, Cards
+
+_VERBS = {"fold": "folds", "check": "checks", "call": "calls", "bet": "bets", "raise": "raises to"}
+
+
+def transcript(hand: Hand) -> str:
+    """A played hand with every card. Amounts are in big blinds, and are totals for the round."""
+    names = [seat.name for seat in hand.seats]
+    holdings = [seat.cards for seat in hand.seats]
+    lines = [f"Hand {hand.id}", *_play(names, holdings, hand.posts, hand.actions, hand.board, hand.big_blind)]
+    if len(remaining := hand.remaining()) > 1:
+        made = [f"{names[s]} has {hand_name(hand_rank(holdings[s] + hand.board)).lower()}" for s in remaining]
+        lines.append(_line("showdown", made))
+    nets = [(name, net) for name, net in zip(names, hand.nets(), strict=True) if net]
+    results = [f"{name} {net / hand.big_blind:+g}" for name, net in nets]
+    results += [f"{fee.kind} {fee.amount / hand.big_blind:g}" for fee in hand.fees if fee.amount]
+    return "\n".join([*lines, _line("result", results or ["split pot"])])
+
+
+def situation(deal: Deal) -> str:
+    """A hand that is still in play, in the same form."""
+    setup = deal.table.setup
+    return "\n".join(
+        _play(setup.names, deal.holdings, setup.posts, deal.table.actions, deal.board, setup.big_blind)
+    )
+
+
+def _line(title: str, parts: Sequence[str], cards: Cards = ()) -> str:
+    shown = f"[{' '.join(cards)}] " if cards else ""
+    return f"  {title:<9}{shown}{', '.join(parts)}".rstrip()
+
+
+def _play(
+    names: Sequence[str],
+    holdings: Sequence[Cards],
+    posts: Sequence[Post],
+    actions: Sequence[Action],
+    board: Cards,
+    big_blind: int,
+) -> list[str]:
+    dealt = [f"{name} [{' '.join(cards)}]" for name, cards in zip(names, holdings, strict=True)]
+    dealt[-1] += " on the button"
+    posted = [f"{names[p.seat]} {p.kind.replace('_', ' ')} {(p.live + p.dead) / big_blind:g}" for p in posts]
+    lines = [_line("dealt", dealt), _line("posts", posted)]
+    for round, size in enumerate(BOARD_SIZES):
+        if size <= len(board):
+            moves = [
+                f"{names[a.seat]} {_VERBS[a.kind]}" + (f" {a.amount / big_blind:g}" if a.amount else "")
+                for a in actions
+                if a.round == round
+            ]
+            lines.append(_line(ROUNDS[round], moves, board[:size]))
+    return lines
