@@ -2,18 +2,19 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
 from ..engine.replay import replay
 from ..engine.table import Table
-from ..schema import Hand, HandError, RuleError, Skipped
-from ..schema.hand import play_key
+from ..schema import Hand, HandError, ReadError, RuleError, Seat, Skipped, UsageError
+from ..schema.hand import Cards, play_key
 from .files import find_logs
-from .format import Entry, formats
+from .format import Entry, Problem, formats
 from .options import Reading
-from .split import Problem, split_log
+from .split import INTERNAL_ERROR, Found, split_log
 
 
 class Accepted(NamedTuple):
@@ -25,37 +26,80 @@ class Accepted(NamedTuple):
 
 
 Outcome = Accepted | Skipped | Problem
-INTERNAL_ERROR = "holdemml failed on this text"
 
 
-def read_entry(entry: Entry, reading: Reading) -> Outcome:
-    """Parse, filter and validate one hand."""
+def read_entry(entry: Found, reading: Reading) -> Outcome:
+    """Parse, filter and validate one hand. What is already a problem or a skip passes through."""
+    if not isinstance(entry, Entry):
+        return entry
     try:
         hand = formats()[entry.format].parse(entry, reading)
         entry.id = hand.id
         reading.check(hand)
+        if hand.time and not _is_time(hand.time):
+            raise ReadError(f"{hand.time[:30]!r} is not a date and time")
         hand.repairs += entry.repairs
+        if reading.hero is not None:
+            names = [seat.name for seat in hand.seats]
+            hand.hero = names.index(reading.hero) if reading.hero in names else hand.hero
         return Accepted(hand, replay(hand), entry.file, entry.line)
     except Skipped as skipped:
-        return skipped
+        return Skipped(str(skipped))  # without the traceback, which holds the whole hand
     except HandError as error:
         return Problem(entry.file, error.line or entry.line, entry.id, str(error))
+    except UsageError:
+        raise
+    except Exception as error:
+        # A fault of ours on one strange hand must not end a run over millions.
+        return Problem(entry.file, entry.line, entry.id, f"{INTERNAL_ERROR}: {error!r:.200}")
+
+
+def _is_time(text: str) -> bool:
+    try:
+        return len(text) == 19 and text[10] == "T" and bool(datetime.fromisoformat(text))
+    except ValueError:
+        return False
 
 
 def outcomes(sources: Iterable[str | Path], reading: Reading) -> Iterator[Outcome]:
     """What became of each hand, in the order of the files. Copies are not yet merged."""
     for log in find_logs(sources):
         for entry in split_log(log, reading):
-            yield entry if isinstance(entry, Problem) else read_entry(entry, reading)
+            yield read_entry(entry, reading)
 
 
 def merge(hand: Hand, copy: Hand) -> None:
-    """Add to a hand the cards that another copy of it knows. Raises RuleError if their play differs."""
+    """Add to a hand the cards that another copy knows. Any order of copies gives the same cards and owner.
+
+    Raises RuleError, and leaves the hand as it was, if the two cannot be one hand.
+    """
     if play_key(hand) != play_key(copy):
         raise RuleError("conflict: another hand has the same id and different play")
-    for seat, other in zip(hand.seats, copy.seats, strict=True):
-        seat.cards += tuple(card for card in other.cards if card not in seat.cards)
-        seat.dealt |= other.dealt
+    for ours, theirs in zip(hand.nets(), copy.nets(), strict=True):
+        if ours is not None and theirs is not None and hand.money(ours) != copy.money(theirs):
+            raise RuleError("conflict: another hand has the same id and different results")
+    seats = [_merged(seat, other) for seat, other in zip(hand.seats, copy.seats, strict=True)]
+    if seats != hand.seats:
+        try:
+            replay(replace(hand, seats=seats))
+        except HandError as error:
+            raise RuleError(f"conflict: another hand has the same id, and with its cards {error}") from None
+        hand.seats = seats
+    hand.hero = min((hero for hero in (hand.hero, copy.hero) if hero is not None), default=None)
+
+
+def _merged(seat: Seat, other: Seat) -> Seat:
+    def union(ours: Cards, theirs: Cards) -> Cards:
+        return tuple(sorted({*ours, *theirs})) if ours and theirs and ours != theirs else ours or theirs
+
+    shown = union(seat.shown, other.shown)
+    return replace(
+        seat,
+        cards=union(seat.cards, other.cards),
+        dealt=seat.dealt or other.dealt,
+        shown=shown,
+        mucked=(seat.mucked or other.mucked) and len(shown) < 2,
+    )
 
 
 @dataclass

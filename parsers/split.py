@@ -1,27 +1,168 @@
-"""Cutting a file into the text of its hands."""
+"""Recognising a file and cutting it into the text of its hands, a block at a time."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import chain
 
+from ..schema import ReadError, Skipped
+from .decode import UNKNOWN, text_blocks
 from .files import Log
-from .format import Entry, Problem, formats
+from .format import Entry, Format, Problem, formats
+from .limits import MAX_HAND
 from .options import Reading
 
+Found = Entry | Problem | Skipped
+INTERNAL_ERROR = "holdemml failed on this text"
+TOO_LONG = f"the hand is longer than the limit of {MAX_HAND:,} characters"
 
-def split_log(log: Log, reading: Reading) -> Iterator[Entry | Problem]:
-    with log.open() as stream:
-        data = stream.read()
-    encoding = "utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
-    text = data.decode(encoding, errors="replace").replace("\r\n", "\n").replace("\r", "\n")
-    for format in formats().values():
-        if format.recognises(text[:8192]):
-            yield from format.split(log.name, [text], reading)
-            return
-    starters = [format for format in formats().values() if format.start]
-    starts = list(re.finditer("(?m)^\ufeff?(?:" + "|".join(f"(?:{f.start})()" for f in starters) + ")", text))
-    if not starts:
-        yield Problem(log.name, None, None, "not in a known format")
-    line, at = 1, 0
-    for start, end in zip(starts, [*[s.start() for s in starts[1:]], len(text)], strict=False):
-        line, at = line + text.count("\n", at, start.start()), start.start()
-        yield Entry(starters[(start.lastindex or 1) - 1].name, log.name, line, text[at:end].lstrip("\ufeff"))
+_HEAD = 8192
+_MAIL = re.compile(r"(?:From .*\n)?(?:[A-Z][\w-]*:.*\n(?:[ \t]+\S.*\n)*){2,}\n")
+_MAIL_FIELD = re.compile(r"^(?:From|To|Subject|Date):", re.MULTILINE)
+_SEAT_LINE = re.compile(r"^Seat \d", re.MULTILINE)
+_NOT_A_COMMENT = re.compile(r"^(?!#|SCORE:).*\S", re.MULTILINE)
+
+
+def split_log(log: Log, reading: Reading) -> Iterator[Found]:
+    """A file's hands, still as text. Every file yields something, so that none passes for empty."""
+    found = False
+    try:
+        for item in _split(log.name, text_blocks(log.blocks()), reading):
+            found = True
+            yield _checked(item) if isinstance(item, Entry) else item
+        if not found:
+            yield Problem(log.name, None, None, "the file holds no hands")
+    except ReadError as error:
+        where = f" (line {error.line})" if error.line else ""
+        yield Problem(log.name, None, None, f"{error}{where}")
+
+
+def pieces(log: Log, reading: Reading, *, size: int = 1 << 20) -> Iterator[list[Found]]:
+    """A file in lists of about `size` characters, for other processes to parse. The cuts are always the same."""
+    piece: list[Found] = []
+    filled = 0
+    for item in split_log(log, reading):
+        piece.append(item)
+        filled += len(item.text) if isinstance(item, Entry) else 100
+        if filled >= size:
+            yield piece
+            piece, filled = [], 0
+    if piece:
+        yield piece
+
+
+def _checked(entry: Entry) -> Entry | Problem:
+    if len(entry.text) > MAX_HAND:
+        return Problem(entry.file, entry.line, entry.id, TOO_LONG)
+    if "\0" in entry.text:
+        entry.text = entry.text.replace("\0", "")
+        entry.repairs += ("NUL bytes removed",)
+    # A name in our own XML was counted when it was first read.
+    if "\ufffd" in entry.text and entry.format != "HoldemML":
+        entry.repairs += ("invalid bytes replaced",)
+    return entry
+
+
+def _split(file: str, blocks: Iterator[str], reading: Reading) -> Iterator[Found]:
+    first = next(blocks, "")
+    if not first:
+        raise ReadError("the file is empty")
+    format, skip = _recognise(first)
+    if format is None:
+        yield from _split_at_starts(file, chain([first], blocks))
+        return
+    above = first.count("\n", 0, skip)
+    for item in format.split(file, chain([first[skip:]], blocks), reading):
+        if above and isinstance(item, Entry):
+            item.line += above
+        elif above and isinstance(item, Problem) and item.line:
+            item = item._replace(line=item.line + above)
+        yield item
+
+
+def _recognise(text: str) -> tuple[Format | None, int]:
+    """The format that owns the whole file, if one does, and where it begins: a mail may stand above it."""
+    head = text[:_HEAD]
+    starts = [0]
+    if (mail := _MAIL.match(head)) and _MAIL_FIELD.search(mail[0]):
+        starts = [gap.end() for gap in re.finditer(r"\n\n+", head)][:20]
+    for start in starts:
+        head = text[start : start + _HEAD]
+        for format in formats().values():
+            # Some formats are known by a mark anywhere in their head: those begin with the paragraph that has it.
+            if format.recognises(head) and (not start or format.recognises(head.partition("\n\n")[0] + "\n")):
+                return format, start
+    return None, 0
+
+
+@cache
+def _starts() -> tuple[re.Pattern[str], dict[int | None, Format | None]]:
+    """One expression for the first line of any hand or summary, and the format that each last group means."""
+    known = formats().values()
+    choices = [(f.start, f) for f in known if f.start] + [(f.summary, None) for f in known if f.summary]
+    owners: dict[int | None, Format | None] = {}
+    group = 0
+    for pattern, format in choices:
+        group += re.compile(pattern).groups + 1
+        owners[group] = format
+    # A literal first character lets the search skip from line to line.
+    either = "|".join(f"(?:{pattern})()" for pattern, _ in choices)
+    return re.compile(f"\n(?:{either})", re.MULTILINE), owners
+
+
+class _Stretch:
+    """The text from one first line to the next: a hand, a summary, or what stands above them all."""
+
+    __slots__ = ("format", "line", "summary", "text")
+
+    def __init__(self, format: Format | None, line: int, summary: bool) -> None:
+        self.format, self.line, self.summary, self.text = format, line, summary, ""
+
+    def add(self, text: str) -> None:
+        if len(self.text) <= MAX_HAND:
+            self.text += text
+
+    def found(self, file: str) -> Iterator[Found]:
+        text, format = self.text, self.format
+        if format and format.one_line:
+            first, _, rest = text.partition("\n")
+            yield Entry(format.name, file, self.line, first + "\n")
+            for stray in _NOT_A_COMMENT.finditer(rest):
+                line = self.line + 1 + rest.count("\n", 0, stray.start())
+                yield Problem(file, line, None, f"unknown line: {stray[0][:120]!r}")
+                break
+        elif format:
+            yield Entry(format.name, file, self.line, text)
+        elif seat := _SEAT_LINE.search(text):
+            line = self.line + text.count("\n", 0, seat.start())
+            yield Problem(file, line, None, "a hand has no first line, or one in no known format")
+        elif self.summary:
+            yield Skipped("tournament summary")
+
+
+def _split_at_starts(file: str, blocks: Iterable[str]) -> Iterator[Found]:
+    starts, owners = _starts()
+    stretch = above = _Stretch(None, 1, False)
+    line, fault = 1, None
+    try:
+        for block in blocks:
+            at = 0
+            # With a line end in front, a match's position is that of its line in the block.
+            for start in starts.finditer("\n" + block):
+                text, at = block[at : start.start()], start.start()
+                line += text.count("\n")
+                stretch.add(text)
+                yield from stretch.found(file)
+                format = owners[start.lastindex]
+                stretch = _Stretch(format, line, format is None)
+            stretch.add(block[at:])
+            line += block.count("\n", at)
+    except ReadError as error:
+        fault = error
+    if stretch is not above:
+        yield from stretch.found(file)
+    elif not fault:
+        first = above.text.strip().partition("\n")[0][:60]
+        raise ReadError(f"{UNKNOWN}: it begins {first!r}" if first else "the file is empty")
+    if fault:
+        raise fault

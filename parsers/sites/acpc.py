@@ -21,6 +21,7 @@ _STATE = re.compile(
 class Acpc(Format):
     name = "ACPC"
     start = r"STATE:\d"
+    one_line = True
 
     def parse(self, entry: Entry, reading: Reading) -> Hand:
         state = _STATE.fullmatch(entry.text.partition("\n")[0].strip())

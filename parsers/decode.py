@@ -1,0 +1,98 @@
+"""Turning a file's bytes into text with LF line ends, whatever its encoding."""
+
+import codecs
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
+from ..schema import ReadError
+from .limits import MAX_LINE
+
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32-le",
+    codecs.BOM_UTF32_BE: "utf-32-be",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+    codecs.BOM_UTF8: "utf-8",
+}
+_OTHER_FILES = {
+    b"7z\xbc\xaf": "a 7z archive: unpack it first",
+    b"Rar!\x1a": "a RAR archive: unpack it first",
+    b"\xfd7zXZ": "an xz archive: unpack it first",
+    b"BZh91AY": "a bzip2 archive: unpack it first",
+    b"\x28\xb5\x2f\xfd": "a Zstandard archive: unpack it first",
+    b"\x89PNG": "a picture",
+    b"\xff\xd8\xff": "a picture",
+    b"%PDF": "a PDF",
+    b"PAR1": "a Parquet table",
+    b"SQLite format": "a database: export its hands as text",
+    b"{\\rtf": "rich text: save it as plain text",
+}
+UNKNOWN = "not in a known format"
+
+
+def _encoding(head: bytes) -> str | None:
+    """The encoding that a file's first bytes prove, if they do."""
+    for magic, kind in _OTHER_FILES.items():
+        if head.startswith(magic):
+            raise ReadError(f"{UNKNOWN}: it is {kind}")
+    if head[257:262] == b"ustar":
+        raise ReadError(f"{UNKNOWN}: it is a tar archive: unpack it first")
+    for mark, encoding in _MARKS.items():
+        if head.startswith(mark):
+            return encoding
+    # Logs are mostly ASCII, which in UTF-16 has a zero in every other byte.
+    even, odd = head[0:4096:2].count(0), head[1:4096:2].count(0)
+    if max(even, odd) > max(min(len(head), 4096) / 4, 4 * min(even, odd)):
+        return "utf-16-le" if odd > even else "utf-16-be"
+    return None
+
+
+def _guess(data: bytes) -> str:
+    """UTF-8, unless what is not ASCII is mostly invalid as that."""
+    text = data.decode("utf-8", errors="ignore")
+    invalid = len(data) - len(text.encode())
+    valid = len(text.encode()) - len(text.encode("ascii", errors="ignore"))
+    return "cp1252" if invalid > valid else "utf-8"
+
+
+def _decoded(blocks: Iterable[bytes]) -> Iterator[str]:
+    blocks = iter(blocks)
+    first = next(blocks, b"")
+    encoding, decoder = _encoding(first), None
+    for block in chain([first], blocks):
+        # The choice waits for the first block that is not plain ASCII.
+        if decoder is None and (encoding or not block.isascii()):
+            decoder = codecs.getincrementaldecoder(encoding or _guess(block))(errors="replace")
+        yield decoder.decode(block) if decoder else block.decode("ascii")
+    if decoder:
+        yield decoder.decode(b"", final=True)
+
+
+def _with_lf(text: str) -> str:
+    if "\r" in text:
+        # CR CR LF is what a second conversion to Windows makes of one line end.
+        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    return text.replace("\n\ufeff", "\n").lstrip("\ufeff")
+
+
+def text_blocks(blocks: Iterable[bytes]) -> Iterator[str]:
+    """The text in blocks of whole lines, each line ending in LF. Invalid bytes become U+FFFD."""
+    rest, fault = "", None
+    try:
+        for text in _decoded(blocks):
+            # A CR at the very end may have its LF in the next block.
+            end = (text.rfind("\n") + 1) or (text.rstrip("\r").rfind("\r") + 1)
+            if not end:
+                rest += text
+                if len(rest) > MAX_LINE:
+                    rest = ""
+                    raise ReadError(f"a line is longer than the limit of {MAX_LINE:,} characters")
+            else:
+                yield _with_lf(rest + text[:end])
+                rest = text[end:]
+    except ReadError as error:
+        fault = error
+    if rest := _with_lf(rest):
+        yield rest.removesuffix("\n") + "\n"
+    if fault:
+        raise fault
