@@ -1,0 +1,45 @@
+"""Facts about a decision that several bots ask for."""
+
+from collections.abc import Iterator, Sequence
+
+from ...engine import Setup, View
+from ...engine.table import Table
+from ...engine.view import move_of
+from ...schema import Action, Hand
+from ...schema.hand import BOARD_SIZES, Cards
+
+KINDS = ("fold", "call", "raise")
+FOLDS, CALLS, RAISES = range(3)
+
+
+def kind_of(action: Action) -> int:
+    """The place of an action in `KINDS`. A check is a call and a bet is a raise."""
+    return KINDS.index(move_of(action).kind)
+
+
+def raises_in_round(view: View) -> int:
+    """Bets and raises so far in this round, the blinds not counted."""
+    return sum([action.round == view.round and action.kind in ("bet", "raise") for action in view.actions])
+
+
+def pot_up_to(view: View, stake: int) -> int:
+    """The part of the pot that a player with this much in the hand can win."""
+    return view.pot - sum([paid - stake for paid in view.paid if paid > stake])
+
+
+def rivals(view: View) -> list[int]:
+    """The other seats that have not folded."""
+    return [seat for seat, folded in enumerate(view.folded) if not folded and seat != view.seat]
+
+
+def played(setup: Setup, actions: Sequence[Action], board: Cards) -> Iterator[tuple[View, Action]]:
+    """Each action with the decision that it answered, without hole cards."""
+    table = Table(setup)
+    for action in actions:
+        yield table.view((), board[: BOARD_SIZES[action.round]]), action
+        table.act(move_of(action))
+
+
+def shown(hand: Hand, listener: int) -> dict[int, Cards]:
+    """The holdings that the other seats showed."""
+    return {at: seat.shown for at, seat in enumerate(hand.seats) if at != listener and len(seat.shown) == 2}
