@@ -28,8 +28,8 @@ def play_match(
 ) -> MatchResult:
     """Play exactly `hands` hands in all, shared evenly among the runs and their seatings.
 
-    The agents share one table, or meet heads-up in every pair for a `round_robin`. Seatings go wherever joblib
-    is set to send them. `statistics` fills each agent's tally, and `advance` is told of hands as they end.
+    The agents share one table, or meet heads-up in every pair for a `round_robin`. Seatings go where joblib
+    sends them. `statistics` fills each agent's tally, and `advance` is told of hands as they end.
     When an agent fails, the match stops there and the result has a `fault`.
     """
     from joblib import Parallel, delayed

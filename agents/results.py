@@ -115,7 +115,7 @@ class MatchResult:
         return self._result(agent, [o for o in self.outcomes if opponent in o.seating.agents])
 
     def contrast(self, weights: Sequence[float]) -> Rate:
-        """A weighted sum of the agents' rates at one table, such as [1, -1, 0] for the first less the second."""
+        """A weighted sum of the rates at one table, such as [1, -1, 0] for the first less the second."""
         if self.round_robin:
             raise ValueError("the agents of a round-robin do not share their hands: use versus")
         return self._rate(self.outcomes, [outcome.adjusted @ np.array(weights) for outcome in self.outcomes])

@@ -38,6 +38,8 @@ class Cut(NamedTuple):
     board: Cards
     dice: list[float]
     """What draws each seat's first two moves of each round from its policy."""
+    salt: int
+    """Seeds the sampling that measures luck."""
 
 
 def cuts(seats: int, seed: int, stream: int = 0) -> Iterator[Cut]:
@@ -46,8 +48,9 @@ def cuts(seats: int, seed: int, stream: int = 0) -> Iterator[Cut]:
     decks = np.tile(np.arange(len(DECK)), (_CHUNK, 1))
     while True:
         dealt = np.array(DECK, dtype=object)[rng.permuted(decks, axis=1)[:, : 2 * seats + 5]].tolist()
-        for cards, dice in zip(dealt, rng.random((_CHUNK, _DICE_PER_SEAT * seats)).tolist(), strict=True):
-            yield Cut([(cards[at], cards[at + 1]) for at in range(0, 2 * seats, 2)], tuple(cards[-5:]), dice)
+        dice, salts = rng.random((_CHUNK, _DICE_PER_SEAT * seats)), rng.integers(2**63, size=_CHUNK)
+        for cards, points, salt in zip(dealt, dice.tolist(), salts.tolist(), strict=True):
+            yield Cut(list(zip(cards[:-5:2], cards[1:-5:2], strict=True)), tuple(cards[-5:]), points, salt)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -116,6 +119,13 @@ def learns(agent: Agent) -> bool:
     return type(agent).observe is not Agent.observe or type(agent).start is not Agent.start
 
 
+def _reader(agent: Agent) -> Agent | None:
+    """What decides for an agent, if it answers for all holdings at once and will be the same after the hand."""
+    while type(agent) is MetaAgent:
+        agent = agent.tactic
+    return None if learns(agent) or type(agent).range_policy is Agent.range_policy else agent
+
+
 def draw(policy: Policy, point: float) -> Move:
     """The move at a point from 0 to 1, with the moves laid out from the meekest to the boldest."""
     moves = sorted(policy, key=lambda move: (move.kind != "fold", move.to))
@@ -143,9 +153,9 @@ class _Session:
         self.names = [recipe.name for recipe in seating.recipes]
         seats = len(self.names)
         entropy = [seating.seed, seating.stream, 1 + seating.rotation, *seating.agents]
-        spare, luck, *self.seeds = np.random.SeedSequence(entropy).generate_state(seats + 2).tolist()
+        spare, *self.seeds = np.random.SeedSequence(entropy).generate_state(seats + 1).tolist()
         self.spare = Random(spare)
-        self.adjuster = Adjuster(luck) if adjust else None
+        self.adjuster = Adjuster() if adjust else None
         self.agents: list[Agent] = []
         self.listeners: dict[int, Callable[[Event], None]] = {}
         self.counts = [STRANGER] * seats
@@ -193,7 +203,7 @@ class _Session:
         by_agent = [(at - order[0]) % seats for at in range(seats)]
         self.nets.extend([deal.nets[seat] for seat in by_agent])
         if self.adjuster:
-            luck = self.adjuster.luck(deal, decisions)
+            luck = self.adjuster.luck(deal, decisions, cut.salt)
             self.luck.extend([luck[seat] for seat in by_agent])
         for at, added in zip(order, deal.table.counts(), strict=True):
             counts[at] = counts[at].plus(added)
@@ -215,7 +225,7 @@ class _Session:
         except (Exception, SystemExit) as error:
             raise _blame(at, error) from error
         move = Move("raise", int(move.to)) if move.kind == "raise" else FOLD if move.kind == "fold" else CALL
-        return Decision(view, move, answer, agent)
+        return Decision(view, move, answer, self.adjuster and _reader(agent))
 
     def _roll(self, dice: list[float], place: int) -> float:
         for die in (place, place + 1):
