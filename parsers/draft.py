@@ -1,5 +1,8 @@
 """A hand as it is being read. Site parsers say what happened; the draft turns it into one form."""
 
+from functools import lru_cache
+
+from ..engine.game import standard_rules
 from ..engine.table import uncalled
 from ..schema import (
     Action,
@@ -14,7 +17,11 @@ from ..schema import (
     Skipped,
     Transfer,
 )
-from ..schema.hand import BOARD_SIZES, ActionKind, Cards, PostKind, hand_key
+from ..schema.hand import BOARD_SIZES, ActionKind, Cards, Limit, PostKind, hand_key
+
+# Logs repeat themselves, and finding a named tuple again is several times quicker than making it.
+_action, _post, _payment, _fee = [lru_cache(maxsize=16384)(kind) for kind in (Action, Post, Payment, Fee)]
+_RULES = {limit: standard_rules(limit) for limit in ("no", "pot", "fixed")}
 
 
 class Draft:
@@ -24,11 +31,13 @@ class Draft:
     """
 
     def __init__(self, site: str) -> None:
-        self.hand = Hand(site=site, id="", small_blind=0, big_blind=0, seats=[])
+        self.hand = Hand(site=site, id="", small_blind=0, big_blind=0, rules=_RULES["no"], seats=[])
         self.seats: list[Seat] = []
         self.index: dict[str, int] = {}
         self.button: int | None = None
         """The button's seat number."""
+        self.owner: int | None = None
+        """The owner's seat, for logs that give the cards of others with the deal too."""
         self.line = 0
         self.round = 0
         self.high = 0
@@ -45,6 +54,12 @@ class Draft:
         self.total: int | None = None
         """The pot as the log states it, fees included and the uncalled bet not."""
 
+    def stakes(self, limit: Limit, low: int, high: int, cap: int | None = None) -> None:
+        """The stakes as headers give them: the blinds, or in fixed limit the two bets."""
+        hand = self.hand
+        hand.rules = _RULES[limit]._replace(cap=cap) if cap else _RULES[limit]
+        hand.small_blind, hand.big_blind = (low // 2, low) if limit == "fixed" else (low, high)
+
     def sit(self, number: int, name: str, stack: int | None) -> int:
         if name in self.index:
             raise ReadError(f"{name} sits twice")
@@ -59,6 +74,11 @@ class Draft:
         if not self.actions:
             self.away.add(seat)
 
+    def flag_absent_players(self) -> None:
+        """Count a repair if someone marked as sitting out played all the same."""
+        if self.away and any(seat in self.away and kind != "fold" for _, seat, kind, _, _ in self.actions):
+            self.hand.repairs.append("a player marked as sitting out took part")
+
     def behind(self, seat: int) -> int | None:
         """The chips that a seat has left."""
         stack = self.seats[seat].stack
@@ -67,14 +87,15 @@ class Draft:
     # Posts
 
     def post(self, seat: int, kind: PostKind, live: int, dead: int = 0) -> None:
-        self.posts.append(Post(seat, kind, live, dead))
+        self.posts.append(_post(seat, kind, live, dead))
         self.bets[seat] += live
         self.live[seat] += live
         self.dead[seat] += dead
-        self.high = max(self.high, self.bets[seat])
+        if self.bets[seat] > self.high:
+            self.high = self.bets[seat]
 
     def _posted(self, kind: PostKind) -> bool:
-        return any(post.kind == kind for post in self.posts)
+        return kind in [post.kind for post in self.posts]
 
     def ante(self, seat: int, amount: int) -> None:
         self.post(seat, "ante", 0, amount)
@@ -82,13 +103,19 @@ class Draft:
     def small_blind(self, seat: int, amount: int) -> None:
         """The small blind; a later one is a missed blind, and dead."""
         if self.high:
-            self.post(seat, "extra", 0, amount)
+            self.dead_blind(seat, amount)
         else:
             self.post(seat, "small_blind", amount)
 
     def big_blind(self, seat: int, amount: int) -> None:
         """The big blind; a later one is a newcomer's, and live."""
         self.post(seat, "extra" if self._posted("big_blind") else "big_blind", amount)
+
+    def extra_blind(self, seat: int, amount: int) -> None:
+        self.post(seat, "extra", amount)
+
+    def dead_blind(self, seat: int, amount: int) -> None:
+        self.post(seat, "extra", 0, amount)
 
     def both_blinds(self, seat: int, amount: int) -> None:
         """Missed blinds in one figure: up to a big blind is live, and the rest dead."""
@@ -110,7 +137,8 @@ class Draft:
                 self.high = total
 
     def fold(self, seat: int) -> None:
-        self.act(seat, "fold")
+        self.actions.append((self.round, seat, "fold", 0, False))
+        self.hand.lines.append(self.line)
 
     def check(self, seat: int) -> None:
         self.act(seat, "check")
@@ -135,7 +163,9 @@ class Draft:
 
     def put_in(self, seat: int, added: int) -> None:
         """Chips that the log does not call a call or a raise, as with many all-ins."""
-        if self.bets[seat] + added > self.high:
+        # A big blind who is all-in for less still sets the full price.
+        price = self.hand.big_blind if not self.round and self._posted("big_blind") else 0
+        if self.bets[seat] + added > max(self.high, price):
             self.raise_adding(seat, added)
         else:
             self.call(seat, added)
@@ -147,6 +177,11 @@ class Draft:
             self.seats[seat].stack = self.live[seat] + self.dead[seat]
         elif behind > 0 and not self.hand.rules.cap:
             raise MoneyError(f"{self.seats[seat].name} is all-in with {self.hand.money(behind)} behind")
+
+    def capped(self, seat: int) -> None:
+        """The log says that the seat has reached the table's cap, which settles one that the header omits."""
+        if not self.hand.rules.cap:
+            self.hand.rules = self.hand.rules._replace(cap=self.live[seat] + self.dead[seat])
 
     # Cards
 
@@ -173,6 +208,8 @@ class Draft:
     def know(self, seat: int, cards: Cards) -> None:
         """Hole cards that the log gives, however it came by them."""
         player = self.seats[seat]
+        if cards == player.cards:
+            return
         if len(set(cards)) < len(cards):
             raise RuleError(f"the card {cards[0]} appears twice")
         player.cards += tuple([card for card in cards if card not in player.cards])
@@ -195,13 +232,14 @@ class Draft:
     # Money
 
     def give_back(self, seat: int, amount: int) -> None:
-        self.returns.append(Payment(seat, amount))
+        self.returns.append(_payment(seat, amount))
 
     def collect(self, seat: int, amount: int) -> None:
-        self.wins.append(Payment(seat, amount))
+        if amount:
+            self.wins.append(_payment(seat, amount))
 
     def fee(self, kind: str, amount: int) -> None:
-        self.hand.fees.append(Fee(kind, amount))
+        self.hand.fees.append(_fee(kind, amount))
 
     def transfer(self, kind: str, seat: int | None, amount: int) -> None:
         self.transfers.append(Transfer(kind, seat, amount))
@@ -213,7 +251,7 @@ class Draft:
     def pot(self) -> int:
         """The pot as the betting gives it: with house money, and without the uncalled bet."""
         returned = self.uncalled()
-        house = sum([amount for _, seat, amount in self.transfers if seat is None])
+        house = sum([amount for _, seat, amount in self.transfers if seat is None]) if self.transfers else 0
         return sum(self.live) + sum(self.dead) + house - (returned.amount if returned else 0)
 
     def derive_return(self, *, in_wins: bool = False) -> None:
@@ -243,9 +281,11 @@ class Draft:
 
     def _order(self) -> list[int]:
         """The seats dealt in, from the first to act after the flop. The posts outrank the stated button."""
-        away = self.away - self.involved() if self.away else ()
-        order = [seat for seat in range(len(self.seats)) if seat not in away]
-        order.sort(key=lambda seat: self.seats[seat].number)
+        numbers = [seat.number for seat in self.seats]
+        order = sorted(range(len(numbers)), key=numbers.__getitem__)
+        if self.away:
+            away = self.away - self.involved()
+            order = [seat for seat in order if seat not in away]
         blinds = {post.kind: post.seat for post in self.posts}
         first = blinds.get("small_blind", blinds.get("big_blind"))
         if len(order) == 2 and "big_blind" in blinds:
@@ -274,19 +314,20 @@ class Draft:
         order = self._order()
         place = {seat: at for at, seat in enumerate(order)}
         hand.seats = [self.seats[seat] for seat in order]
-        hand.posts = [Post(place[seat], kind, live, dead) for seat, kind, live, dead in self.posts]
-        hand.actions = [Action(r, place[seat], kind, to, guess) for r, seat, kind, to, guess in self.actions]
+        hand.posts = [_post(place[seat], kind, live, dead) for seat, kind, live, dead in self.posts]
+        hand.actions = [_action(r, place[seat], kind, to, guess) for r, seat, kind, to, guess in self.actions]
         try:
             returns = self._summed(self.returns, place)
             hand.wins = self._summed(self.wins, place)
-            hand.transfers = [
-                t._replace(seat=None if t.seat is None else place[t.seat]) for t in self.transfers
-            ]
+            for kind, seat, amount in self.transfers:
+                hand.transfers.append(Transfer(kind, None if seat is None else place[seat], amount))
         except KeyError as error:
             raise RuleError(f"wrong winner: {self.seats[error.args[0]].name} was not dealt in") from None
         if len(returns) > 1:
             raise MoneyError("the money does not balance: bets are returned to more than one player")
         hand.returned = returns[0] if returns else None
+        if self.owner is not None:
+            hand.hero = place.get(self.owner)
         self._tidy_cards()
         hand.key = hand_key(hand, unique_id=unique_id)
         return hand
@@ -302,6 +343,9 @@ class Draft:
 
     @staticmethod
     def _summed(payments: list[Payment], place: dict[int, int]) -> list[Payment]:
+        if len(payments) == 1:
+            [(seat, amount)] = payments
+            return [_payment(place[seat], amount)] if amount else []
         sums: dict[int, int] = {}
         for seat, amount in payments:
             sums[place[seat]] = sums.get(place[seat], 0) + amount
@@ -309,10 +353,13 @@ class Draft:
 
     def _tidy_cards(self) -> None:
         hand = self.hand
-        dealt = [at for at, seat in enumerate(hand.seats) if seat.dealt]
+        known = [at for at, seat in enumerate(hand.seats) if seat.dealt or seat.mucked]
+        if not known:
+            return
+        dealt = [at for at in known if hand.seats[at].dealt]
         if len(dealt) == 1 and hand.hero is None:
             hand.hero = dealt[0]
-        mucked = [at for at, seat in enumerate(hand.seats) if seat.mucked]
+        mucked = [at for at in known if hand.seats[at].mucked]
         if mucked:
             # Sites also say "mucks" of a hand that folded, won unopposed, or had been shown.
             remaining = hand.remaining()

@@ -15,10 +15,13 @@ Handler = Callable[..., object]
 Lines = Sequence[tuple[str, Handler | None]]
 """Patterns, each with the function that takes the draft and the fields; None for a notice to pass over."""
 
-_FIELD = re.compile(r"\{(amount|cards|number|text|player)\}")
+_FIELD = re.compile(r"\{(amount|cards|hole|street|run|number|text|player)\}")
 _PATTERNS = {
     "amount": values.AMOUNT,
     "cards": r"\[[^\[\]]*\](?: ?\[[^\[\]]*\])*",
+    "hole": r"\[[^\[\]]*\]",
+    "street": "FLOP|TURN|RIVER",
+    "run": "FIRST|SECOND|THIRD",
     "number": r"\d{1,9}",
     "text": r".*?",
     "player": r".+?",
@@ -35,8 +38,34 @@ def then_all_in(handler: Handler) -> Handler:
     return handle
 
 
+def with_all_in(*bets: tuple[str, Handler], words: str = " and is all-in") -> Lines:
+    """The lines of bets, and each again as it ends when the player has no chips left."""
+    return [*bets, *[(line + words, then_all_in(handler)) for line, handler in bets]]
+
+
+def then_capped(handler: Handler) -> Handler:
+    """A player's handler, for a line that also says that the player has reached the table's cap."""
+
+    def handle(draft: Draft, seat: int, *fields: Any) -> None:
+        handler(draft, seat, *fields)
+        draft.capped(seat)
+
+    return handle
+
+
 def cancelled(draft: Draft, *_: Any) -> None:
     raise Skipped("cancelled")
+
+
+def _pass_over(*_: Any) -> None:
+    pass
+
+
+def _seat_named(draft: Draft, name: str) -> int | None:
+    """Spaces around a name are lost at the ends of a line."""
+    if name in draft.index:
+        return draft.index[name]
+    return next((seat for full, seat in draft.index.items() if full.strip() == name.strip()), None)
 
 
 class _Matcher:
@@ -47,7 +76,7 @@ class _Matcher:
         parts, group = [], 0
         for pattern, handler in lines:
             kinds = _FIELD.findall(pattern)
-            fields = [(group + at + 1, convert[kind]) for at, kind in enumerate(kinds)]
+            fields = [(group + at + 1, convert.get(kind, str)) for at, kind in enumerate(kinds)]
             part = _FIELD.sub(lambda field: f"({_PATTERNS[field[1]]})", pattern)
             if re.compile(part).groups != len(kinds):
                 raise ValueError(f"{pattern!r} has a group of its own: write (?:...)")
@@ -58,13 +87,13 @@ class _Matcher:
         self._fullmatch = re.compile("|".join(parts) or "(?!)").fullmatch
         self.match = lru_cache(maxsize=16384)(self._match)
 
-    def _match(self, text: str) -> tuple[Handler | None, list[Any], int] | None:
+    def _match(self, text: str) -> tuple[Handler, list[Any], int] | None:
         match = self._fullmatch(text)
         if match is None:
             return None
         handler, fields, player = self._rules[match.lastindex]
         if handler is None:
-            return None, [], -1
+            return _pass_over, [], -1
         return handler, [None if (v := match[group]) is None else read(v) for group, read in fields], player
 
 
@@ -72,7 +101,9 @@ class TextFormat(Format):
     """A log with one event on each line.
 
     Patterns are regular expressions for a whole line, with the fields {amount}, {cards}, {number}, {text}
-    and {player} (a seated player's name, passed on as the seat). An optional field that is absent is None.
+    and {player} (a seated player's name, passed on as the seat). {hole} is cards in one pair of brackets, for
+    use after a name, which may hold brackets itself. {street} and {run} are words such as FLOP and SECOND.
+    An optional field that is absent is None.
     """
 
     site: str
@@ -86,9 +117,13 @@ class TextFormat(Format):
     """A subclass can carry a site's own state through a hand."""
 
     def __init__(self) -> None:
-        convert = {"amount": self.amount, "cards": self.cards, "number": int, "text": str, "player": str}
-        self._player = _Matcher(self.player_lines, convert).match
-        self._table = _Matcher(self.table_lines, convert).match
+        self._player = self.matcher(self.player_lines)
+        self._table = self.matcher(self.table_lines)
+
+    def matcher(self, lines: Lines) -> Callable[[str], tuple[Handler, list[Any], int] | None]:
+        """A function from a line to its handler, its fields and the place of {player} among them, or None."""
+        convert = {"amount": self.amount, "cards": self.cards, "hole": self.cards, "number": int}
+        return _Matcher(lines, convert).match
 
     def amount(self, text: str) -> int:
         return values.amount(text)
@@ -124,31 +159,45 @@ class TextFormat(Format):
 
     def read_lines(self, draft: Draft, lines: list[str], first: int) -> None:
         index, separator, player, table = draft.index, self.separator, self._player, self._table
+        seated, awkward = len(index), self._awkward_names(draft)
         for draft.line, line in enumerate(lines, first):
             line = line.strip()
-            if not line:
+            if not line or (awkward and self._awkward_line(draft, line, awkward)):
                 continue
             name, _, rest = line.partition(separator)
-            seat = index.get(name)
-            if seat is not None and (found := player(rest)):
-                if found[0]:
-                    found[0](draft, seat, *found[1])
-            elif (found := table(line)) and (found[2] < 0 or found[1][found[2]] in index):
+            if name in index and (found := player(rest)):
+                handler, fields, _ = found
+                if fields:
+                    handler(draft, index[name], *fields)
+                else:
+                    handler(draft, index[name])
+            elif not (found := table(line)):
+                self.unknown_line(draft, line)
+            elif found[0] is not _pass_over:
                 handler, fields, at = found
                 if at >= 0:
-                    fields = [*fields[:at], index[fields[at]], *fields[at + 1 :]]
-                if handler:
-                    handler(draft, *fields)
-            elif not self._odd_name(draft, line):
-                self.unknown_line(draft, line)
+                    if (seat := _seat_named(draft, fields[at])) is None:
+                        self.unknown_line(draft, line)
+                        continue
+                    fields = fields.copy()
+                    fields[at] = seat
+                handler(draft, *fields)
+                if len(index) != seated:
+                    seated, awkward = len(index), self._awkward_names(draft)
 
-    def _odd_name(self, draft: Draft, line: str) -> bool:
-        """Read a player's line when the name itself holds the separator. The longest name comes first."""
-        for name in sorted(draft.index, key=len, reverse=True):
-            opening = name + self.separator
+    def _awkward_names(self, draft: Draft) -> list[str]:
+        """The names that cutting a line at its first separator would miss, longest first."""
+        joined = "\n" + "\n".join(draft.index)
+        if self.separator not in joined and "\n " not in joined:
+            return []
+        names = [name for name in draft.index if self.separator in name or name.startswith(" ")]
+        return sorted(names, key=len, reverse=True)
+
+    def _awkward_line(self, draft: Draft, line: str, names: list[str]) -> bool:
+        for name in names:
+            opening = name.lstrip() + self.separator
             if line.startswith(opening) and (found := self._player(line[len(opening) :])):
-                if found[0]:
-                    found[0](draft, draft.index[name], *found[1])
+                found[0](draft, draft.index[name], *found[1])
                 return True
         return False
 

@@ -1,6 +1,7 @@
 """Amounts, cards and currencies as logs write them."""
 
 import re
+from datetime import datetime
 from functools import lru_cache
 
 from ..engine.cards import CARD_INDEX
@@ -8,10 +9,12 @@ from ..schema import ReadError
 from ..schema.hand import Cards
 
 SYMBOLS = {"$": "USD", "€": "EUR", "£": "GBP", "₹": "INR", "¥": "CNY"}
+_DECK = frozenset(CARD_INDEX)
 _SIGN = f"[{''.join(SYMBOLS)}]"
 AMOUNT = rf"{_SIGN}?\d(?:[\d.,'’]|[ \xa0\u202f](?=\d\d\d))*(?<![.,])(?:[ \xa0]?{_SIGN})?"
 """A regular expression, with no groups, for an amount and its currency sign."""
 
+_AROUND = "".join(SYMBOLS) + " \xa0"
 # A mark followed by exactly three digits groups thousands, since no site deals in tenths of a cent.
 _NUMBER = re.compile(
     r"(?:([1-9]\d{0,2}(?:([,.'’ \xa0\u202f])\d{3})(?:\2\d{3})*)|(\d+))(?:(?!\2)[.,](\d+))?", re.ASCII
@@ -21,7 +24,7 @@ _NUMBER = re.compile(
 @lru_cache(maxsize=65536)
 def amount(text: str, scale: int = 2) -> int:
     """An amount such as "$2,292.50", "1 430" or "0,04€", exactly, in units of 10 ** -scale."""
-    match = _NUMBER.fullmatch(text.strip("".join(SYMBOLS) + " \xa0")) if len(text) < 30 else None
+    match = _NUMBER.fullmatch(text.strip(_AROUND)) if len(text) < 30 else None
     if not match:
         raise ReadError(f"{text[:30]!r} is not an amount")
     fraction = (match[4] or "").rstrip("0")
@@ -30,9 +33,11 @@ def amount(text: str, scale: int = 2) -> int:
     return int((match[3] or re.sub(r"\D", "", match[1])) + fraction.ljust(scale, "0"))
 
 
-@lru_cache(maxsize=65536)
 def cards(text: str) -> Cards:
     """Cards such as "Ah Td", "[ Ah, 10d ]" or "[2c 7s Kc] [Kd]"."""
+    found = text.replace("[", " ").replace("]", " ").split()
+    if _DECK.issuperset(found):
+        return tuple(found)
     found = []
     for word in re.findall(r"[^\s,\[\]]+", text):
         card = word[:-1].replace("10", "T").upper() + word[-1].lower()
@@ -40,6 +45,16 @@ def cards(text: str) -> Cards:
             raise ReadError(f"{word[:30]!r} is not a card")
         found.append(card)
     return tuple(found)
+
+
+def moment(year: str, month: str, day: str, hour: str, minute: str, second: str | None = None) -> str:
+    """A time in the form of `Hand.time`, from figures that need not be padded."""
+    text = f"{year}-{month:0>2}-{day:0>2}T{hour:0>2}:{minute:0>2}:{second or 0:0>2}"
+    try:
+        datetime.fromisoformat(text)
+    except ValueError:
+        raise ReadError(f"{text} is not a time") from None
+    return text
 
 
 def currency(text: str) -> str | None:

@@ -1,165 +1,196 @@
-"""PokerStars: cash, Zoom and tournaments, and the dialect in which the Pluribus hands were published."""
+"""PokerStars: cash, Zoom, home games and tournaments; the Pluribus hands; and logs converted to its form."""
 
 import re
+from functools import lru_cache
+from typing import NamedTuple
 
-from ...engine.game import standard_rules
 from ...schema import ReadError, Skipped
 from ...schema.hand import Cards, Limit
 from .. import values
 from ..draft import Draft
-from ..format import Entry
-from ..options import Reading
-from ..text import Lines, TextFormat, cancelled, then_all_in
+from ..sections import LIMITS, SectionDraft, SectionFormat
+from ..text import cancelled, then_capped, with_all_in
 from ..values import AMOUNT
 
-_ID = re.compile(r"#(\w+):")
-_GAME = re.compile(r"(?<!\+ )Hold'em (No Limit|Pot Limit|Limit)")
-_STAKES = re.compile(rf"\(({AMOUNT})/({AMOUNT})(?: - ({AMOUNT}) Cap -)? *([A-Z]{{3}})? *\)")
-_TIME = re.compile(r"(\d{4})/(\d\d)/(\d\d) (?:- )?(\d?\d):(\d\d):(\d\d)(?: \(?([A-Z]+))?")
-_TOURNAMENT = re.compile(r"Tournament #(\w+)")
-_TABLE = re.compile(r"Table '(.*)'(?: (\d\d?)-max)?(?: \(.*\))?(?: Seat #(\d\d?) is the button)?")
-_SEAT = re.compile(rf"Seat (\d\d?): (.+) \(({AMOUNT}) in chips(?:, [^()]*bounty)?\)(.*)")
-_LIMITS: dict[str, Limit] = {"No Limit": "no", "Pot Limit": "pot", "Limit": "fixed"}
-_RUNS = {None: 0, "FIRST": 0, "SECOND": 1, "THIRD": 2}
+_BRANDS = "PokerStars|POKERSTARS|Full Tilt(?= Hand)|PokerMaster|PokerBros"
+_START = rf"(?:{_BRANDS}) (?:Zoom |Home Game )?(?:Hand|Game|GAME) #"
+_TITLE = re.compile(rf"{_START}(\w+):(.*?\))[ -]+(?=\d{{4}}/)")
+_TIME = re.compile(r"(\d{4})/(\d\d?)/(\d\d?) (- )?(\d?\d):(\d\d):(\d\d)(?: \(?([A-Z]+))?")
+# What comes before the name tells Hold'em from 6+ Hold'em, Split Hold'em and their like.
+_GAME = re.compile(r"(?:^|[(,\d}$€£]|\b[A-Z]{3}|Freeroll|\bSC|Coin) *(?i:Hold'em (No |Pot |Fixed |)Limit)")
+_STAKES = re.compile(rf"({AMOUNT})/({AMOUNT})(?: - ({AMOUNT}) Cap -)?(?: -? *Ante {AMOUNT})? *([A-Z]{{3}})? *\)$")
+_TOURNAMENT = re.compile(r"(?i)Tournament #(\w+)")
+_POSITION = re.compile(r"Dealer|(?:Small|Big) Blind|UTG(?:plus\d|\+\d)?")
 
 
-class StarsDraft(Draft):
-    def street(self, run: str | None, cards: Cards) -> None:
-        if run not in _RUNS:
-            raise ReadError(f"{run!r} does not number a board")
-        self.board(cards, _RUNS[run])
+class _Game(NamedTuple):
+    tournament: str | None
+    currency: str
+    stakes: tuple[Limit, int, int, int | None]
 
-    def summary_board(self, run: str | None, cards: Cards) -> None:
-        if self.hand.boards[_RUNS.get(run, 0) :][:1] != [cards]:
-            raise ReadError("the summary's board is not the one that was dealt")
 
-    def totals(self, pot: int, rake: int) -> None:
-        self.total = pot
-        self.fee("rake", rake)
+@lru_cache(maxsize=1024)
+def _game(text: str) -> _Game:
+    text = re.sub(r"\{.*\}", "", text)  # A home game's club can be called anything.
+    game, stakes = _GAME.search(text), _STAKES.search(text)
+    if not game:
+        raise Skipped("another game")
+    if not stakes:
+        raise ReadError("the header has no stakes")
+    tournament = _TOURNAMENT.search(text)
+    low, high, cap = [values.amount(stakes[group] or "0") for group in (1, 2, 3)]
+    return _Game(
+        tournament[1] if tournament else None,
+        "chips" if tournament else stakes[4] or values.currency(stakes[1]) or "play",
+        (LIMITS[game[1].lower()], low, high, cap or None),
+    )
+
+
+class StarsDraft(SectionDraft):
+    converted = False
+    """Whether a tracker or converter wrote the text. Only then is looser accounting allowed, and counted."""
+
+    def mend(self, repair: str) -> None:
+        if repair not in self.hand.repairs:
+            self.hand.repairs.append(repair)
+
+    def stated_raise(self, seat: int, step: int, total: int) -> None:
+        if self.converted and total - step != self.high and step in (total, total - self.bets[seat]):
+            self.mend("a converted log misstates the step of a raise")
+            step = total - self.high
+        self.raise_by_to(seat, step, total)
+
+    def blind_or_straddle(self, seat: int, amount: int) -> None:
+        if self.converted and amount > self.high >= self.hand.big_blind:
+            self.straddle(seat, amount)
+        else:
+            self.big_blind(seat, amount)
+
+    def fold_showing(self, seat: int, cards: Cards) -> None:
+        self.fold(seat)
+        self.show(seat, cards)
 
     def cash_out(self, seat: int, amount: int, fee: int | None) -> None:
         self.transfer("cash_out", seat, amount + (fee or 0))
         if fee:
             self.transfer("cash_out_fee", seat, -fee)
 
-    def summary_seat(self, line: str) -> None:
-        """A summary line can give cards that no other line does, and a pot that the house kept."""
-        number, _, text = line[5:].partition(": ")
-        seat = next((at for at, seat in enumerate(self.seats) if str(seat.number) == number), None)
-        if seat is None or not text.startswith(self.seats[seat].name):
-            raise ReadError(f"the summary names a player who is not in seat {number}")
-        text = text[len(self.seats[seat].name) :]
-        if match := re.search(r"(showed|mucked) \[(.*?)\]", text):
-            (self.show if match[1] == "showed" else self.muck)(seat, values.cards(match[2]))
-        if "pot not awarded" in text:
-            for won in re.findall(rf"won \(({AMOUNT})\)", text):
-                self.collect(seat, values.amount(won))
-                self.transfer("pot_kept", seat, -values.amount(won))
+    def keep_pots(self) -> None:
+        """The house keeps what a player who cashed out would have won. Only the summary says how much."""
+        for seat, text in self.summary_seats():
+            if "pot not awarded" in text:
+                self.transfer("pot_kept", seat, -self.summary_wins(seat, text))
+
+    def mend_accounts(self) -> None:
+        """Converters leave out the uncalled bet, return the whole blind of a walk, and state pots after rake."""
+        due, stated = self.uncalled(), sum([amount for _, amount in self.returns])
+        if due and self.total is not None and stated != due.amount:
+            walk = stated == self.live[due.seat] and all(action[2] == "fold" for action in self.actions)
+            if walk or not stated:
+                self.mend("a converted log misstates the uncalled bet")
+                self.returns = [due]
+                if walk or self.total == self.pot() + due.amount:
+                    self.collect(due.seat, stated - due.amount)
+                    self.total += stated - due.amount
+        if self.total != self.pot() and self.total == sum([amount for _, amount in self.wins]):
+            self.mend("a converted log states the pot after rake")
+            self.total = None
+
+    def from_bovada(self) -> None:
+        """Its names are positions, and every seat's cards are listed whether or not they were shown."""
+        self.owner = next((at for at, seat in enumerate(self.seats) if seat.dealt), None)
+        for seat in self.seats:
+            seat.anonymous = bool(_POSITION.fullmatch(seat.name))
+            seat.dealt = len(seat.cards) == 2
 
 
-_BETS: Lines = [
+_BETS = (
     ("calls {amount}", Draft.call),
-    ("raises {amount} to {amount}", Draft.raise_by_to),
+    ("raises {amount} to {amount}", StarsDraft.stated_raise),
     ("bets {amount}", Draft.raise_adding),
     ("posts small blind {amount}", Draft.small_blind),
-    ("posts big blind {amount}", Draft.big_blind),
+    ("posts big blind {amount}", StarsDraft.blind_or_straddle),
     ("posts the ante {amount}", Draft.ante),
     ("posts small & big blinds {amount}", Draft.both_blinds),
-    ("posts straddle {amount}", Draft.straddle),
-]
+    ("posts (?:the )?straddle {amount}", Draft.straddle),
+)
 _NOTICES = (
-    "leaves the table|joins the table at seat #\\d+|has timed out.*|is (?:dis)?connected|has returned"
+    r"leaves the table|joins the table at seat #\d+|has timed out.*|is (?:dis)?connected|has returned"
     "|was removed from the table.*|will be allowed to play after the button|finished the tournament.*"
     "|wins the tournament.*|wins .* for (?:eliminating|splitting) .*|re-buys and receives .*"
-    "|takes the add-on.*|wins an entry to .*|wins a .* ticket.*"
+    "|takes the add-on.*|wins an entry to .*|wins a .* ticket.*|is sitting out|has (?:dis|re)connected"
 )
 
 
-class PokerStars(TextFormat):
+class PokerStars(SectionFormat):
     name = site = "PokerStars"
-    start = r"PokerStars (?:Zoom |Home Game )?(?:Hand|Game) #"
+    start = f" ?{_START}"
+    summary = r"PokerStars Tournament #\d+, "
     separator = ": "
     draft = StarsDraft
+    table_line = re.compile(r"Table '(.*)'(?: (\d\d?)-max)?(?: \(.*\))?(?: Seat #(\d\d?) is the button)?")
+    seat_line = re.compile(
+        rf"Seat (\d\d?): (.+) \(({AMOUNT}) in chips(?:, [^()]*)?\)( is sitting out| out of hand.*)*"
+    )
     player_lines = (
         ("folds", Draft.fold),
         ("checks", Draft.check),
-        *[(line + "(?: and has reached the cap)?", handler) for line, handler in _BETS],
-        *[(line + " and is all-in", then_all_in(handler)) for line, handler in _BETS if handler],
+        *with_all_in(*_BETS),
+        *[(rf"{line} and has reached the (?:\S+ )?cap", then_capped(handler)) for line, handler in _BETS],
         (r"shows {cards}(?: \(.*\))?", Draft.show),
-        ("folds {cards}", lambda draft, seat, cards: (draft.fold(seat), draft.show(seat, cards))),
+        ("folds {cards}", StarsDraft.fold_showing),
         ("mucks hand", Draft.muck),
         ("sits out|is sitting out", Draft.sit_out),
-        ("doesn't show hand", None),
+        (r"doesn't show hand|Table deposit \S+", None),
     )
     table_lines = (
-        (r"\*\*\* (?:HOLE CARDS|SUMMARY|(?:\w+ )?SHOW ?DOWN) \*\*\*", None),
-        (r"\*\*\* (?:{text} )?(?:FLOP|TURN|RIVER) \*\*\* {cards}", StarsDraft.street),
-        (
-            r"Uncalled bet \({amount}\) returned to {player}",
-            lambda d, amount, seat: d.give_back(seat, amount),
-        ),
-        (r"Total pot {amount}(?: Main pot [^|]*)? \| Rake {amount}", StarsDraft.totals),
-        ("Dealt to {player} {cards}", Draft.deal),
-        ("Board {cards}", lambda draft, cards: draft.summary_board(None, cards)),
+        (r"\*\*\* (?:HOLE CARDS|(?:\w+ )?SHOW ?DOWN) \*\*\*", None),
+        (r"\*\*\* (?:{run} )?{street} \*\*\* {cards}", StarsDraft.street),
+        (r"Uncalled bet \({amount}\) returned to {player}", StarsDraft.uncalled_bet),
+        ("Dealt to {player} {hole}", Draft.deal),
         (r".* said, \".*", None),
-        (r"{player} collected {amount} from (?:main |side )?pot(?:-\d+)?", Draft.collect),
+        (r"{player} collected {amount} from (?:main |side )?pot(?:[- ]\d+)?", Draft.collect),
         (r"{player} cashed out the hand for {amount}(?: \| Cash Out Fee {amount})?", StarsDraft.cash_out),
-        ("{text} Board {cards}", StarsDraft.summary_board),
-        (rf".+ (?:{_NOTICES})|.+:(?: sits out| is sitting out)?|Hand was run \w+(?: times)?", None),
+        (rf".+ (?:{_NOTICES})|.+:(?: sits out| is sitting out)?", None),
         ("Hand cancelled", cancelled),
     )
+    summary_lines = (
+        (r"Total pot {amount}(?: Main pot [^|]*)? \| Rake {amount}", StarsDraft.totals),
+        ("(?:{run} )?Board {cards}", StarsDraft.summary_board),
+        (r"Hand was run \w+(?: times)?", None),
+    )
 
-    def header(self, draft: Draft, lines: list[str], entry: Entry, reading: Reading) -> int:
-        hand, top = draft.hand, lines[0].replace("\xa0", " ")
-        if not (number := _ID.search(top)):
-            raise ReadError("the header has no hand number")
-        hand.id = number[1]
-        game, stakes, times = _GAME.search(top), _STAKES.search(top), _TIME.findall(top)
-        if not game and times:
-            raise Skipped("another game")
-        if len(lines) < 3:
-            raise ReadError("the hand is cut short in its header")
-        if not game or not stakes or not times or not (table := _TABLE.fullmatch(lines[1].strip())):
-            raise ReadError("the header lacks the game, the stakes, the time or the table")
+    def title(self, draft: StarsDraft, line: str) -> None:
+        hand = draft.hand
+        if not (title := _TITLE.match(line)):
+            raise ReadError("the header is cut short or damaged: it needs a number, a game, stakes and a time")
+        hand.id = title[1]
+        hand.tournament, hand.currency, stakes = _game(title[2])
+        draft.stakes(*stakes)
         # The last time is Eastern in every player's copy of a hand, whatever their own zone.
-        year, month, day, hour, minute, second, zone = times[-1]
-        hand.time, hand.zone = f"{year}-{month}-{day}T{hour:0>2}:{minute}:{second}", zone or None
-        hand.table, hand.table_size = table[1], int(table[2]) if table[2] else None
-        draft.button = int(table[3]) if table[3] else None
+        if not (time := _TIME.match(line, max(line.rfind("[") + 1, title.end()))):
+            raise ReadError("the header is cut short or damaged: it has no time")
+        year, month, day, dash, hour, minute, second, hand.zone = time.groups()
+        hand.time = values.moment(year, month, day, hour, minute, second)
+        if line[5] not in "sS":
+            hand.site = "Full Tilt" if line[0] == "F" else line.partition(" ")[0]
+        draft.converted = bool(dash) or not hand.zone or hand.site not in ("PokerStars", "Full Tilt")
+
+    def table(self, draft: StarsDraft) -> None:
+        hand = draft.hand
+        assert hand.table is not None
         if hand.table.startswith("Pluribus Session"):
             hand.site = "Pluribus"
-        if tournament := _TOURNAMENT.search(top):
-            hand.tournament, hand.currency = tournament[1], "chips"
-        else:
-            hand.currency = stakes[4] or values.currency(stakes[1]) or "play"
-        hand.small_blind, hand.big_blind = values.amount(stakes[1]), values.amount(stakes[2])
-        if game[1] != "No Limit" or stakes[3]:
-            cap = values.amount(stakes[3]) if stakes[3] else None
-            hand.rules = standard_rules(_LIMITS[game[1]])._replace(cap=cap)
-        if game[1] == "Limit":
-            hand.small_blind, hand.big_blind = hand.small_blind // 2, hand.small_blind
+        elif not hand.zone and re.fullmatch(r"#\d+", hand.table):
+            hand.site = "Bovada"
 
-        at = 2
-        while at < len(lines) and (match := _SEAT.match(lines[at])):
-            seat = draft.sit(int(match[1]), match[2], values.amount(match[3]))
-            if match[4].strip():
-                draft.sit_out(seat)
-            at += 1
-        return at
-
-    def read_lines(self, draft: Draft, lines: list[str], first: int) -> None:
-        assert isinstance(draft, StarsDraft)
-        end = len(lines)
-        while end and (lines[end - 1].startswith("Seat ") or not lines[end - 1].strip()):
-            end -= 1
-        super().read_lines(draft, lines[:end], first)
-        for draft.line, line in enumerate(lines[end:], first + end):
-            if "[" in line:
-                draft.summary_seat(line)
-
-    def settle(self, draft: Draft) -> None:
-        if draft.total is None:
-            raise ReadError("the hand is cut short: it has no summary")
+    def settle(self, draft: StarsDraft) -> None:
+        if draft.transfers:
+            draft.keep_pots()
+        if draft.converted:
+            draft.mend_accounts()
+            if draft.hand.site == "Bovada":
+                draft.from_bovada()
         draft.check_total()
 
 

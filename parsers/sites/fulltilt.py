@@ -1,0 +1,136 @@
+"""Full Tilt Poker, until it took PokerStars' form in 2016: cash, Rush and tournaments."""
+
+import re
+
+from ...schema import ReadError, Skipped
+from ...schema.hand import Cards, Limit
+from .. import values
+from ..draft import Draft
+from ..format import Entry
+from ..options import Reading
+from ..sections import SectionDraft, SectionFormat
+from ..text import cancelled, then_capped, with_all_in
+from ..values import AMOUNT
+
+_START = "Full ?Tilt ?Poker Game #"
+_TITLE = re.compile(rf"{_START}(\d+): (?:.*\((\d+)\), )?(?:Table|Match) (.*?)(?: \(([^()]*)\))? - (.*)")
+_GAME = re.compile(r"\b(No Limit|Pot Limit|Limit|NL|PL|FL) Hold'em - ")
+_STAKES = re.compile(rf"({AMOUNT})/({AMOUNT})(?: Ante {AMOUNT})? - ")
+_CAP = re.compile(rf"({AMOUNT}) Cap ")
+_TIME = re.compile(r"(\d\d?):(\d\d)(?::(\d\d))? ([A-Z]+) - (?:(\d{4})/(\d\d)/(\d\d)|\w+, (\w{3})\w* (\d\d?), (\d{4}))")
+_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+_LIMITS: dict[str, Limit] = {"N": "no", "P": "pot", "L": "fixed", "F": "fixed"}
+_SUMMARY_SEAT = re.compile(
+    r"Seat (\d\d?): (.+?)(?: \((?:small blind|big blind|button)\))?"
+    r" (?:collected \(|folded |didn't bet|showed \[|mucked\b|(is sitting out)).*"
+)
+_BETS = (
+    ("calls {amount}", Draft.call),
+    ("raises to {amount}", Draft.raise_to),
+    ("bets {amount}", Draft.raise_adding),
+    ("posts the small blind of {amount}", Draft.small_blind),
+    ("posts the big blind of {amount}", Draft.big_blind),
+    ("posts a dead small blind of {amount}", Draft.dead_blind),
+    ("posts {amount}", Draft.extra_blind),
+    ("antes {amount}", Draft.ante),
+    ("straddles (?:for )?{amount}", Draft.straddle),
+)
+_NOTICES = (
+    r"has \d+ seconds (?:left to act|to reconnect)|has (?:timed out|returned|reconnected|requested TIME)"
+    r"|has been disconnected|is sitting out|is feeling \w+|sits down|stands up|adds \S+"
+)
+
+
+class FullTiltDraft(SectionDraft):
+    run = 1
+    """The run that the summary has come to."""
+
+    def summary_board_of_run(self, cards: Cards) -> None:
+        self.summary_board(self.run, cards)
+
+
+class FullTilt(SectionFormat):
+    name = site = "Full Tilt"
+    start = _START
+    summary = "Full Tilt Poker Tournament Summary"
+    draft = FullTiltDraft
+    seat_line = re.compile(rf"Seat (\d\d?): (.+) \(({AMOUNT})\)(, is sitting out)?")
+    player_lines = (
+        ("folds", Draft.fold),
+        ("checks", Draft.check),
+        *with_all_in(*_BETS, words=",? and is all in"),
+        *[(line + ",? and is capped", then_capped(handler)) for line, handler in _BETS],
+        (r"(?:wins|ties for) (?:the )?(?:main |side )?pot(?: #?\d+)* \({amount}\)(?: with .*)?", Draft.collect),
+        ("shows {cards}(?: .*)?", Draft.show),
+        ("mucks", Draft.muck),
+        (r"shows [^\[\]:]+", None),
+    )
+    table_lines = (
+        (r"\*\*\* (?:HOLE CARDS|SHOW DOWN(?: \d)?) \*\*\*|Players agree to Run It Twice", None),
+        (
+            r"\*\*\* {street}(?: {number})? \*\*\* {cards}(?: \(Total Pot: .*\))?",
+            lambda draft, name, run, cards: draft.street(run, name, cards),
+        ),
+        ("The button is in seat #{number}", lambda draft, number: setattr(draft, "button", number)),
+        ("Uncalled bet of {amount} returned to {player}", FullTiltDraft.uncalled_bet),
+        ("Dealt to {player} {hole}", Draft.deal),
+        (r"Hand #\d+ has been cancell?ed", cancelled),
+        # A summary line among the play would pass for chat.
+        (rf"(?!Seat \d+: ).+:(?: .*)?|.+ (?:{_NOTICES})|\d+ seconds left to act|Time has expired", None),
+        (r"The blinds are now .*", None),
+    )
+    summary_lines = (
+        (r"Total pot {amount}(?: Main pot [^|]*)? \| Rake {amount}", FullTiltDraft.totals),
+        ("Board: {cards}", FullTiltDraft.summary_board_of_run),
+        (r"\*\*\* SUMMARY {number} \*\*\*", lambda draft, run: setattr(draft, "run", run)),
+        (r"Duration \d+s|Pot \d .*", None),
+    )
+
+    def title(self, draft: Draft, line: str) -> None:
+        hand = draft.hand
+        if not (title := _TITLE.fullmatch(line)) or not (times := _TIME.findall(title[5])):
+            raise ReadError("the header is cut short or damaged: it needs a number, a table and a time")
+        hand.id, hand.tournament, hand.table, kind, rest = title.groups()
+        if not (game := _GAME.search(rest)):
+            raise Skipped("another game")
+        if not (stakes := _STAKES.search(rest)):
+            raise ReadError("the header has no stakes")
+        if line.endswith("(partial)"):
+            raise ReadError("the hand is cut short: the site marks it as partial")
+        cap = _CAP.search(rest)
+        low, high = values.amount(stakes[1]), values.amount(stakes[2])
+        draft.stakes(_LIMITS[game[1][0]], low, high, values.amount(cap[1]) if cap else None)
+        hand.currency = "chips" if hand.tournament else values.currency(stakes[1]) or "play"
+        if size := re.search(r"(\d\d?) max|heads up", kind or ""):
+            hand.table_size = int(size[1] or 2)
+        elif not hand.tournament:
+            hand.table_size = 9
+        # The last time is Eastern in every player's copy of a hand.
+        hour, minute, second, hand.zone, year, month, day, name, *named = times[-1]
+        if name in _MONTHS:
+            (day, year), month = named, str(_MONTHS.index(name) + 1)
+        hand.time = values.moment(year, month, day, hour, minute, second)
+
+    def header(self, draft: Draft, lines: list[str], entry: Entry, reading: Reading) -> int:
+        first = super().header(draft, lines, entry, reading)
+        if not draft.seats:
+            # An observer's early logs list the players only in the summary, with no stacks.
+            for match in filter(None, [_SUMMARY_SEAT.fullmatch(line.strip()) for line in lines]):
+                seat = draft.sit(int(match[1]), match[2], None)
+                if match[3]:
+                    draft.sit_out(seat)
+        return first
+
+    def settle(self, draft: FullTiltDraft) -> None:
+        if not draft.hand.tournament:
+            draft.flag_absent_players()
+        silent = not draft.wins
+        for seat, text in draft.summary_seats():
+            if text.strip().endswith("is sitting out"):
+                draft.away.add(seat)
+            elif silent:
+                draft.summary_wins(seat, text)
+        draft.check_total()
+
+
+FORMATS = [FullTilt()]

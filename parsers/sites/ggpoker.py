@@ -1,0 +1,103 @@
+"""GGPoker and its network, as PokerCraft exports them. Everyone but `Hero` is an alias that does not last."""
+
+import re
+
+from ...schema import Post, ReadError, Skipped
+from .. import values
+from ..draft import Draft
+from ..sections import LIMITS, SectionDraft, SectionFormat
+from ..text import cancelled, with_all_in
+from ..values import AMOUNT
+
+_TITLE = re.compile(
+    r"Poker Hand #(\w+): (?:Tournament #(\w+),)?(.*) - (\d{4})/(\d\d)/(\d\d) (\d\d?):(\d\d):(\d\d)(?: ([A-Z]+))?"
+)
+_GAME = re.compile(
+    rf"(?<!\+ )Hold'em (No |Pot |Fixed |)Limit *(?:- Level ?\d+ ?)?\(({AMOUNT})/({AMOUNT})(?:[ /]?\(?{AMOUNT}\)?)?\)$"
+)
+_FEE = re.compile(rf" \| ([A-Za-z ]+) ({AMOUNT})")
+
+
+class GGDraft(SectionDraft):
+    def straddle_to(self, seat: int, total: int) -> None:
+        """The figure includes the player's blind, and a new one replaces their last."""
+        added = total - self.bets[seat]
+        self.straddle(seat, added)
+        if len(self.posts) > 1 and self.posts[-2][:2] == (seat, "straddle"):
+            self.posts[-2:] = [Post(seat, "straddle", self.posts[-2].live + added)]
+
+    def total_and_fees(self, pot: int, fees: str) -> None:
+        """The rake, and after it the jackpot, bingo, fortune and tax, all of which leave the pot."""
+        if _FEE.sub("", fees):
+            raise ReadError(f"unknown fees: {fees[:120]!r}")
+        amounts = {kind.lower().replace(" ", "_"): values.amount(text) for kind, text in _FEE.findall(fees)}
+        self.totals(pot, amounts.pop("rake", 0))
+        for kind, amount in amounts.items():
+            if amount:
+                self.fee(kind, amount)
+
+
+class GGPoker(SectionFormat):
+    name = site = "GGPoker"
+    start = "Poker Hand #"
+    summary = r"Tournament #\d+, "
+    separator = ": "
+    draft = GGDraft
+    table_line = re.compile(r"Table '(.*)'(?: (\d\d?)-max)? Seat #(\d\d?) is the button")
+    seat_line = re.compile(rf"Seat (\d\d?): (.+) \(({AMOUNT}) in chips(?:, [^()]*)?\)( is sitting out)?")
+    player_lines = (
+        ("folds", Draft.fold),
+        ("checks", Draft.check),
+        *with_all_in(
+            ("calls {amount}", Draft.call),
+            ("raises {amount} to {amount}", Draft.raise_by_to),
+            ("bets {amount}", Draft.raise_adding),
+            ("posts small blind {amount}", Draft.small_blind),
+            ("posts big blind {amount}", Draft.big_blind),
+            ("posts the ante {amount}", Draft.ante),
+            ("posts missed blind {amount}", Draft.dead_blind),
+            ("straddle {amount}", GGDraft.straddle_to),
+        ),
+        (r"shows {cards}(?: \(.*\))?", Draft.show),
+        ("mucks hand", Draft.muck),
+        (r"Receives Cashout \({amount}\)", lambda d, seat, amount: d.transfer("cash_out", seat, amount)),
+        (r"Pays Cashout Risk \({amount}\)", lambda d, seat, amount: d.transfer("cash_out", seat, -amount)),
+        (r"pay premium of all-in insurance \({amount}\)", lambda d, seat, x: d.transfer("insurance", seat, -x)),
+        (r"gets? [\w -]*compensation[\w -]* \({amount}\)", lambda d, seat, x: d.transfer("insurance", seat, x)),
+        (r"Chooses to EV Cashout|get an all-in insurance \(.*\)|doesn't show hand", None),
+    )
+    table_lines = (
+        ("Dealt to {player} {hole}", Draft.deal),
+        (r"Dealt to [^\[\]]+|\*\*\* (?:HOLE CARDS|(?:\w+ )?SHOW ?DOWN) \*\*\*", None),
+        (r"\*\*\* (?:{run} )?{street} \*\*\* +{cards}", GGDraft.street),
+        (r"Uncalled bet \({amount}\) returned to {player}", GGDraft.uncalled_bet),
+        ("{player} collected {amount} from (?:main |side )?pot", Draft.collect),
+        ("Cash Drop to Pot : total {amount}", GGDraft.drop),
+        ("Hand cancell?ed", cancelled),
+    )
+    summary_lines = (
+        (r"Total pot {amount}{text}", GGDraft.total_and_fees),
+        ("(?:{run} )?Board {cards}", GGDraft.summary_board),
+        (r"Hand was run \w+(?: times)?|FIRST|SECOND|THIRD", None),
+    )
+
+    def title(self, draft: Draft, line: str) -> None:
+        hand = draft.hand
+        if not (title := _TITLE.fullmatch(line)):
+            raise ReadError("the header is cut short or damaged: it needs a number, a game and a time")
+        hand.id, hand.tournament, hand.zone = title[1], title[2], title[10]
+        if not (game := _GAME.search(title[3])):
+            if re.search(r"(?<!\+ )Hold'em [\w ]*Limit *[-(]", title[3]):
+                raise ReadError("the header's stakes cannot be read")
+            raise Skipped("another game")
+        hand.time = values.moment(*title.groups()[3:9])
+        hand.currency = "chips" if hand.tournament else values.currency(game[2]) or "play"
+        draft.stakes(LIMITS[game[1].lower()], values.amount(game[2]), values.amount(game[3]))
+
+    def settle(self, draft: Draft) -> None:
+        for seat in draft.seats:
+            seat.anonymous = seat.name != "Hero" and not seat.dealt
+        draft.check_total()
+
+
+FORMATS = [GGPoker()]

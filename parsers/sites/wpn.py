@@ -1,0 +1,231 @@
+"""The Winning Poker Network (Americas Cardroom and others): the form used since 2019, and the one before."""
+
+import re
+
+from ...schema import MoneyError, ReadError, Skipped
+from ...schema.hand import Cards
+from .. import values
+from ..draft import Draft
+from ..format import Entry
+from ..options import Reading
+from ..sections import LIMITS, SectionDraft, SectionFormat
+from ..text import TextFormat, cancelled, then_all_in, then_capped, with_all_in
+from ..values import AMOUNT
+
+SITE = "WPN"
+_TITLE = re.compile(
+    rf"(?:Game )?Hand #(\d+) - (?:.*?Tournament #(\d+) - )?(.*?) - (?:Level \d+ \()?({AMOUNT})/({AMOUNT})\)? ?"
+    r"- (\d{4})/(\d\d)/(\d\d) (\d\d?):(\d\d):(\d\d)(?: ([A-Z]+))?"
+)
+_GAME = re.compile(r"Hold'?em ?\((No |Pot |Fixed |)Limit\)")
+_WAITING = "will be allowed to play after the button|waits for (?:the )?big blind|is sitting out|sits out"
+
+
+class WPNDraft(SectionDraft):
+    def raise_adding_to(self, seat: int, added: int, total: int) -> None:
+        """The first figure is the chips added now, and not the step over the last bet."""
+        if self.bets[seat] + added != total:
+            money = self.hand.money
+            raise MoneyError(f"adding {money(added)} to {money(self.bets[seat])} is not {money(total)}")
+        self.raise_to(seat, total)
+
+    def pot_and_fees(self, pot: int, rake: int | None, jackpot: int | None) -> None:
+        """The stated pot is what is left after the fees."""
+        self.totals(pot, rake)
+        if jackpot:
+            self.fee("jackpot", jackpot)
+        self.add_fees_to_total()
+
+    def settle(self) -> None:
+        # A walk has no line for the uncalled part of the blind, which is then in the pot.
+        if not self.returns and self.total is not None and (due := self.uncalled()):
+            self.derive_return(in_wins=True)
+            self.total -= due.amount
+        if not self.hand.tournament:
+            self.flag_absent_players()
+        self.check_total()
+
+
+class WPN(SectionFormat):
+    name = site = SITE
+    start = r"(?:Game )?Hand #\d+ - "
+    draft = WPNDraft
+    table_line = re.compile(r"(?:Table ')?(.*?)'? (\d\d?)-max(?: Seat #(\d\d?) is the button)?")
+    seat_line = re.compile(rf"Seat (\d\d?): (.+?)(?: \(({AMOUNT})\)|(?= will be))( (?:{_WAITING}))?")
+    player_lines = (
+        ("folds", Draft.fold),
+        ("checks", Draft.check),
+        *with_all_in(
+            ("calls {amount}", Draft.call),
+            ("raises {amount} to {amount}", WPNDraft.raise_adding_to),
+            ("bets {amount}", Draft.raise_adding),
+            ("caps {amount}", then_capped(Draft.put_in)),
+            ("posts the small blind {amount}", Draft.small_blind),
+            ("posts the big blind {amount}", Draft.big_blind),
+            ("posts ante {amount}", Draft.ante),
+            ("posts dead {amount}", WPNDraft.dead_post),
+            ("posts {amount}", Draft.extra_blind),
+            ("(?:posts (?:the )?straddle|straddles?) {amount}", Draft.straddle),
+        ),
+        (r"collected {amount} from (?:main |side )?pot(?:[- ]\d+)*", Draft.collect),
+        (r"shows {cards}(?: \(.*\))?", Draft.show),
+        ("mucks hand", Draft.muck),
+        (_WAITING, Draft.sit_out),
+        ("does not show", None),
+    )
+    table_lines = (
+        (r"\*\*\* (?:HOLE CARDS|RUN IT TWICE|SHOW DOWN(?: \d)?) \*\*\*|(?:Main|Side) pot[ (-].*", None),
+        (r"\*\*\* {street}(?: {number})? \*\*\* {cards}", lambda d, name, run, cards: d.street(run, name, cards)),
+        (r"Uncalled bet \({amount}\) returned to {player}", WPNDraft.uncalled_bet),
+        ("Dealt to {player} {hole}", Draft.deal),
+        (f".+ (?:{_WAITING})", None),
+        ("Hand cancell?ed", cancelled),
+    )
+    summary_lines = (
+        (r"Total pot {amount}(?: \| Rake {amount})?(?: \| JP Fee {amount})?", WPNDraft.pot_and_fees),
+        ("Board(?: {number})? {cards}", WPNDraft.summary_board),
+    )
+
+    def cards(self, text: str) -> Cards:
+        """A dash stands for a card that is not shown."""
+        return values.cards(text.replace("-", ""))
+
+    def title(self, draft: Draft, line: str) -> None:
+        hand = draft.hand
+        if not (title := _TITLE.fullmatch(line)):
+            raise ReadError("the header is cut short or damaged: it needs a number, a game, stakes and a time")
+        hand.id, hand.tournament, hand.zone = title[1], title[2], title[12]
+        if not (game := _GAME.fullmatch(title[3])):
+            raise Skipped("another game")
+        hand.time = values.moment(*title.groups()[5:11])
+        hand.currency = "chips" if hand.tournament else values.currency(title[4]) or "play"
+        draft.stakes(LIMITS[game[1].lower()], values.amount(title[4]), values.amount(title[5]))
+
+    def settle(self, draft: WPNDraft) -> None:
+        # A pot won without a showdown is paid only in the summary.
+        if not draft.wins:
+            for seat, text in draft.summary_seats():
+                draft.summary_wins(seat, text)
+        draft.settle()
+
+
+_STARTED = re.compile(r"Game started at: (\d{4})/(\d\d?)/(\d\d?) (\d\d?):(\d\d?):(\d\d?)")
+_OLD_TITLE = re.compile(rf"Game ID: (\d+) ({AMOUNT})/({AMOUNT}) (.*) \(([^()]*)\)(?: (\d\d?)-max)?")
+_OLD_SEAT = re.compile(rf"Seat (\d\d?): (.*) \(({AMOUNT})\)\.|Seat (\d\d?) is the button")
+_TOURNAMENT_FILE = re.compile(r"HH\d{8} T(\d+)-G\d+[^/\\]*$")
+_RESULT = r" ?Bets: {amount}\. Collects: {amount}\. (?:Wins|Loses): \S+"
+
+
+class OldWPNDraft(WPNDraft):
+    def __init__(self, site: str) -> None:
+        super().__init__(site)
+        self.dealt_in: set[int] = set()
+        self.reported: set[int] = set()
+
+    def receive(self, seat: int, card: Cards | None) -> None:
+        self.dealt_in.add(seat)
+        if card:
+            self.deal(seat, card)
+
+    def first_big_blind(self, seat: int, amount: int) -> None:
+        """The header does not give the limit, but in fixed limit the big blind is its lower figure."""
+        hand = self.hand
+        if amount == hand.small_blind < hand.big_blind and self.behind(seat) != amount:
+            self.stakes("fixed", hand.small_blind, hand.big_blind)
+        self.big_blind(seat, amount)
+
+    def result(self, seat: int, shown: Cards | None, mucked: Cards | None, _: int, collected: int) -> None:
+        if shown:
+            self.show(seat, shown)
+        if mucked:
+            self.muck(seat, mucked)
+        self.reported.add(seat)
+        self.collect(seat, collected)
+
+
+class OldWPN(TextFormat):
+    name = "WPN before 2019"
+    site = SITE
+    start = "Game started at: "
+    draft = OldWPNDraft
+    player_lines = (
+        ("folds", Draft.fold),
+        ("checks", Draft.check),
+        (r"received (?:a card\.|card: {hole})", OldWPNDraft.receive),
+        (r"calls \({amount}\)", Draft.call),
+        (r"(?:bets|raises) \({amount}\)", Draft.raise_adding),
+        (r"allin \({amount}\)", then_all_in(Draft.put_in)),
+        (r"caps \({amount}\)", then_capped(Draft.put_in)),
+        (r"has small blind \({amount}\)", Draft.small_blind),
+        (r"has big blind \({amount}\)", OldWPNDraft.first_big_blind),
+        (r"(?:posts )?ante \({amount}\)", Draft.ante),
+        (r"posts \({amount}\)", Draft.extra_blind),
+        (r"posts \({amount}\) as a dead bet", Draft.dead_blind),
+        (r"straddle \({amount}\)", Draft.straddle),
+        ("mucks cards", Draft.muck),
+        ("sitting out|wait BB", Draft.sit_out),
+        (r"is timed out\.|allin", None),
+        (
+            r"(?:shows: [^\[\]]*{hole}|mucks \(does not show(?: cards|: {hole})\)|does not show cards)\." + _RESULT,
+            OldWPNDraft.result,
+        ),
+    )
+    table_lines = (
+        (r"\*\*\* {street} \*\*\*: {cards}", lambda draft, name, cards: draft.street(None, name, cards)),
+        (r"Uncalled bet \({amount}\) returned to {player}", WPNDraft.uncalled_bet),
+        (r"Pot: {amount}\. Rake {amount}(?:\. JP fee {amount})?", WPNDraft.pot_and_fees),
+        ("Board: {cards}", lambda draft, cards: draft.summary_board(None, cards)),
+        (r"-+ Summary -+|Game ended at: .*|\W+", None),
+        (r"(?:.* )?(?:sitting out|wait BB|is timed out\.|does not show cards\.Bets: 0\. Collects: 0\. .*)", None),
+    )
+
+    def header(self, draft: Draft, lines: list[str], entry: Entry, reading: Reading) -> int:
+        hand = draft.hand
+        filled = [(at, line) for at, text in enumerate(lines) if (line := text.strip())]
+        started = _STARTED.fullmatch(filled[0][1])
+        if not started or len(filled) < 2 or not (title := _OLD_TITLE.fullmatch(filled[1][1])):
+            raise ReadError("the header is cut short or damaged: it needs a time, a number, stakes and a game")
+        hand.id, hand.table = title[1], title[4]
+        if title[5] != "Hold'em":
+            raise Skipped("another game")
+        hand.time = values.moment(*started.groups())
+        draft.stakes("no", values.amount(title[2]), values.amount(title[3]))
+        if size := re.search(r"(?i)\b(\d\d?)[- ]max\b", filled[1][1]):
+            hand.table_size = int(size[1])
+        # The text says neither the kind of game nor the currency: the names of the file and the table do.
+        if file := _TOURNAMENT_FILE.search(entry.file):
+            hand.tournament = file[1]
+        elif table := re.fullmatch(r"(.*), Table \d+", title[4]):
+            hand.tournament = table[1]
+        hand.currency = "chips" if hand.tournament else "play" if title[4].startswith("PM ") else "USD"
+        for at, line in filled[2:]:
+            if not (seat := _OLD_SEAT.match(line)):
+                return at
+            if seat[4]:
+                draft.button = int(seat[4])
+            elif seat[2]:
+                draft.sit(int(seat[1]), seat[2], values.amount(seat[3]))
+        return len(lines)
+
+    def read_lines(self, draft: Draft, lines: list[str], first: int) -> None:
+        # The winner's line in the summary has a star before it.
+        lines = [line.partition(" ")[2] if line.startswith(("Player ", "*Player ")) else line for line in lines]
+        super().read_lines(draft, lines, first)
+
+    def unknown_line(self, draft: Draft, line: str) -> None:
+        if self._player(line):
+            raise ReadError(f"a player with no name takes part: {line[:120]!r}")
+        super().unknown_line(draft, line)
+
+    def settle(self, draft: OldWPNDraft) -> None:
+        if draft.total is None or not draft.reported >= draft.involved():
+            raise ReadError("the hand is cut short: its summary is missing or lacks a player")
+        if not draft.total and not draft.actions:
+            raise Skipped("cancelled")
+        if draft.hand.rules.limit == "fixed":
+            draft.fit_limit_rules()
+        draft.settle()
+        draft.away = set(range(len(draft.seats))) - draft.dealt_in
+
+
+FORMATS = [WPN(), OldWPN()]
