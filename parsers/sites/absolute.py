@@ -1,0 +1,161 @@
+"""Absolute Poker, and UltimateBet from 2008, when the two shared a network and a log."""
+
+import re
+
+from ...engine.game import standard_rules
+from ...schema import ReadError, Skipped
+from ...schema.hand import Limit
+from .. import values
+from ..format import Entry
+from ..options import Reading
+from ..sparse import SparseDraft, timestamp
+from ..text import Lines, TextFormat, then_all_in
+from ..values import AMOUNT
+
+_ID = re.compile(r"Stage #(\w+):?(?: Tourney ID (\d+))? ")
+_STAKES = re.compile(rf"(?i)(No Limit|Pot Limit|Normal|Limit) +({AMOUNT})(?:/({AMOUNT}))?")
+_TIME = re.compile(r"- (\d{4})-(\d\d)-(\d\d) (\d\d):(\d\d):(\d\d)(?:\.\d+)?(?: \((\w+)\))?")
+_TABLE = re.compile(r"Table: (.*) \((Real|Play) \w+\)(?: Seat #(\d\d?) is the (?:dead )?dealer)?")
+_SEAT = re.compile(rf"Seat (\d\d?) - (.+) \(({AMOUNT}) in chips\)")
+_LIMITS: dict[str, Limit] = {"no limit": "no", "pot limit": "pot", "normal": "fixed", "limit": "fixed"}
+
+
+class AbsoluteDraft(SparseDraft):
+    has_ante = False
+    has_small_blind = True
+    disconnected: tuple[int, ...] = ()
+
+    def no_small_blind(self) -> None:
+        self.has_small_blind = False
+
+    def disconnect(self, seat: int) -> None:
+        self.disconnected += (seat,)
+
+    def shove(self, seat: int, added: int) -> None:
+        """An ante or a blind that takes the last chip is also written as "All-In"."""
+        if self.dealing:
+            self.put_in(seat, added)
+        elif self.has_ante and not self.high and not self.dead[seat]:
+            self.ante(seat, added)
+        elif self.has_small_blind and not self.high:
+            self.small_blind(seat, added)
+        else:
+            self.big_blind(seat, added)
+        self.all_in(seat)
+
+    def return_ante(self, seat: int, amount: int) -> None:
+        if (seat, "ante", 0, amount) not in self.posts:
+            raise ReadError(f"{self.seats[seat].name} gets back an ante that was not posted")
+        self.posts = [post for post in self.posts if post != (seat, "ante", 0, amount)]
+        self.dead[seat] -= amount
+        self.sit_out(seat)
+
+    def totals(self, pot: int, rake: int | None, jackpot: int | None) -> None:
+        self.total = pot
+        self.fee("rake", rake or 0)
+        if jackpot:
+            self.fee("jackpot", jackpot)
+
+    def summary_seat(self, number: int, text: str) -> None:
+        seat, text = self.summary_of(number, text)
+        self.away.discard(seat)
+        if match := re.search(r"\[Mucked\] (\[.*\])", text):
+            self.muck(seat, values.cards(match[1]))
+
+
+_PLAYS: Lines = [
+    ("Folds", SparseDraft.fold),
+    ("Checks", SparseDraft.check),
+    ("Calls {amount}", SparseDraft.call),
+    ("Bets {amount}", SparseDraft.raise_adding),
+    ("Raises {amount} to {amount}", SparseDraft.raise_adding_to),
+    ("All-In {amount}", AbsoluteDraft.shove),
+    (r"All-In\(Raise\) {amount} to {amount}", then_all_in(SparseDraft.raise_adding_to)),
+]
+_PARTS = r"(?::[^()]*)?"
+
+
+class Absolute(TextFormat):
+    name = site = "Absolute"
+    start = r"Stage #\w*\d"
+    separator = " - "
+    draft = AbsoluteDraft
+    player_lines = (
+        *[(line + r"(?: \((?:Preselection|Timeout|Disconnect\w*)\))?", handler) for line, handler in _PLAYS],
+        (r"returned \({amount}\) : not called", SparseDraft.give_back),
+        ("Ante {amount}", SparseDraft.ante),
+        ("Ante returned {amount}", AbsoluteDraft.return_ante),
+        ("Posts small blind {amount}", SparseDraft.small_blind),
+        ("Posts big blind {amount}", SparseDraft.big_blind),
+        (
+            "Posts {amount}(?: dead {amount})?",
+            lambda d, seat, live, dead: d.post(seat, "extra", live, dead or 0),
+        ),
+        (
+            "Posts dead {amount} dead {amount}",
+            lambda d, seat, both, dead: d.post(seat, "extra", both - dead, dead),
+        ),
+        (r"Shows {cards}(?: \(.*\))?", SparseDraft.show),
+        (r"Folds \(Fold & Show {cards}\)", lambda d, seat, cards: (d.fold(seat), d.show(seat, cards))),
+        ("Mucks", SparseDraft.muck),
+        (r"All-In \((?:Timeout|Disconnect\w*)\)", AbsoluteDraft.disconnect),
+        (r"Does not show|sitout(?: \(.*\))?", None),
+    )
+    table_lines = (
+        (r"\*\*\* POCKET CARDS \*\*\*", SparseDraft.start_deal),
+        (r"\*\*\* (?:SHOW DOWN|SUMMARY) \*\*\*", None),
+        (r"\*\*\* (?:FLOP|TURN|RIVER) \*\*\* {cards}", SparseDraft.board),
+        (r"{player} Collects {amount} from (?:main|side) pot(?:[- ]?\d+)?", SparseDraft.collect),
+        (
+            "{player} Collects {amount} from 72 proposition pot",
+            lambda d, s, won: d.transfer("bounty", s, won),
+        ),
+        (r"Seat {number}: {text}", AbsoluteDraft.summary_seat),
+        (
+            rf"Total Pot ?\({{amount}}{_PARTS}\)(?: \| Rake \({{amount}}{_PARTS}\))?"
+            rf"(?: \| Jackpot Rake \({{amount}}{_PARTS}\))?(?: \| 72 Proposition Pot \(.*\))?",
+            AbsoluteDraft.totals,
+        ),
+        ("Board {cards}", SparseDraft.same_board),
+        ("Dealt to {player} {hole}", SparseDraft.deal),
+        ("No small blind is posted.*", AbsoluteDraft.no_small_blind),
+    )
+
+    def header(self, draft: AbsoluteDraft, lines: list[str], entry: Entry, reading: Reading) -> int:
+        hand, top = draft.hand, lines[0]
+        if not (number := _ID.match(top)):
+            raise ReadError("the header has no hand number")
+        hand.id, hand.tournament = number[1], number[2]
+        stakes, time = _STAKES.search(top), _TIME.search(top)
+        if re.search(r"(?i)omaha|stud|razz|draw|seven card|badugi", top):
+            raise Skipped("another game")
+        table = _TABLE.fullmatch(lines[1].strip()) if len(lines) > 1 else None
+        if not re.search(r"(?i)hold'?em", top) or not stakes or not time or not table:
+            raise ReadError("the header lacks the game, the stakes, the time or the table")
+        hand.time, hand.zone = timestamp(*time.groups()[:6]), time[7]
+        hand.table, hand.table_size = table[1], 2 if "(1 on 1)" in top else None
+        hand.currency = "chips" if hand.tournament else "play" if table[2] == "Play" else values.currency(top)
+        limit = _LIMITS[stakes[1].lower()]
+        hand.rules = standard_rules(limit)
+        hand.big_blind = values.amount(stakes[2] if limit == "fixed" else stakes[3] or stakes[2])
+        draft.button = int(table[3]) if table[3] else None
+        draft.has_ante = " ante" in top or " - Ante " in entry.text
+
+        at = 2
+        while at < len(lines) and (match := _SEAT.fullmatch(lines[at].strip())):
+            # A player who neither posts, acts nor has a line in the summary was sitting out.
+            draft.sit_out(draft.sit(int(match[1]), match[2], values.amount(match[3])))
+            at += 1
+        return at
+
+    def settle(self, draft: AbsoluteDraft) -> None:
+        if draft.total is None:
+            raise ReadError("the hand is cut short: it has no summary")
+        draft.settle_blinds()
+        draft.return_unraised_blind()
+        draft.check_total()
+        for seat in draft.disconnected:
+            draft.protect(seat)
+
+
+FORMATS = [Absolute()]

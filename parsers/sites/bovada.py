@@ -1,0 +1,216 @@
+"""Bovada, Ignition and Bodog. Players are named by position, so only the owner, `Hero`, is a person."""
+
+import re
+
+from ...engine.game import standard_rules
+from ...schema import Hand, ReadError, Skipped
+from ...schema.hand import ActionKind, Cards, Limit
+from .. import values
+from ..format import Entry
+from ..options import Reading
+from ..sparse import SparseDraft, timestamp
+from ..text import Lines, TextFormat, then_all_in
+from ..values import AMOUNT
+
+HERO = "Hero"
+RAKE = 0.05
+
+_ID = re.compile(r"Hand #(\w+)")
+_TIME = re.compile(r"- (\d{4})-(\d\d)-(\d\d) (\d\d):(\d\d):(\d\d)(?: ([A-Z]+))?")
+_TABLE = re.compile(r"(?:TBL|ID)#(\w+)")
+_TOURNAMENT = re.compile(r"Tournament #(\w+)")
+_LEVEL = re.compile(rf"\(({AMOUNT})/({AMOUNT})\)")
+_SEAT = re.compile(
+    rf"Seat (\d{{1,6}}): (Small Blind|Big Blind|Dealer|UTG(?:\+\d)?)( +\[ME\])? \(({AMOUNT}) in chips\)"
+)
+_BOARD = re.compile(r"\nBoard (\[.*\])")
+_STREET = re.compile(r"\*\*\* FLOP|Card dealt to table")
+_POSITIONS = ["Small Blind", "Big Blind", "UTG", *[f"UTG+{n}" for n in range(1, 10)], "Dealer"]
+_LIMITS: dict[str, Limit] = {"No Limit": "no", "Pot Limit": "pot", "Fixed Limit": "fixed"}
+_FILE_LIMITS: dict[str, Limit] = {" - PL - ": "pot", " - FL - ": "fixed"}
+
+
+class BovadaDraft(SparseDraft):
+    has_ante = False
+    ended = False
+
+    unmarked: Cards = ()
+    """The summary's board, in the logs of spring 2012 that do not say when each street came."""
+
+    def act(self, seat: int, kind: ActionKind, total: int = 0, inferred: bool = False) -> None:
+        super().act(seat, kind, total, inferred)
+        if self.unmarked:
+            self.deal_unmarked()
+
+    def fold(self, seat: int) -> None:
+        self.act(seat, "fold")
+
+    def deal_unmarked(self) -> None:
+        """Deal the streets that are due once nobody has a decision left in the round."""
+        folded = {action[1] for action in self.actions if action[2] == "fold"}
+        able = [
+            s for s, player in enumerate(self.seats) if player.cards and s not in folded and self.behind(s)
+        ]
+        while len(self.hand.board) < len(self.unmarked):
+            acted = {action[1] for action in self.actions if action[0] == self.round}
+            if any(self.bets[s] < self.high or (s not in acted and len(able) > 1) for s in able):
+                return
+            self.board(self.unmarked[: self.round + 3])
+
+    def end(self) -> None:
+        self.ended = True
+
+    def shove(self, seat: int, added: int) -> None:
+        """An ante or a blind that takes the last chip is also written as "All-in"."""
+        heads_up = "Small Blind" not in self.index and len(self.seats) == 2
+        if self.dealing:
+            self.put_in(seat, added)
+        elif self.has_ante and not self.dead[seat]:
+            self.ante(seat, added)
+        elif seat == self.index.get("Dealer" if heads_up else "Small Blind"):
+            self.small_blind(seat, added)
+        elif seat == self.index.get("Big Blind"):
+            self.big_blind(seat, added)
+        else:
+            self.both_blinds(seat, added)
+        self.all_in(seat)
+
+    def showdown(self, seat: int, best_five: Cards | None) -> None:
+        cards = self.seats[seat].cards
+        if cards and not set(best_five or ()) <= {*cards, *self.hand.board}:
+            raise ReadError(f"{self.seats[seat].name} shows cards that were not dealt")
+        self.show(seat, cards)
+
+    def totals(self, pot: int, rake: int | None) -> None:
+        self.total = pot
+        if rake is not None:
+            self.fee("rake", rake)
+
+    def finish(self, *, unique_id: bool = True) -> Hand:
+        # Some clients list only the cards that reached the showdown, which are no fair sample.
+        playing = [self.seats[seat] for seat in self.involved()]
+        everyone = all(player.cards for player in playing)
+        for seat, player in enumerate(self.seats):
+            player.dealt = bool(player.cards) and (everyone or seat == self.owner)
+        return super().finish(unique_id=unique_id)
+
+
+_PLAYS: Lines = [
+    ("Folds?", BovadaDraft.fold),
+    ("Checks?", SparseDraft.check),
+    ("Calls? {amount}", SparseDraft.call),
+    ("Bets {amount}", SparseDraft.raise_adding),
+    ("Raises {amount} to {amount}", SparseDraft.raise_adding_to),
+    ("Raises {amount}", SparseDraft.raise_to),
+    ("All-in {amount}", BovadaDraft.shove),
+    (r"All-in\(raise\) {amount} to {amount}", then_all_in(SparseDraft.raise_adding_to)),
+    (r"All-in\(raise\) {amount}", then_all_in(SparseDraft.raise_to)),
+]
+_NOTICES = (
+    r"(?:Leave|Enter)\(Auto\)|Seat (?:re-join|sit down|sit out|stand)"
+    r"|Table (?:enter user|leave user|deposit .*)"
+    r"|Set dealer.*|Sit ?out.*|Stand|Re-join|Ranking \d+|Prize .*|BOUNTY PRIZE .*|Rebuy.*|Add-?on.*"
+    r"|Draw for dealer.*"
+)
+_RANK = r" ?(?:\([\w ]*\))?"
+
+
+class Bovada(TextFormat):
+    name = site = "Bovada"
+    start = r"(?:Bovada|Ignition|Bodog(?:\.com|\.eu| UK| Canada|88)?) Hand #"
+    separator = " : "
+    draft = BovadaDraft
+    player_lines = (
+        ("Card dealt to a spot {cards}", SparseDraft.know),
+        *[(line + r"(?: ?\([A-Za-z ]+\))?", handler) for line, handler in _PLAYS],
+        (_NOTICES, None),
+        ("(?:Ante/)?Small [Bb]lind {amount}", SparseDraft.small_blind),
+        ("Big [Bb]lind(?:/Bring in)? {amount}", SparseDraft.big_blind),
+        ("Hand [Rr]esult(?:-Side [Pp]ot)? {amount}", SparseDraft.collect),
+        ("Return uncalled portion of bet {amount}", SparseDraft.give_back),
+        ("Does not show(?: {cards})?" + _RANK, lambda draft, seat, cards: draft.know(seat, cards or ())),
+        ("Showdown(?: {cards})?" + _RANK, BovadaDraft.showdown),
+        ("Mucks(?: {cards})?" + _RANK, lambda draft, seat, cards: draft.muck(seat, cards or ())),
+        ("Folds & shows {cards}", lambda draft, seat, cards: (draft.fold(seat), draft.show(seat, cards))),
+        ("Ante chip {amount}", SparseDraft.ante),
+        ("Posts (?:dead )?chip {amount}", SparseDraft.both_blinds),
+    )
+    table_lines = (
+        # The summary's seats say "lost with" of players who folded, and add nothing to the play.
+        (
+            rf"Seat[+ ]\d+: (?!.* in chips\)).*|(?:[\w +\[\]]+ : )?(?:{_NOTICES})|(?:Table|Player) Info: .*",
+            None,
+        ),
+        (r"\*\*\* HOLE CARDS \*\*\*", SparseDraft.start_deal),
+        (r"\*\*\* (?:FLOP|TURN|RIVER) \*\*\* {cards}", SparseDraft.board),
+        (r"\*\*\* SUMMARY \*\*\*", BovadaDraft.end),
+        (r"Total Pot\({amount}\)(?: \| Rake \({amount}\))?", BovadaDraft.totals),
+        ("Board {cards}", SparseDraft.same_board),
+        ("Card dealt to table {cards}", SparseDraft.more_board),
+    )
+
+    def header(self, draft: BovadaDraft, lines: list[str], entry: Entry, reading: Reading) -> int:
+        hand, top = draft.hand, lines[0]
+        if not (number := _ID.search(top)):
+            raise ReadError("the header has no hand number")
+        hand.id = number[1]
+        if re.search("OMAHA|7CARD|STUD", top):
+            raise Skipped("another game")
+        time, table, tournament = _TIME.search(top), _TABLE.search(top), _TOURNAMENT.search(top)
+        limit = next((limit for words, limit in _LIMITS.items() if words in top), None)
+        if "HOLDEM" not in top or not time or not (limit or tournament):
+            raise ReadError("the header lacks the game or the time")
+        hand.time, hand.zone = timestamp(*time.groups()[:6]), time[7]
+        hand.table = table[1] if table else None
+        # A tournament's limit is only in the file's name.
+        limit = limit or next((limit for words, limit in _FILE_LIMITS.items() if words in entry.file), "no")
+        hand.rules = standard_rules(limit)
+        if tournament:
+            hand.tournament, hand.currency = tournament[1], "chips"
+            draft.has_ante = " : Ante chip " in entry.text
+            if limit != "fixed" and (level := _LEVEL.search(top)):
+                hand.small_blind, hand.big_blind = values.amount(level[1]), values.amount(level[2])
+
+        if hand.time < "2013" and (board := _BOARD.search(entry.text)) and not _STREET.search(entry.text):
+            draft.unmarked = values.cards(board[1])
+            hand.repairs.append("streets inferred from the betting")
+
+        at = 2 if len(lines) > 1 and lines[1].startswith("Table Info:") else 1
+        seats = []
+        while at < len(lines) and (match := _SEAT.fullmatch(lines[at].strip())):
+            seats.append(match)
+            at += 1
+        if tournament:
+            # Its seat numbers are those of the entrants, and say nothing of the table.
+            seats.sort(key=lambda match: _POSITIONS.index(match[2]) if match[2] in _POSITIONS else 0)
+        for place, match in enumerate(seats, 1):
+            self._sit(draft, place if tournament else int(match[1]), match)
+        return at
+
+    @staticmethod
+    def _sit(draft: BovadaDraft, number: int, match: re.Match[str]) -> None:
+        position = match[2]
+        seat = draft.sit(number, position, values.amount(match[4]))
+        draft.hand.currency = draft.hand.currency or values.currency(match[4]) or "play"
+        if position == "Dealer":
+            draft.button = number
+        if match[3]:
+            draft.owner, draft.seats[seat].name = seat, HERO
+            draft.index[f"{position} [ME]"] = draft.index[f"{position}  [ME]"] = seat
+        else:
+            draft.seats[seat].anonymous = True
+
+    def settle(self, draft: BovadaDraft) -> None:
+        if not draft.ended:
+            raise ReadError("the hand is cut short: it has no summary")
+        if not draft.dealing and not draft.actions:
+            raise Skipped("never dealt")
+        draft.drop_idle()
+        draft.settle_blinds()
+        draft.return_unraised_blind()
+        draft.check_total()
+        if not draft.hand.fees:
+            draft.bound_rake(RAKE)
+
+
+FORMATS = [Bovada()]

@@ -1,0 +1,135 @@
+"""The OnGame network: bwin, Betfair and others."""
+
+import re
+
+from ...engine.game import standard_rules
+from ...schema import MoneyError, ReadError, Skipped
+from ...schema.hand import Limit
+from .. import values
+from ..format import Entry
+from ..options import Reading
+from ..sparse import SparseDraft, set_time
+from ..text import TextFormat, with_all_in
+from ..values import AMOUNT
+
+_ID = re.compile(r"History for hand ([\w-]+) \*")
+_FIELD = re.compile(r"(Start hand|Tournament|Table|User|Button|Players in round): (.*)")
+_TABLE = re.compile(rf"(.*?) *\[(\d+)\] \((NO_LIMIT|POT_LIMIT|LIMIT) (\w+) ({AMOUNT})/({AMOUNT})(.*)\)")
+_SEAT = re.compile(rf"Seat (\d\d?): (.+) \(({AMOUNT})\)")
+_RESULT = re.compile(rf" \(({AMOUNT})\)(?:, net: [+-]?{AMOUNT})?(?:, (\[[^\[\]]*\]).*)?")
+_LIMITS: dict[str, Limit] = {"NO_LIMIT": "no", "POT_LIMIT": "pot", "LIMIT": "fixed"}
+
+
+class OnGameDraft(SparseDraft):
+    ended = False
+
+    def __init__(self, site: str) -> None:
+        super().__init__(site)
+        self.balances: dict[int, int] = {}
+
+    def end(self) -> None:
+        self.ended = True
+
+    def pay_pot(self, amount: int, winners: str) -> None:
+        """A pot before the rake, and its winners, as in "Ann ($1.20), Bo ($1.20)"."""
+        self.total = (self.total or 0) + amount
+        names = "|".join(map(re.escape, sorted(self.index, key=len, reverse=True)))
+        winner = re.compile(rf"({names}) \(({AMOUNT})\)(?:, |$)")
+        while winners:
+            if not (match := winner.match(winners)) or match[1] not in self.index:
+                raise ReadError(f"a pot goes to a player who has no seat: {winners[:60]!r}")
+            self.collect(self.index[match[1]], values.amount(match[2]))
+            winners = winners[match.end() :]
+
+    def rake(self, text: str) -> None:
+        self.fee("rake", values.amount(text))
+        self.hand.currency = self.hand.currency or values.currency(text)
+
+    def summary_seat(self, number: int, text: str) -> None:
+        seat, text = self.summary_of(number, text)
+        if not (match := _RESULT.fullmatch(text)):
+            raise ReadError(f"the summary of seat {number} cannot be read")
+        self.balances[seat] = values.amount(match[1])
+        if match[2]:
+            self.show(seat, values.cards(match[2]))
+
+
+_BETS = [
+    ("calls {amount}", SparseDraft.call),
+    ("bets {amount}", SparseDraft.raise_adding),
+    ("raises {amount} to {amount}", SparseDraft.raise_adding_to),
+    (r"posts small blind \({amount}\)", SparseDraft.small_blind),
+    (r"posts big blind \({amount}\)", SparseDraft.big_blind),
+    (r"posts ante \(?{amount}\)?", SparseDraft.ante),
+    (r"posts dead blind \({amount}\)", SparseDraft.dead_blind),
+]
+
+
+class OnGame(TextFormat):
+    name = site = "OnGame"
+    start = r"\*{5} History for hand "
+    draft = OnGameDraft
+    player_lines = (
+        ("folds", SparseDraft.fold),
+        ("checks", SparseDraft.check),
+        *with_all_in(*_BETS, words=r" \[all in\]"),
+    )
+    table_lines = (
+        ("-{3,}|Summary:|Dealing pocket cards", None),
+        ("(?:--- )?Dealing to {player}: {hole}", SparseDraft.deal),
+        ("--- Dealing {text} {cards}", SparseDraft.street),
+        (r"(?:Main|Side) pot(?: \d+)?: {amount} won by {text}", OnGameDraft.pay_pot),
+        ("Rake taken: {text}", OnGameDraft.rake),
+        ("Seat {number}: {text}", OnGameDraft.summary_seat),
+        (r"\*{5} End of hand [\w-]+ \*{5}", OnGameDraft.end),
+    )
+
+    def header(self, draft: OnGameDraft, lines: list[str], entry: Entry, reading: Reading) -> int:
+        hand = draft.hand
+        if not (number := _ID.search(lines[0])):
+            raise ReadError("the header has no hand number")
+        hand.id = number[1]
+        fields, at = {}, 1
+        while at < len(lines) and (match := _FIELD.fullmatch(lines[at].strip())):
+            fields[match[1]] = match[2]
+            at += 1
+        if not (table := _TABLE.fullmatch(fields.get("Table", ""))):
+            raise ReadError("the header lacks the table, the game or the stakes")
+        if table[4] != "TEXAS_HOLDEM":
+            raise Skipped("another game")
+        set_time(hand, fields.get("Start hand", ""))
+        hand.table, hand.rules = table[1], standard_rules(_LIMITS[table[3]])
+        if table[3] == "LIMIT":
+            hand.big_blind = values.amount(table[5])
+        else:
+            hand.small_blind, hand.big_blind = values.amount(table[5]), values.amount(table[6])
+        if "Tournament" in fields or "TOURNAMENT" in table[7].upper():
+            name = fields.get("Tournament", table[2])
+            number = re.search(r"\b(?:[A-Z]\d?-)?\d{5,}", name)
+            hand.tournament, hand.currency = number[0] if number else name, "chips"
+        else:
+            hand.currency = "play" if "Play money" in table[7] else values.currency(table[5])
+        if size := re.search(r"\((\d\d?)\)", fields.get("Players in round", "")):
+            hand.table_size = int(size[1])
+        if button := re.fullmatch(r"seat (\d\d?)", fields.get("Button", "")):
+            draft.button = int(button[1])
+
+        while at < len(lines) and (match := _SEAT.fullmatch(lines[at].strip())):
+            draft.sit(int(match[1]), match[2], values.amount(match[3]))
+            at += 1
+        return at
+
+    def settle(self, draft: OnGameDraft) -> None:
+        if not draft.ended:
+            raise ReadError("the hand is cut short: it has no end line")
+        if draft.total is None and draft.actions:
+            raise MoneyError("the money does not balance: no pot is paid")
+        draft.drop_idle()
+        draft.settle_blinds()
+        draft.derive_return()
+        draft.check_total()
+        for seat, balance in draft.balances.items():
+            draft.check_balance(seat, balance)
+
+
+FORMATS = [OnGame()]

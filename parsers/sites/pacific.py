@@ -1,0 +1,148 @@
+"""888poker, once Pacific Poker, and its skins. Localised clients translate the cards and the amounts."""
+
+import re
+
+from ...engine.game import standard_rules
+from ...schema import ReadError, Skipped
+from ...schema.hand import Cards, Limit
+from .. import values
+from ..format import Entry
+from ..options import Reading
+from ..sparse import SparseDraft, timestamp
+from ..text import TextFormat
+from ..values import AMOUNT
+
+RAKE = 0.0625
+
+_ID = re.compile(r"Hand History for Game (\w+) \*")
+_GAME = re.compile(
+    rf"({AMOUNT})/({AMOUNT}) Blinds (No|Pot|Fix) Limit (.+?)"
+    r" - \*\*\* (\d\d) (\d\d) (\d{4}) (\d\d):(\d\d):(\d\d)"
+)
+_TABLE = re.compile(
+    r"(?:Tournament #(\d+) .*?)?Table (.*?)(?: (\d\d?) Max)? ?\((Real Money|[\w ]*Play[\w ]*)\)"
+)
+_BUTTON = re.compile(r"Seat (\d\d?) is the button")
+_SEAT = re.compile(rf"Seat (\d\d?): (.*) \( ?({AMOUNT}) ?\)")
+_LIMITS: dict[str, Limit] = {"No": "no", "Pot": "pot", "Fix": "fixed"}
+
+_CARD = re.compile(r"(Kn|10|.)(Herz|Pik|Karo|Kreuz|[cdhs])")
+_SUITS = {"Herz": "h", "Pik": "s", "Karo": "d", "Kreuz": "c"}
+_RANKS = {
+    **{"B": "J", "D": "Q", "H": "K"},  # German and Dutch
+    **{"Kn": "J", "E": "A"},  # Swedish
+    **{"\u0412": "J", "\u0414": "Q", "\u041a": "K", "\u0422": "A"},  # Russian
+}
+_SPACED_SIGN = re.compile(r"(^|[\[(/+] ?)([$€£])[ \xa0](?=\d)")
+
+
+def _plain(line: str, dutch: bool) -> str:
+    """A line with ordinary amounts. V is a queen only to the Dutch client, which writes "$ 10"."""
+    if dutch:
+        line = re.sub(r"(?<=[\[,] )V(?=[cdhs](?:,| \]))", "Q", _SPACED_SIGN.sub(r"\1\2", line))
+    return line.replace("Â\xa0", "\xa0")
+
+
+class PacificDraft(SparseDraft):
+    dutch = False
+
+    def fold(self, seat: int) -> None:
+        """Before the deal, a fold only declines to post."""
+        if self.dealing:
+            super().fold(seat)
+        elif seat not in self.involved():
+            self.sit_out(seat)
+        else:
+            self.act(seat, "fold", inferred=True)
+
+    def return_is_in_wins(self) -> bool:
+        """Whether the uncalled bet is part of what was collected. It is in some years and not in others."""
+        returned = self.uncalled()
+        if not returned:
+            return False
+        own_line = len(self.wins) > 1 and returned in self.wins
+        return own_line or sum([win.amount for win in self.wins]) > self.pot()
+
+
+class Pacific(TextFormat):
+    name = site = "888"
+    start = r"(?:#Game No : \d+ *\n)?\*{5} [\w.][\w. ]{0,40} Hand History for Game "
+    draft = PacificDraft
+    player_lines = (
+        ("folds", PacificDraft.fold),
+        ("checks", SparseDraft.check),
+        (r"calls \[{amount}\]", SparseDraft.call),
+        (r"(?:bets|raises) \[{amount}\]", SparseDraft.put_in),
+        (r"posts small blind \[{amount}\]", SparseDraft.small_blind),
+        (r"posts big blind \[{amount}\]", SparseDraft.big_blind),
+        (r"posts ante \[{amount}\]", SparseDraft.ante),
+        (r"posts straddle \[{amount}\]", SparseDraft.straddle),
+        (
+            r"posts dead blind \[{amount} \+ {amount}\]",
+            lambda d, s, dead, live: d.post(s, "extra", live, dead),
+        ),
+        (r"collected \[ ?{amount} ?\]", SparseDraft.collect),
+        ("shows {cards}", SparseDraft.show),
+        ("mucks {cards}", SparseDraft.muck),
+        ("did not show (?:his|her|their) hand", None),
+    )
+    table_lines = (
+        (r"\*\* Dealing down cards \*\*", SparseDraft.start_deal),
+        (r"\*\* Dealing {text} \*\* {cards}", SparseDraft.street),
+        ("Dealt to {player} {hole}", SparseDraft.deal),
+        (r"\*\* Summary \*\*|#Game No : \d+", None),
+    )
+
+    def cards(self, text: str) -> Cards:
+        def english(word: str) -> str:
+            match = _CARD.fullmatch(word)
+            return _RANKS.get(match[1], match[1]) + _SUITS.get(match[2], match[2]) if match else word
+
+        return values.cards(" ".join(map(english, re.findall(r"[^\s,\[\]]+", text))))
+
+    def header(self, draft: PacificDraft, lines: list[str], entry: Entry, reading: Reading) -> int:
+        hand, at = draft.hand, int(lines[0].startswith("#"))
+        if not (number := _ID.search(lines[at])):
+            raise ReadError("the header has no hand number")
+        hand.id = number[1]
+        if len(lines) < at + 5:
+            raise ReadError("the hand is cut short in its header")
+        draft.dutch = bool(_SPACED_SIGN.match(lines[at + 1]))
+        game = _GAME.fullmatch(_plain(lines[at + 1].strip(), draft.dutch))
+        if game and not re.fullmatch("Holdem(?: Jackpot table)?", game[4]):
+            raise Skipped("another game")
+        table, button = _TABLE.fullmatch(lines[at + 2].strip()), _BUTTON.match(lines[at + 3])
+        if not game or not table or not button or not lines[at + 4].startswith("Total number of players"):
+            raise ReadError("the header lacks the game, the stakes, the time, the table or the button")
+        day, month, year, *clock = game.groups()[4:]
+        hand.time = timestamp(year, month, day, *clock)
+        hand.small_blind, hand.big_blind = values.amount(game[1]), values.amount(game[2])
+        hand.rules = standard_rules(_LIMITS[game[3]])
+        hand.tournament, hand.table, hand.table_size = table[1], table[2], int(table[3]) if table[3] else None
+        hand.currency = (
+            "chips" if table[1] else values.currency(game[1]) if table[4] == "Real Money" else "play"
+        )
+        draft.button = int(button[1])
+
+        at += 5
+        while at < len(lines) and (match := _SEAT.fullmatch(_plain(lines[at].strip(), draft.dutch))):
+            if not match[2].strip():
+                raise ReadError(f"the player in seat {match[1]} has no name", entry.line + at)
+            draft.sit(int(match[1]), match[2], values.amount(match[3]))
+            at += 1
+        return at
+
+    def read_lines(self, draft: PacificDraft, lines: list[str], first: int) -> None:  # type: ignore[override]
+        super().read_lines(draft, [_plain(line, draft.dutch) for line in lines], first)
+
+    def settle(self, draft: PacificDraft) -> None:
+        if not draft.wins:
+            raise ReadError("the hand is cut short: nobody collects the pot")
+        if not draft.dealing and not draft.actions:
+            raise Skipped("never dealt")
+        draft.drop_idle()
+        draft.derive_return(in_wins=draft.return_is_in_wins())
+        draft.bound_rake(RAKE)
+
+
+FORMATS = [Pacific()]

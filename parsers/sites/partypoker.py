@@ -1,0 +1,260 @@
+"""PartyPoker and its skins: the client's own logs, and the histories with a summary that the site sends."""
+
+import re
+
+from ...engine.game import standard_rules
+from ...engine.pots import best_hands
+from ...schema import ReadError, Skipped
+from ...schema.hand import Cards, Limit
+from .. import values
+from ..format import Entry
+from ..options import Reading
+from ..sparse import SparseDraft, set_time
+from ..text import Lines, TextFormat
+from ..values import AMOUNT
+
+RAKE = 0.05
+EURO_RAKE = 1 / 15
+"""Tables under national licences, which play in euros, take more."""
+JACKPOT_DROP = 50
+"""Cents that a bad-beat jackpot table takes besides. The log does not tell them from the rake."""
+
+_ID = re.compile(r"Hand History [Ff]or Game (\w+) \*+(?: \((\w+)\))?")
+_OTHER_GAME = re.compile(r"Omaha|Stud|Double Hold|Short ?Deck|6\+")
+_STAKES = re.compile(rf"({AMOUNT})(?: ?/ ?({AMOUNT}))?(?: +([A-Z]{{3}})\b)?")
+_LEVEL = re.compile(rf"Blinds(?:-Antes)? ?\(({AMOUNT})/({AMOUNT})")
+_TOURNAMENT = re.compile(r"(?:Trny: ?|Tournament #)(\d+)")
+_TABLE = re.compile(
+    r"Table +(.*?)(?: \(No DP\))? *\( ?(Real|Play) Money ?\)(?: -- Seat (\d\d?) is the button)?"
+)
+_BUTTON = re.compile(r"Seat (\d\d?) is the button")
+_PLAYERS = re.compile(r"Total number of players ?: \d+(?: ?/ ?(\d\d?))?")
+_SEAT = re.compile(rf"[Ss]eat ?(\d\d?): (.+?) +\( ?({AMOUNT})(?: +[A-Z]{{3}})? ?\)(?: - \([^()]*\))?")
+_NEWCOMER = re.compile(r"((?:(?!: ).)+?) posts (?:small|big) blind.*")
+_LIMITS: dict[str, Limit] = {"NL": "no", "PL": "pot"}
+
+_CODE = "(?: +[A-Z]{3})?"
+_SUM = rf" *[\[(] ?{{amount}}{_CODE} ?[\])]"
+
+
+class PartyDraft(SparseDraft):
+    odd_blinds = ((10, 25),)
+    code = ""
+    """The currency's code, if the header gives one: then every win must, or its amount was cut."""
+    glued = False
+    """Whether lines may run together, as they do in the Mac client's logs."""
+
+    def __init__(self, site: str) -> None:
+        super().__init__(site)
+        self.newcomers: list[int] = []
+        self.balances: dict[int, int] = {}
+        self.cash_outs: dict[int, int] = {}
+
+    def small_blind(self, seat: int, amount: int) -> None:
+        """A second small blind is live here."""
+        if self.high:
+            self.extra_blind(seat, amount)
+        else:
+            super().small_blind(seat, amount)
+
+    def win(self, seat: int, amount: int, code: str | None) -> None:
+        if self.code and code != self.code:
+            raise ReadError("the hand is cut short in its payout")
+        self.collect(seat, amount)
+
+    def totals(self, pots: str, rake: int) -> None:
+        """The summary gives each pot after the rake."""
+        self.total = rake + sum(map(values.amount, re.findall(rf"Pot(?: \d+)?: *({AMOUNT})", pots)))
+        self.fee("rake", rake)
+
+    def cash_out(self, seat: int, amount: int) -> None:
+        self.cash_outs[seat] = amount
+        self.transfer("cash_out", seat, amount)
+
+    def result(self, seat: int, balance: int, collected: int | None, cards: Cards | None) -> None:
+        self.balances[seat] = balance
+        if collected := (collected or 0) - self.cash_outs.get(seat, 0):
+            self.collect(seat, collected)
+        if cards:
+            self.show(seat, cards)
+
+    def keep_unpaid_pot(self) -> None:
+        """The house keeps what a player who cashed out would have won."""
+        unpaid = self.pot() - sum([win.amount for win in self.wins]) - (self.hand.fees[0].amount or 0)
+        seats = [seat for seat in self.cash_outs if len(self.seats[seat].cards) == 2]
+        if unpaid > 0 and seats and len(self.hand.board) == 5:
+            winners = best_hands(seats, [seat.cards for seat in self.seats], self.hand.board)
+            for at, seat in enumerate(winners):
+                share = (unpaid + at) // len(winners)
+                self.collect(seat, share)
+                self.transfer("pot_kept", seat, -share)
+
+    def seat_newcomers(self) -> None:
+        """Seat those who joined after the list was written, each just left of the player who acts before."""
+        blinds = [post.seat for post in self.posts if post.kind in ("small_blind", "big_blind")]
+        ring = list(dict.fromkeys([*blinds, *[action[1] for action in self.actions]]))
+        for seat in [seat for seat in ring if seat in self.newcomers]:
+            at = ring.index(seat)
+            before = [self.seats[other].number for other in ring[at + 1 :] + ring[:at]]
+            taken = [number for number in before if number]
+            size = max([self.hand.table_size or 10, *taken])
+            number = taken[-1] % size + 1 if taken else 1
+            if number in taken:
+                raise ReadError(f"{self.seats[seat].name} is not in the list of seats, and no seat is free")
+            self.seats[seat].number = number
+
+
+_PLAYS: Lines = [
+    ("folds", SparseDraft.fold),
+    ("checks", SparseDraft.check),
+    (f"calls{_SUM}", SparseDraft.call),
+    (f"(?:bets|raises){_SUM}", SparseDraft.raise_adding),
+    (r"raises +[\[(]?{amount}[\])]? to {amount}", SparseDraft.raise_adding_to),
+    (f"is all-In{_SUM}", SparseDraft.shove),
+    ("is all-In", SparseDraft.all_in),
+    (f"posts small blind{_SUM}", PartyDraft.small_blind),
+    (f"posts big blind{_SUM}", SparseDraft.big_blind),
+    (rf"posts big blind \+ dead{_SUM}", SparseDraft.both_blinds),
+    (f"posts ante{_SUM}", SparseDraft.ante),
+    (r"shows +{cards}[\w ,.-]*", SparseDraft.show),
+    (r"(?:doesn't|does not) show +{cards}[\w ,.-]*", SparseDraft.muck),
+    (
+        r"wins +{amount}(?: +(?:chips|(?=[A-Z]{3}){text}(?<= [A-Z]{3})))?"
+        r"(?: from +the (?:main|side) pot[\w ,-]*)?",
+        PartyDraft.win,
+    ),
+    ("Cashout Amount is {amount}", PartyDraft.cash_out),
+    (
+        r"(?:Cashed out +)?balance {amount}, (?:bet [^\[]*?, collected {amount}, [^\[]*|[^\[]*)"
+        r"(?:(?=\[ ?\w\w,? \w\w ?\]){text}(?<=\]) *(?:\[ ?[a-zA-Z]+[ ,][^\[\]]*\])?)?",
+        lambda d, seat, balance, won, cards: d.result(seat, balance, won, cards and values.cards(cards)),
+    ),
+]
+_NOTICES = (
+    r"has (?:joined|left) the table|is sitting out|does not show cards|will be using \w+ time bank.*"
+    r"|(?:did|could) not respond in time.*|is disconnected.*|has been (?:re|dis)connected.*|has been moved .*"
+    r"|finished in \d+.*|opted for cash-out|Cash-out Premium .*|probabi?li?ty is .*|Forward Folds"
+)
+
+
+class PartyPoker(TextFormat):
+    name = site = "PartyPoker"
+    start = r"(?:Game #\d+ starts\.[\s\0]{1,9}?)?(?:[ \0]?#Game No : \d+ *\n)?[ \0]?\*{5} Hand History [Ff]or Game "
+    draft = PartyDraft
+    player_lines = (*[(rf"{line}\.?", handler) for line, handler in _PLAYS], (rf"(?:{_NOTICES})\.?", None))
+    table_lines = (
+        (r"\*\* Dealing down cards \*\*", SparseDraft.start_deal),
+        (r"\*\* Dealing {text} \*\*[ :]*{cards}", SparseDraft.street),
+        ("Dealt to {player} +{hole}", SparseDraft.deal),
+        (r"(?=Main Pot: ){text} Rake: {amount}", PartyDraft.totals),
+        ("Board: +{cards}", SparseDraft.same_board),
+        (
+            r"\*\* Summary \*\*|Game #\d+ starts\.|#Game No : \d+|Creating (?:Main|Side) Pot .*|Trny: ?\d+ .*"
+            r"|Blinds(?:-Antes)? ?\(.*|Your time bank .*|Congratulations .*|There is no Small Blind .*"
+            r"|Connection Lost .*|The Small Blind left the table.*",
+            None,
+        ),
+    )
+
+    def header(self, draft: PartyDraft, lines: list[str], entry: Entry, reading: Reading) -> int:
+        hand = draft.hand
+        at = next((at for at, line in enumerate(lines) if "*****" in line), 0)
+        if not (number := _ID.search(lines[at])):
+            raise ReadError("the header has no hand number")
+        # Trackers export other sites' hands in this form, and name the site after the header.
+        hand.id, hand.site = number[1], number[2] or hand.site
+        if len(lines) < at + 4:
+            raise ReadError("the hand is cut short in its header")
+        game, table = lines[at + 1].strip(), _TABLE.fullmatch(lines[at + 2].strip())
+        if _OTHER_GAME.search(game):
+            raise Skipped("another game")
+        if not re.search("Hold'?em", game) or not table:
+            raise ReadError("the header lacks the game or the table")
+        set_time(hand, game)
+        hand.table, draft.button = table[1], int(table[3]) if table[3] else None
+        self._stakes(draft, game)
+        if table[2] == "Play" and not hand.tournament:
+            hand.currency = "play"
+
+        at += 3
+        while at < len(lines):
+            line = lines[at].strip()
+            if match := _SEAT.fullmatch(line):
+                # Someone who has just sat down is listed with nothing, whatever they brought.
+                draft.sit(int(match[1]), match[2], values.amount(match[3]) or None)
+                hand.currency = hand.currency or values.currency(match[3])
+                draft.glued = line.startswith("s")
+            elif match := _BUTTON.fullmatch(line):
+                draft.button = int(match[1])
+            elif match := _PLAYERS.fullmatch(line):
+                hand.table_size = int(match[1]) if match[1] else None
+            elif line:
+                break
+            at += 1
+        return at
+
+    @staticmethod
+    def _stakes(draft: PartyDraft, game: str) -> None:
+        """One figure is the buy-in, which does not fix the blinds; two are the blinds, or a limit's bets."""
+        hand = draft.hand
+        named = re.search(r"\b(?:NL|PL)\b", game)
+        hand.rules = standard_rules(_LIMITS[named[0]] if named else "fixed")
+        stakes = _STAKES.match(game)
+        if tournament := _TOURNAMENT.search(game):
+            hand.tournament, hand.currency = tournament[1], "chips"
+        elif not stakes:
+            raise ReadError("the header lacks the stakes")
+        else:
+            draft.code = stakes[3] or ""
+            hand.currency = stakes[3] or values.currency(stakes[0])
+        if level := _LEVEL.search(game) or (stakes if named and stakes and stakes[2] else None):
+            hand.small_blind, hand.big_blind = values.amount(level[1]), values.amount(level[2])
+        elif stakes and stakes[2] and not tournament:
+            hand.big_blind = values.amount(stakes[1])
+
+    def read_lines(self, draft: PartyDraft, lines: list[str], first: int) -> None:  # type: ignore[override]
+        if not draft.glued:
+            return super().read_lines(draft, lines, first)
+        names = "|".join(map(re.escape, draft.index))
+        seam = re.compile(rf"(?:(?<=[a-z]\.)|(?<=is sitting out))(?=(?:{names}) (?:wins|posts) )")
+        for number, line in enumerate(lines, first):
+            for part in [line] if ": " in line else seam.split(line):
+                super().read_lines(draft, [part], number)
+
+    def unknown_line(self, draft: PartyDraft, line: str) -> None:
+        """Chat, which may come from anyone; a notice about someone with no seat; or a newcomer's post."""
+        if re.match(r"(?![Ss]eat ?\d|Main Pot|Board|\*\*).{1,40}?:(?: |$)", line):
+            return
+        if re.fullmatch(rf".+ (?:{_NOTICES})\.?", line):
+            return
+        match = _NEWCOMER.fullmatch(line)
+        if not match or match[1] in draft.index or draft.dealing:
+            return super().unknown_line(draft, line)
+        draft.newcomers.append(draft.sit(0, match[1], None))
+        draft.hand.repairs.append("a poster missing from the seats was added")
+        super().read_lines(draft, [line], draft.line)
+
+    def settle(self, draft: PartyDraft) -> None:
+        hand = draft.hand
+        if not draft.wins and not draft.cash_outs:
+            raise ReadError("the hand is cut short: nobody wins the pot")
+        draft.drop_idle()
+        draft.seat_newcomers()
+        draft.settle_blinds()
+        returned = draft.uncalled()
+        draft.derive_return(in_wins=bool(returned and any(win.seat == returned.seat for win in draft.wins)))
+        if draft.total is None:
+            drop = JACKPOT_DROP if "jackpot" in (hand.table or "").lower() else 0
+            # Some tables round the rake up to the next cent.
+            draft.bound_rake(EURO_RAKE if hand.currency == "EUR" else RAKE, extra=drop + 1)
+            return
+        # The summary's pot holds the uncalled bet when nobody is all-in.
+        if returned and draft.total == draft.pot() + returned.amount:
+            draft.total -= returned.amount
+        draft.check_total()
+        draft.keep_unpaid_pot()
+        for seat, balance in draft.balances.items():
+            draft.check_balance(seat, balance)
+
+
+FORMATS = [PartyPoker()]

@@ -1,0 +1,169 @@
+"""A draft for logs that leave much unsaid: the blinds, who was dealt in, the uncalled bet or the rake."""
+
+import re
+from datetime import datetime
+
+from ..schema import Hand, MoneyError, ReadError
+from ..schema.hand import Cards
+from .draft import Draft
+
+MAX_RAKE = 10
+"""Dollars, euros or pounds. No site's cap comes near it, so a larger gap is a payout that the log lost."""
+
+_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+_CLOCK = r"(\d?\d):(\d\d):(\d\d)"
+_NAMED_MONTH = re.compile(rf"([A-Za-z]{{3}})[a-z]* (\d?\d),? {_CLOCK} (\S+) (\d{{4}})")
+
+
+def timestamp(*parts: str | int) -> str:
+    """A time as `Hand` keeps it, from the year down to the second."""
+    year, month, day, hour, minute, second = map(int, parts)
+    try:
+        return datetime(year, month, day, hour, minute, second).isoformat()
+    except ValueError:
+        raise ReadError("the header's date does not exist") from None
+
+
+def set_time(hand: Hand, text: str) -> None:
+    """Set the time and zone from a text such as "Sunday, May 17, 11:25:07 EDT 2009"."""
+    match = _NAMED_MONTH.search(text)
+    if not match or match[1].lower() not in _MONTHS:
+        raise ReadError("the header has no time")
+    month, day, hour, minute, second, hand.zone, year = match.groups()
+    hand.time = timestamp(year, _MONTHS.index(month.lower()) + 1, day, hour, minute, second)
+
+
+class SparseDraft(Draft):
+    """Blinds that the header leaves at zero are taken from the posts."""
+
+    odd_blinds: tuple[tuple[int, int], ...] = ((2, 5), (10, 25))
+    """The site's cash stakes, in cents, where the big blind is not twice the small."""
+    dealing = False
+    """Whether the posts are over."""
+    guessed_blind = False
+
+    def start_deal(self) -> None:
+        self.dealing = True
+
+    def small_blind(self, seat: int, amount: int) -> None:
+        first = not self.high
+        super().small_blind(seat, amount)
+        if first and not self.hand.small_blind and self.behind(seat) != 0:
+            self.hand.small_blind = amount
+
+    def big_blind(self, seat: int, amount: int) -> None:
+        super().big_blind(seat, amount)
+        hand = self.hand
+        if not hand.big_blind:
+            hand.big_blind = amount
+            if self.behind(seat) == 0:
+                small = hand.small_blind
+                hand.big_blind = max(amount, dict(self.odd_blinds).get(small, 2 * small))
+                self.guessed_blind = True
+
+    def call(self, seat: int, added: int) -> None:
+        super().call(seat, added)
+        if self.guessed_blind and self.behind(seat) != 0 and not self.round and not self.raised():
+            self.hand.big_blind = self.bets[seat]
+            self.guessed_blind = False
+
+    def raised(self) -> bool:
+        return any(action[2] in ("bet", "raise") for action in self.actions)
+
+    def raise_adding_to(self, seat: int, added: int, total: int) -> None:
+        """A raise that states the chips added and the total, which must agree."""
+        if self.bets[seat] + added != total:
+            money = self.hand.money
+            raise MoneyError(f"{money(added)} on top of {money(self.bets[seat])} is not {money(total)}")
+        self.raise_to(seat, total)
+
+    def shove(self, seat: int, added: int) -> None:
+        self.put_in(seat, added)
+        self.all_in(seat)
+
+    def street(self, name: str, cards: Cards) -> None:
+        """The new cards of a named street. Some logs print a street twice."""
+        before = {"flop": 0, "turn": 3, "river": 4}.get(name.lower())
+        if before is None or len(self.hand.board) < before or len(cards) != (1 if before else 3):
+            raise ReadError(f"the {name[:20].lower()} cannot be [{' '.join(cards)}] here")
+        self.board(self.hand.board[:before] + cards)
+
+    def same_board(self, cards: Cards) -> None:
+        if cards != self.hand.board:
+            raise ReadError("the summary's board is not the one that was dealt")
+
+    def summary_of(self, number: int, text: str) -> tuple[int, str]:
+        """The seat that a summary line is about, and what follows the name."""
+        for seat, player in enumerate(self.seats):
+            if player.number == number and text.startswith(player.name):
+                return seat, text[len(player.name) :]
+        raise ReadError(f"the summary names a player who is not in seat {number}")
+
+    def settle_blinds(self) -> None:
+        hand = self.hand
+        if not hand.big_blind:
+            raise ReadError("the hand has no big blind")
+        if self.guessed_blind:
+            hand.repairs.append("big blind inferred")
+        if not hand.small_blind:
+            odd = {big: small for small, big in self.odd_blinds}
+            posted = [post.live for post in self.posts if post.kind == "small_blind"]
+            hand.small_blind = max([odd.get(hand.big_blind, hand.big_blind // 2), *posted])
+
+    def drop_idle(self) -> None:
+        """For logs that list players who sit out like any other: whoever is dealt in must post or act."""
+        self.away |= {seat for seat, player in enumerate(self.seats) if not player.cards}
+
+    def return_unraised_blind(self) -> None:
+        """For logs that print every return but that of a blind, which they count in the pot and the win."""
+        returned = self.uncalled()
+        if returned and not self.returns and not self.raised():
+            self.derive_return(in_wins=True)
+            if self.total is not None:
+                self.total -= returned.amount
+
+    def bound_rake(self, share: float, *, extra: int = 0) -> None:
+        """Infer the rake. A tournament takes none, and a cash table no more than a share, plus some cents."""
+        hand, pot = self.hand, max(self.pot(), 1)
+        share += extra / pot
+        if hand.tournament:
+            share = 0
+        elif hand.currency in ("USD", "EUR", "GBP"):
+            share = min(share, MAX_RAKE * 10**hand.scale / pot)
+        self.infer_rake(share)
+
+    def net(self, seat: int) -> int:
+        """A seat's result, once the return is settled."""
+        paid = sum([amount for at, amount in (*self.wins, *self.returns) if at == seat])
+        outside = sum([amount for _, at, amount in self.transfers if at == seat])
+        return paid + outside - self.live[seat] - self.dead[seat]
+
+    def check_balance(self, seat: int, balance: int) -> None:
+        """Raise unless a seat ends with the chips that the summary gives it."""
+        player, money = self.seats[seat], self.hand.money
+        if player.stack is not None and player.stack + self.net(seat) != balance:
+            raise MoneyError(
+                f"the money does not balance: {player.name} ends with {money(balance)},"
+                f" but the play gives {money(player.stack + self.net(seat))}"
+            )
+
+    def protect(self, seat: int) -> None:
+        """Disconnection protection, once the return is settled: the seat is all-in for what it has put in.
+
+        Its stack is cut to that. The checks and the uncalled bet that could not then have happened are left
+        out, and since the stack is not the one that the players saw, no action counts as a decision.
+        """
+        self.seats[seat].stack = self.live[seat] + self.dead[seat]
+        last = max([action[0] for action in self.actions if action[1] == seat and action[3]], default=0)
+        folded = {action[1] for action in self.actions if action[2] == "fold" and action[0] <= last}
+        others = self.involved() - folded - {seat}
+        kept = [
+            (action, line)
+            for action, line in zip(self.actions, self.hand.lines, strict=True)
+            if action[0] <= last or (action[1] != seat and len(others) > 1)
+        ]
+        if len(others) == 1 and any(action[0] > last and action[3] for action in self.actions):
+            self.returns.clear()
+        self.actions = [(*action[:4], True) for action, _ in kept]
+        self.hand.lines = [line for _, line in kept]
+        self.hand.repairs.append("stack cut for a disconnected player's all-in")
