@@ -80,6 +80,8 @@ def read_game(path: Path) -> AcpcGame:
         button_posts_small_blind=seats > 2 or blinds[0] >= blinds[1],
         short_all_in_reopens=True,
     )
+    if any(stack < max(blind, 1) for stack, blind in zip(fields.get("stack", ()), blinds, strict=False)):
+        raise UsageError(f"{path}: each stack must be above zero and cover its blind")
     game = AcpcGame((*fields.get("stack", ()), *[UNKNOWN_STACK] * seats)[:seats], blinds, rules)
     first = (Table(game.setup(("",) * seats)).actor or 0) + 1
     if fields.get("firstplayer", (first, 1, 1, 1)) != (first, 1, 1, 1):

@@ -1,6 +1,7 @@
 """Turning a file's bytes into text with LF line ends, whatever its encoding."""
 
 import codecs
+import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
@@ -27,6 +28,7 @@ _OTHER_FILES = {
     b"SQLite format": "a database: export its hands as text",
     b"{\\rtf": "rich text: save it as plain text",
 }
+_LONE_CR = re.compile(r"\r(?![\r\n])")
 UNKNOWN = "not in a known format"
 
 
@@ -49,8 +51,10 @@ def _encoding(head: bytes) -> str | None:
 
 def _guess(data: bytes) -> str:
     """UTF-8, unless what is not ASCII is mostly invalid as that."""
-    text = data.decode("utf-8", errors="ignore")
-    invalid = len(data) - len(text.encode())
+    text, used = codecs.utf_8_decode(data, "ignore", False)  # a character may go on in the next block
+    if len(text.encode()) == used:
+        return "utf-8"
+    invalid = used - len(text.encode())
     valid = len(text.encode()) - len(text.encode("ascii", errors="ignore"))
     return "cp1252" if invalid > valid else "utf-8"
 
@@ -71,12 +75,16 @@ def _decoded(blocks: Iterable[bytes]) -> Iterator[str]:
 def _with_lf(text: str) -> str:
     if "\r" in text:
         # CR CR LF is what a second conversion to Windows makes of one line end.
-        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    return text.replace("\n\ufeff", "\n").lstrip("\ufeff")
+        if _LONE_CR.search(text):
+            text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+        else:
+            text = text.replace("\r", "")
+    # Files that were joined end to end keep their byte-order marks.
+    return text.replace("\n\ufeff", "\n").lstrip("\ufeff") if "\ufeff" in text else text
 
 
 def text_blocks(blocks: Iterable[bytes]) -> Iterator[str]:
-    """The text in blocks of whole lines, each line ending in LF. Invalid bytes become U+FFFD."""
+    """The text in blocks of whole lines; only the last may lack its LF. Invalid bytes become U+FFFD."""
     rest, fault = "", None
     try:
         for text in _decoded(blocks):
@@ -93,6 +101,6 @@ def text_blocks(blocks: Iterable[bytes]) -> Iterator[str]:
     except ReadError as error:
         fault = error
     if rest := _with_lf(rest):
-        yield rest.removesuffix("\n") + "\n"
+        yield rest
     if fault:
         raise fault

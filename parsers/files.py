@@ -159,6 +159,11 @@ class _Unpacker:
     def __init__(self, path: Path) -> None:
         self.left = _allowance(path)
 
+    def _spend(self, size: int) -> None:
+        self.left -= size
+        if self.left < 0:
+            raise ReadError(_TOO_LARGE)
+
     def logs(self, log: Log) -> Iterator[Log]:
         try:
             with _open(log) as stream:
@@ -168,7 +173,11 @@ class _Unpacker:
             elif len(log.steps) >= MAX_NESTING:
                 raise ReadError(f"archives are nested more than {MAX_NESTING} deep: unpack it first")
             elif magic.startswith(_GZIP):
-                yield from self.logs(log._replace(size=log.size * 10, steps=(*log.steps, _GUNZIP)))
+                inner = log._replace(size=log.size * 10, steps=(*log.steps, _GUNZIP))
+                # A gzip does not state its size, so one inside another archive is measured.
+                for block in inner.blocks() if log.steps else ():
+                    self._spend(len(block))
+                yield from self.logs(inner)
             else:
                 yield from self._members(log)
         except _FAULTS as error:
@@ -180,9 +189,7 @@ class _Unpacker:
             for at, info in enumerate(_zip(log).infolist())
             if not info.filename.endswith("/") and not any(map(_is_litter, info.filename.split("/")))
         ]
-        self.left -= sum(size for _, _, size, _ in members)
-        if self.left < 0:
-            raise ReadError(_TOO_LARGE)
+        self._spend(sum(size for _, _, size, _ in members))
         if not members:
             raise ReadError("the archive is empty")
         earlier, count = None, 0

@@ -38,7 +38,7 @@ class Problem(NamedTuple):
 
 
 class Format:
-    """A way to write hands. Cutting a file into entries is cheap; parsing them is the work that is shared out.
+    """A way to write hands. Cutting a file into entries is cheap; parsing them is shared out.
 
     A format gives either `start`, and can then share a file with others, or `recognises` and `split`.
     """
@@ -50,6 +50,10 @@ class Format:
     """Whether a hand is its `start` line alone, so that any other line but a comment is a fault."""
     summary: str | None = None
     """A regular expression for the first line of a tournament summary, which holds no hands."""
+
+    def context(self, head: str) -> Any:
+        """For a format with `start`: what its entries need of the file's opening text."""
+        return None
 
     def recognises(self, head: str) -> bool:
         """Whether a file that begins with this text is wholly in this format."""

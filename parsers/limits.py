@@ -2,6 +2,8 @@
 
 MAX_LINE = 16 << 20
 """Characters. Some XML and JSON logs put a whole session on one line."""
+MAX_TEXT_LINE = 4096
+"""Characters in a line of a log that has one event on each."""
 MAX_HAND = 256 << 10
 """Characters. A long real hand has under ten thousand."""
 MAX_NESTING = 4

@@ -28,7 +28,7 @@ class Reading:
     """An ACPC game definition, for the blinds and stacks of dealer logs."""
 
     def keeps(self, hand: Hand) -> bool:
-        """Whether a hand passes the filters; its header is enough. One with no time fails any filter on time."""
+        """Whether a hand passes the filters; its header is enough. With no time, it fails those on time."""
         time = hand.time
         if self.since and (time is None or time < self.since):
             return False

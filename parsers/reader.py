@@ -39,9 +39,9 @@ def read_entry(entry: Found, reading: Reading) -> Outcome:
         if hand.time and not _is_time(hand.time):
             raise ReadError(f"{hand.time[:30]!r} is not a date and time")
         hand.repairs += entry.repairs
-        if reading.hero is not None:
+        if reading.hero is not None and hand.hero is None:
             names = [seat.name for seat in hand.seats]
-            hand.hero = names.index(reading.hero) if reading.hero in names else hand.hero
+            hand.hero = names.index(reading.hero) if reading.hero in names else None
         return Accepted(hand, replay(hand), entry.file, entry.line)
     except Skipped as skipped:
         return Skipped(str(skipped))  # without the traceback, which holds the whole hand

@@ -1,15 +1,17 @@
 """Recognising a file and cutting it into the text of its hands, a block at a time."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import cache
-from itertools import chain
+from itertools import chain, islice
 
+from ..engine.replay import replay
 from ..schema import ReadError, Skipped
 from .decode import UNKNOWN, text_blocks
 from .files import Log
 from .format import Entry, Format, Problem, formats
-from .limits import MAX_HAND
+from .limits import MAX_HAND, MAX_TEXT_LINE
 from .options import Reading
 
 Found = Entry | Problem | Skipped
@@ -19,6 +21,8 @@ TOO_LONG = f"the hand is longer than the limit of {MAX_HAND:,} characters"
 _HEAD = 8192
 _MAIL = re.compile(r"(?:From .*\n)?(?:[A-Z][\w-]*:.*\n(?:[ \t]+\S.*\n)*){2,}\n")
 _MAIL_FIELD = re.compile(r"^(?:From|To|Subject|Date):", re.MULTILINE)
+_GAP = re.compile(r"\n\n[ \t\n]*+(?=\S)")
+_HEADLESS = "a hand has no first line, or one in no known format"
 _SEAT_LINE = re.compile(r"^Seat \d", re.MULTILINE)
 _NOT_A_COMMENT = re.compile(r"^(?!#|SCORE:).*\S", re.MULTILINE)
 
@@ -38,7 +42,7 @@ def split_log(log: Log, reading: Reading) -> Iterator[Found]:
 
 
 def pieces(log: Log, reading: Reading, *, size: int = 1 << 20) -> Iterator[list[Found]]:
-    """A file in lists of about `size` characters, for other processes to parse. The cuts are always the same."""
+    """A file in lists of about `size` characters, for other processes to parse. The cuts never vary."""
     piece: list[Found] = []
     filled = 0
     for item in split_log(log, reading):
@@ -69,10 +73,11 @@ def _split(file: str, blocks: Iterator[str], reading: Reading) -> Iterator[Found
         raise ReadError("the file is empty")
     format, skip = _recognise(first)
     if format is None:
-        yield from _split_at_starts(file, chain([first], blocks))
+        yield from _split_at_starts(file, first, blocks)
         return
     above = first.count("\n", 0, skip)
-    for item in format.split(file, chain([first[skip:]], blocks), reading):
+    whole = (block if block.endswith("\n") else block + "\n" for block in chain([first[skip:]], blocks))
+    for item in format.split(file, whole, reading):
         if above and isinstance(item, Entry):
             item.line += above
         elif above and isinstance(item, Problem) and item.line:
@@ -89,7 +94,7 @@ def _recognise(text: str) -> tuple[Format | None, int]:
     for start in starts:
         head = text[start : start + _HEAD]
         for format in formats().values():
-            # Some formats are known by a mark anywhere in their head: those begin with the paragraph that has it.
+            # A format may be known by a mark anywhere in its head: it begins with the paragraph that has it.
             if format.recognises(head) and (not start or format.recognises(head.partition("\n\n")[0] + "\n")):
                 return format, start
     return None, 0
@@ -122,37 +127,66 @@ class _Stretch:
         if len(self.text) <= MAX_HAND:
             self.text += text
 
-    def found(self, file: str) -> Iterator[Found]:
+    def found(self, file: str, context: Callable[[Format], object]) -> Iterator[Found]:
         text, format = self.text, self.format
         if format and format.one_line:
-            first, _, rest = text.partition("\n")
-            yield Entry(format.name, file, self.line, first + "\n")
-            for stray in _NOT_A_COMMENT.finditer(rest):
+            first, end, rest = text.partition("\n")
+            yield Entry(format.name, file, self.line, first + end, context(format))
+            for stray in islice(_NOT_A_COMMENT.finditer(rest), 100):
                 line = self.line + 1 + rest.count("\n", 0, stray.start())
                 yield Problem(file, line, None, f"unknown line: {stray[0][:120]!r}")
-                break
         elif format:
-            yield Entry(format.name, file, self.line, text)
+            yield from _parted(Entry(format.name, file, self.line, text, context(format)))
         elif seat := _SEAT_LINE.search(text):
-            line = self.line + text.count("\n", 0, seat.start())
-            yield Problem(file, line, None, "a hand has no first line, or one in no known format")
+            yield Problem(file, self.line + text.count("\n", 0, seat.start()), None, _HEADLESS)
         elif self.summary:
             yield Skipped("tournament summary")
 
 
-def _split_at_starts(file: str, blocks: Iterable[str]) -> Iterator[Found]:
+def _parted(entry: Entry) -> Iterator[Found]:
+    """A hand, parted from what follows it if that is no part of it: a signature, or a hand with no start."""
+    text = entry.text
+    if len(text) > MAX_TEXT_LINE and max(map(len, text.split("\n"))) > MAX_TEXT_LINE:
+        reason = f"a line of the hand is longer than the limit of {MAX_TEXT_LINE:,} characters"
+        yield Problem(entry.file, entry.line, None, TOO_LONG if len(text) > MAX_HAND else reason)
+        return
+    # Trial parsing is dear, so it is kept for the rare hand with a few blank lines inside it.
+    if _GAP.search(text) and len(text) <= MAX_HAND:
+        ends = [gap.end() for gap in _GAP.finditer(text)]
+        if 4 * len(ends) < text.count("\n") and not _is_whole(entry, len(text)):
+            for end in ends[:8]:
+                if _is_whole(entry, end):
+                    yield replace(entry, text=text[:end])
+                    line, is_hand = entry.line + text.count("\n", 0, end), _SEAT_LINE.search(text, end)
+                    yield Problem(entry.file, line, None, _HEADLESS) if is_hand else Skipped("not a hand")
+                    return
+    yield entry
+
+
+def _is_whole(entry: Entry, end: int) -> bool:
+    try:
+        replay(formats()[entry.format].parse(replace(entry, text=entry.text[:end]), Reading()))
+    except Skipped:
+        return end == len(entry.text)
+    except Exception:  # the reader meets it again, and reports it
+        return False
+    return True
+
+
+def _split_at_starts(file: str, head: str, blocks: Iterable[str]) -> Iterator[Found]:
     starts, owners = _starts()
     stretch = above = _Stretch(None, 1, False)
     line, fault = 1, None
+    context = cache(lambda format: format.context(head[:_HEAD]))
     try:
-        for block in blocks:
+        for block in chain([head], blocks):
             at = 0
             # With a line end in front, a match's position is that of its line in the block.
             for start in starts.finditer("\n" + block):
                 text, at = block[at : start.start()], start.start()
                 line += text.count("\n")
                 stretch.add(text)
-                yield from stretch.found(file)
+                yield from stretch.found(file, context)
                 format = owners[start.lastindex]
                 stretch = _Stretch(format, line, format is None)
             stretch.add(block[at:])
@@ -160,7 +194,7 @@ def _split_at_starts(file: str, blocks: Iterable[str]) -> Iterator[Found]:
     except ReadError as error:
         fault = error
     if stretch is not above:
-        yield from stretch.found(file)
+        yield from stretch.found(file, context)
     elif not fault:
         first = above.text.strip().partition("\n")[0][:60]
         raise ReadError(f"{UNKNOWN}: it begins {first!r}" if first else "the file is empty")

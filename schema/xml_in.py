@@ -29,7 +29,7 @@ _tools = _Tools()
 
 
 def hand_from_xml(text: str, line: int = 1) -> Hand:
-    """Read one `hand` element that begins on a line of its file. Raises ReadError; the play is not checked."""
+    """Read one `hand` element, which begins on `line`. Raises ReadError; the play is not checked."""
     if "<!DOCTYPE" in text:
         raise ReadError("a DTD is not allowed", line)
     try:

@@ -18,7 +18,7 @@ _ENTITIES = {
     "\n": "&#10;",
     "\r": "&#13;",
 }
-# XML cannot hold some characters at all. They become _xHHHH_, and so does an underscore that would look like one.
+# Characters that XML cannot hold become _xHHHH_, and so does an underscore that would look like that.
 _SPECIAL = re.compile('[&<>"\x00-\x1f\ud800-\udfff\ufeff\ufffe\uffff]|_(?=x[0-9A-F]{4})')
 
 
@@ -70,7 +70,8 @@ def _post(post: Post) -> str:
 def _action(action: Action) -> str:
     to = f' to="{action.amount}"' if action.amount else ""
     inferred = ' inferred="true"' if action.inferred else ""
-    return f'  <action round="{ROUNDS[action.round]}" seat="{action.seat}" kind="{action.kind}"{to}{inferred}/>\n'
+    round = ROUNDS[action.round]
+    return f'  <action round="{round}" seat="{action.seat}" kind="{action.kind}"{to}{inferred}/>\n'
 
 
 def hand_to_xml(hand: Hand) -> str:

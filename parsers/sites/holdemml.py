@@ -32,7 +32,7 @@ def _check_prolog(text: str) -> bool:
 
 
 def _stretches(blocks: Iterable[str]) -> Iterator[tuple[int, str]]:
-    """The text cut before and after each hand and each end of the root, with the line where each part begins."""
+    """The text cut around each hand and each end of the root, with the line where each part begins."""
     line, text = 1, ""
     for block in blocks:
         text, at = text + block, 0
