@@ -133,6 +133,8 @@ class Table:
             raise RuleError(f"{name} raises when the betting is not open to them")
         if total < least:
             raise RuleError(f"{name} bets or raises less than the minimum")
+        if self._fixed and total == (-(-self._full_bet // self._step) + 1) * self._step:
+            return  # Some sites round an all-in of half a bet or more up to a whole one before raising it.
         if total > most:
             raise RuleError(f"{name} bets or raises more than the limit")
 

@@ -94,6 +94,13 @@ def test_in_fixed_limit_half_a_bet_counts_and_less_is_completed():
     assert deal([14, 999, 999], "c c c 4", rules=rules).view().min_raise == 10
 
 
+def test_in_fixed_limit_a_site_may_round_half_a_bet_up_before_raising_it():
+    rules = standard_rules("fixed")
+    assert deal([16, 999, 999], "c c c 6 20", rules=rules).view().min_raise == 30
+    with pytest.raises(RuleError, match="more than the limit"):
+        deal([14, 999, 999], "c c c 4 20", rules=rules)
+
+
 def test_a_capped_player_is_all_in():
     assert deal([900, 900], "200 c", rules=Rules(cap=200)).nets == [200, -200]
 
