@@ -139,7 +139,7 @@ def _open(log: Log) -> Iterator[IO[bytes]]:
         with log.path.open("rb") as stream:
             yield stream
     elif log.steps[-1] == _GUNZIP:
-        with _open(outer) as packed, gzip.GzipFile(fileobj=packed) as stream:
+        with _open(outer) as packed, gzip.GzipFile(fileobj=packed, mode="rb") as stream:
             yield cast(IO[bytes], stream)
     else:
         with keeping_archives_open():

@@ -14,6 +14,11 @@ def nets_by_name(hand):
     return {seat.name: None if net is None else hand.money(net) for seat, net in nets if net != 0}
 
 
+def play_by_name(hand):
+    """The decisions, in a form that does not depend on the format."""
+    return [(a.round, hand.seats[a.seat].name, a.kind, hand.money(a.amount)) for a in hand.actions]
+
+
 def check_corpus(corpus, name, *, accepted=1.0):
     """Read NAME.zip, and return its hands and summary.
 

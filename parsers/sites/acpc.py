@@ -45,6 +45,8 @@ def _game(
         game = standard_game(seats)._replace(stacks=stacks, blinds=blinds)
         if len(blinds) != len(stacks) or not any(blinds):
             raise ReadError(f"{_CUT}: its blinds do not fit its stacks")
+    elif note == "limit":
+        game = standard_game(seats, limit=True)
     elif reading.game:
         game = read_game(reading.game)
     else:
@@ -194,9 +196,10 @@ class AcpcWriter(Writer):
             standard = standard_game(len(seats))
             if own != tuple("|".join(map(str, numbers)) for numbers in (standard.blinds, standard.stacks)):
                 text += " # blinds {} stacks {}".format(*own)
+        elif "r" not in _betting(hand):
+            text += " # limit"
         try:
-            limit = _Match(hand.rules.limit == "fixed", frozenset())
-            back = Acpc().parse(Entry(Acpc.name, "", 1, text + "\n", limit), Reading())
+            back = Acpc().parse(Entry(Acpc.name, "", 1, text + "\n"), Reading())
             replay(back)
         except HandError:
             back = None

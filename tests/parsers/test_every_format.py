@@ -18,8 +18,8 @@ from pathlib import Path
 from random import Random
 
 import pytest
+from corpus_check import nets_by_name, play_by_name
 
-from corpus_check import nets_by_name
 from holdemml.parsers import Problem, Reading, read_hands
 from holdemml.parsers.files import find_logs
 from holdemml.parsers.format import Entry, formats
@@ -110,9 +110,6 @@ def test_xml_loses_nothing(fixture, tmp_path):
 @every_fixture
 @pytest.mark.parametrize("to", writers())
 def test_what_is_written_reads_back(fixture, to, tmp_path):
-    def play(hand):
-        return [(a.round, hand.seats[a.seat].name, a.kind, hand.money(a.amount)) for a in hand.actions]
-
     writer, path = writers()[to], tmp_path / "hand"
     for hand in accepted(fixture):
         try:
@@ -122,8 +119,10 @@ def test_what_is_written_reads_back(fixture, to, tmp_path):
         path.write_bytes("".join(writer.join([text])).encode())
         [outcome] = read(path)
         assert isinstance(outcome, Accepted), (outcome, text)
-        if (play(outcome.hand), nets_by_name(outcome.hand)) != (play(hand), nets_by_name(hand)):
-            assert lost, text
+        assert play_by_name(outcome.hand) == play_by_name(hand), text
+        # Only money from outside the betting, or a second board, can excuse another result.
+        if not (lost and (hand.transfers or len(hand.boards) > 1 or hand.payout == "unknown")):
+            assert nets_by_name(outcome.hand) == nets_by_name(hand), text
 
 
 @every_fixture
