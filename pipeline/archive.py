@@ -1,55 +1,243 @@
-"""Any sources, as hands in time order with their players."""
+"""Any sources, as hands in time order with their players, and as columns of results. Nothing is held whole."""
 
 import difflib
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
+from functools import cached_property
+from itertools import islice
 from pathlib import Path
 
-from ..engine.history import Played, with_counts
-from ..parsers import Reading, read_hands
-from ..schema import Player, UsageError
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from ..engine import Counts
+from ..engine.history import Played, players_of
+from ..parsers import Reading, Summary
+from ..parsers.aliases import read_aliases
+from ..parsers.files import expand
+from ..schema import Hand, Player, Seat, UsageError
+from .console import warn
+from .store.contents import is_extracted, read_contents
+from .store.copies import gather, require_hands
+from .store.folder import scratch_folder
+from .store.recipe import Recipe
+from .store.results import RESULTS, distinct_players, first_rows, with_aliases
+from .store.running import NEEDS, running_counts, time_order
+from .store.sorting import sort_rows
+from .store.sources import find_sources
+from .store.tables import TEXT, column, hands_in, lists, numbers, read_table, write_table
+
+_HEADER = ("site", "hand", "time", "table_size", "scale", "small_blind", "big_blind")
+_WIDTH = len(Counts._fields)
+
+
+class _Part:
+    """The files of a few thousand hands, less those that a filter leaves out."""
+
+    def __init__(self, hands: Path, results: Path, counts: Path | None = None) -> None:
+        self._hands, self._results = hands, results
+        self.counts = counts
+        self.aliases: Mapping[Player, Player] | None = None
+        """Set when they are not those that the results were written with."""
+        self.kept: NDArray[np.bool_] | None = None
+
+    def hands(self, columns: Sequence[str] | None = None) -> pa.Table:
+        table = read_table(self._hands, columns)
+        return table if self.kept is None else _where(table, self.kept)
+
+    def results(self, columns: Sequence[str]) -> pa.Table:
+        renamed = self.aliases is not None and not {"site", "player"}.isdisjoint(columns)
+        wanted = [*columns, *["site", "player", "logged_site", "logged_name"] * renamed]
+        table = read_table(self._results, list(dict.fromkeys([*wanted, *["seat"] * (self.kept is not None)])))
+        if self.kept is not None:
+            table = _where(table, np.repeat(self.kept, np.diff(first_rows(table))))
+        if renamed:
+            table = with_aliases(table, self.aliases or {})
+        return table.select(list(columns))
+
+    def filter(self, reading: Reading) -> int:
+        """Keep the hands that pass the reading's filters, and say how many those are."""
+        seats = np.diff(first_rows(self.results(["seat"]))).tolist()
+        rows = zip(seats, *[values.to_pylist() for values in self.hands(_HEADER).columns], strict=True)
+        hand, seat, kept = Hand(site="", id="", small_blind=0, big_blind=0, seats=[]), Seat(0, "", None), []
+        for count, *header in rows:
+            hand.site, hand.id, hand.time, hand.table_size, hand.scale, hand.small_blind, hand.big_blind = (
+                header
+            )
+            hand.seats = [seat] * count
+            kept.append(reading.keeps(hand))
+        self.kept = np.array(kept, bool)
+        return sum(kept)
+
+    def seats_of(self, players: Collection[Player]) -> NDArray[np.bool_]:
+        """Which rows of the results belong to any of the players."""
+        table = self.results(["site", "player"])
+        present, rows = distinct_players(table["site"], table["player"])
+        return np.array([player in players for player in present], bool)[rows]
+
+    def hands_of(self, players: Collection[Player] | None) -> NDArray[np.int64]:
+        """The rows of the hands that any of the players was dealt into, or of all."""
+        firsts = first_rows(self.results(["seat"]))
+        if players is None:
+            return np.arange(len(firsts) - 1)
+        return np.unique(firsts.searchsorted(np.flatnonzero(self.seats_of(players)), "right") - 1)
+
+
+def _where(table: pa.Table, mask: NDArray[np.bool_]) -> pa.Table:
+    return table.take(numbers(np.flatnonzero(mask)))
 
 
 class Archive:
-    def __init__(self, sources: Iterable[str | Path], reading: Reading) -> None:
-        hands, self.summary = read_hands(*sources, reading=reading)
-        if not hands:
-            raise UsageError("no hold'em hand could be read: `holdemml validate` shows why")
-        self._played = list(with_counts(sorted(hands, key=lambda hand: hand.time or "")))
+    """Made by `open_archive`, and of use only inside its block."""
+
+    def __init__(
+        self, parts: Sequence[_Part], summary: Summary, aliases: Mapping[Player, Player], scratch: Path
+    ) -> None:
+        self.summary = summary
+        self.aliases = aliases
+        self._parts, self._scratch = parts, scratch
+
+    def results(
+        self, columns: Sequence[str], players: Collection[Player] | None = None
+    ) -> Iterator[pa.RecordBatch]:
+        """Columns of the `results` table for every seat, or for the players' own, in the order of the files."""
+        if unknown := [name for name in columns if name not in RESULTS.names]:
+            raise UsageError(
+                f"the results have no column {unknown[0]}: choose from {', '.join(RESULTS.names)}"
+            )
+        players = None if players is None else frozenset(players)
+        for part in self._parts:
+            if players is None:
+                table = part.results(columns)
+            elif (theirs := part.seats_of(players)).any():
+                table = _where(part.results(columns), theirs)
+            else:
+                continue
+            yield from filter(len, table.combine_chunks().to_batches())
+
+    @cached_property
+    def _players(self) -> Counter[Player]:
+        hands = Counter[Player]()
+        for part in self._parts:
+            table = part.results(["site", "player", "anonymous"])
+            table = table.filter(pc.invert(table["anonymous"]))
+            present, rows = distinct_players(table["site"], table["player"])
+            hands.update(dict(zip(present, np.bincount(rows).tolist(), strict=True)))
+        return hands
 
     def players(self) -> Counter[Player]:
         """The hands of each player who is a person, and not a passing name."""
-        return Counter(
-            player
-            for played in self._played
-            for player, seat in zip(played.players, played.hand.seats, strict=True)
-            if not seat.anonymous
-        )
+        return self._players.copy()
 
     def find(self, name: str) -> Player:
-        """The player that NAME or SITE/NAME means."""
-        players = self.players()
-        found = [player for player in players if name in (player.name, str(player))]
-        if len(found) > 1:
-            raise UsageError(f"{name} is ambiguous: choose from {', '.join(map(str, found))}")
-        if not found:
-            nearest = difflib.get_close_matches(name, [player.name for player in players], cutoff=0)
-            raise UsageError(f"no player is named {name}: the nearest are {', '.join(nearest)}")
-        return found[0]
+        """The player that NAME or SITE/NAME means. The name of a joined account means its person."""
+        names = {player: player for player in self._players}
+        joined = {account: person for account, person in self.aliases.items() if person in names}
+        for known in (names, joined):
+            found = sorted({player for called, player in known.items() if name in (called.name, str(called))})
+            if len(found) > 1:
+                raise UsageError(f"{name} is ambiguous: choose from {', '.join(map(str, found))}")
+            if found:
+                return found[0]
+        if not names:
+            raise UsageError(
+                f"no player is named {name}: these logs have only passing names, so use the pool"
+            )
+        by_lower = {player.name.lower(): player.name for player in names}
+        nearest = [by_lower[n] for n in difflib.get_close_matches(name.lower(), by_lower, cutoff=0)]
+        raise UsageError(f"no player is named {name}: the nearest are {', '.join(nearest)}")
 
     def hands(
         self, players: Collection[Player] | None = None, *, most: int | None = None
     ) -> Iterator[Played]:
         """In time order: all hands, or those of any of the players; at `most` so many, by a fixed sample."""
-        chosen = [p for p in self._played if players is None or any(x in players for x in p.players)]
-        if most is not None and len(chosen) > most:
-            keep = set(sorted(played.hand.key for played in chosen)[:most])
-            chosen = [played for played in chosen if played.hand.key in keep]
-        return iter(chosen)
+        players = None if players is None else frozenset(players)
+        last_key = None if most is None or most >= self.summary.hands else self._last_key(players, most)
+        self._count()
+        chosen = (self._chosen(part, players, last_key) for part in self._parts)
+        for table in sort_rows(filter(None, chosen), "order", self._scratch):
+            for batch in table.to_batches(1000):
+                rows = batch["counts"].flatten().to_numpy().reshape(-1, _WIDTH)
+                counts = map(Counts._make, rows.tolist())
+                for hand in hands_in(pa.Table.from_batches([batch])):
+                    yield Played(hand, players_of(hand, self.aliases), tuple(islice(counts, len(hand.seats))))
+
+    def _last_key(self, players: Collection[Player] | None, most: int) -> pa.Scalar:
+        """The sample is the hands with the lowest keys, which are hashes. This is the highest of them."""
+
+        def lowest(keys: list[pa.Array]) -> pa.Array:
+            return pa.concat_arrays(keys).sort().slice(0, most)
+
+        held = [column([], TEXT)]
+        for part in self._parts:
+            if len(rows := part.hands_of(players)):
+                held += part.hands(["key"])["key"].take(numbers(rows)).chunks
+                if sum(map(len, held)) > 2 * most:
+                    held = [lowest(held)]
+        return pc.max(lowest(held))
+
+    def _count(self) -> None:
+        """Work out the running counts, unless they are stored and neither filters nor aliases change them."""
+        if all(part.counts for part in self._parts):
+            return
+        counts = running_counts((part.results(NEEDS) for part in self._parts), self._scratch)
+        for at, (part, table) in enumerate(zip(self._parts, counts, strict=True)):
+            write_table(table, path := self._scratch / f"{at}.counts")
+            part.counts = path
+
+    @staticmethod
+    def _chosen(
+        part: _Part, players: Collection[Player] | None, last_key: pa.Scalar | None
+    ) -> pa.Table | None:
+        rows = numbers(part.hands_of(players))
+        if last_key is not None and len(rows):
+            rows = rows.filter(
+                pc.less_equal(part.hands(["key"])["key"].take(rows), last_key).combine_chunks()
+            )
+        if not len(rows):
+            return None
+        assert part.counts
+        hands, seats = part.hands(), read_table(part.counts, Counts._fields)
+        counts = np.column_stack([values.to_numpy() for values in seats.columns]).ravel()
+        hands = hands.append_column("counts", lists(first_rows(part.results(["seat"])) * _WIDTH, counts))
+        return hands.append_column("order", time_order(hands["time"])).take(rows)
 
 
 @contextmanager
 def open_archive(sources: Iterable[str | Path], reading: Reading | None = None) -> Iterator[Archive]:
     """Read logs, or open a folder written by `extract`."""
-    yield Archive(sources, reading or Reading())
+    paths, reading = expand(sources), reading or Reading()
+    with scratch_folder() as scratch:
+        if len(paths) == 1 and is_extracted(paths[0]):
+            archive = _extracted(paths[0], reading, scratch)
+        else:
+            recipe = Recipe.of(reading, results=True)
+            pieces, summary, _ = gather(find_sources(paths), recipe, scratch)
+            parts = [_Part(p.path(scratch, "hands"), p.path(scratch, "results")) for p in pieces if p.hands]
+            archive = Archive(parts, summary, recipe.aliases, scratch)
+        require_hands(archive.summary)
+        yield archive
+
+
+def _extracted(folder: Path, reading: Reading, scratch: Path) -> Archive:
+    names, summary, stored = read_contents(folder)
+    parts = [_Part(*[folder / table / name for table in ("hands", "results", "counts")]) for name in names]
+    if reading.site or reading.hero or reading.game:
+        warn(f"--site, --hero and --game do not change the tables in {folder}: give them to `extract`")
+    aliases = read_aliases(reading.aliases) if reading.aliases else stored
+    if aliases != stored:
+        for part in parts:
+            part.aliases, part.counts = aliases, None
+    if replace(reading, site=None, hero=None, game=None, aliases=None) != Reading():
+        kept = [part.filter(reading) for part in parts]
+        if left_out := summary.hands - sum(kept):
+            summary.hands -= left_out
+            summary.skipped["filtered out"] += left_out
+            parts = [part for part, hands in zip(parts, kept, strict=True) if hands]
+            for part in parts:
+                part.counts = None
+    return Archive(parts, summary, aliases, scratch)

@@ -1,13 +1,102 @@
 """Where parallel work runs."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+import functools
+import gc
+import os
+import threading
+import time
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from itertools import chain, islice
+from typing import Any, TypeVar
+
+from ..schema import UsageError
+
+T = TypeVar("T")
+
+_CLUSTER_WAIT = 10
 
 
 @contextmanager
 def workers(jobs: int | None = None, scheduler: str | None = None) -> Iterator[None]:
     """Send the joblib work inside the block to so many processes (all cores by default), or to a Dask cluster."""
+    from concurrent.futures import BrokenExecutor
+
     from joblib import parallel_config
 
-    with parallel_config(n_jobs=jobs or -1):
-        yield
+    with ExitStack() as stack:
+        if scheduler is None:
+            stack.enter_context(parallel_config(n_jobs=jobs or -1))
+        else:
+            client = stack.enter_context(_cluster(scheduler))
+            stack.enter_context(parallel_config("dask", n_jobs=jobs or -1, client=client))
+        try:
+            yield
+        except BrokenExecutor:
+            raise UsageError(
+                "a worker was killed, perhaps for memory: run again, with fewer --jobs"
+            ) from None
+
+
+@contextmanager
+def _cluster(address: str) -> Iterator[Any]:
+    try:
+        from distributed import Client, KilledWorker
+    except ImportError:
+        raise UsageError("--scheduler needs Dask: pip install 'holdemml[cluster]'") from None
+    try:
+        client = Client(address, timeout=_CLUSTER_WAIT, set_as_default=False)
+    except (OSError, ValueError):
+        raise UsageError(
+            f"no Dask scheduler answers at {address}: start `dask scheduler`, and give its tcp://HOST:PORT"
+        ) from None
+    with closing(client):
+        try:
+            client.wait_for_workers(1, timeout=_CLUSTER_WAIT)
+        except TimeoutError:
+            raise UsageError(f"the cluster has no workers: start `dask worker {address}`") from None
+        try:
+            yield client
+        except KilledWorker:
+            raise UsageError("one task killed several Dask workers: give them more memory") from None
+
+
+def spread(tasks: Iterable[Callable[[], T]]) -> Iterator[T]:
+    """Run tasks wherever joblib is set to, and yield each result as it comes. Only a few are drawn ahead."""
+    from joblib import Parallel, delayed
+
+    tasks = iter(tasks)
+    first = list(islice(tasks, 2))
+    if len(first) < 2:  # not worth starting a process
+        yield from (_run(task, None) for task in first)
+        return
+    calls = (delayed(_run)(task, os.getpid()) for task in chain(first, tasks))
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", ".*tasks.* (cancelled|not used)")  # those after a failure
+        yield from Parallel(return_as="generator_unordered", batch_size=1)(calls)  # pyright: ignore[reportReturnType]
+
+
+def _run(task: Callable[[], T], parent: int | None) -> T:
+    if parent == os.getppid():
+        _end_with(parent)
+    # A task makes millions of small objects and next to no cycles, so looking for them is wasted.
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return task()
+    finally:
+        if collecting:
+            gc.enable()
+
+
+@functools.cache
+def _end_with(parent: int) -> None:
+    """Keep a worker from idling on for minutes after its parent is killed."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()

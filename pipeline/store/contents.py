@@ -1,0 +1,56 @@
+"""`extract.json`: what a folder of tables says of itself. It is written last, so a folder that has it is whole."""
+
+import json
+from collections import Counter
+from pathlib import Path
+from typing import NamedTuple
+
+from ...parsers import Problem, Summary
+from ...schema import ROUNDS, Player, UsageError
+from .tables import FORMAT
+
+CONTENTS = "extract.json"
+TABLES = ("hands", "results", "counts", *ROUNDS)
+
+
+class Contents(NamedTuple):
+    parts: list[str]
+    """The names of the files, the same in each table's folder."""
+    summary: Summary
+    aliases: dict[Player, Player]
+
+    def text(self) -> str:
+        saved = {"format": FORMAT, "parts": self.parts, **vars(self.summary)}
+        return json.dumps(saved | {"aliases": sorted(self.aliases.items())}, indent=1) + "\n"
+
+
+def is_extracted(path: Path) -> bool:
+    return (path / CONTENTS).is_file() or any((path / "hands").glob("part-*.parquet"))
+
+
+def read_contents(folder: Path) -> Contents:
+    try:
+        saved = json.loads((folder / CONTENTS).read_bytes())
+        if (version := saved["format"]) > FORMAT:
+            raise UsageError(
+                f"{folder} has tables of format {version}, newer than {FORMAT}: upgrade holdemml"
+            )
+        summary = Summary(
+            int(saved["hands"]),
+            int(saved["duplicates"]),
+            Counter(saved["skipped"]),
+            Counter(saved["repairs"]),
+            [Problem(*problem) for problem in saved["problems"]],
+        )
+        aliases = {Player(*account): Player(*person) for account, person in saved["aliases"]}
+        parts = [Path(part).name for part in saved["parts"]]
+    except UsageError:
+        raise
+    except (OSError, ValueError, KeyError, TypeError):
+        raise UsageError(
+            f"{folder} has no sound {CONTENTS}: run `holdemml extract` again to finish it"
+        ) from None
+    for part in parts:
+        if not (path := folder / "hands" / part).is_file():
+            raise UsageError(f"{path} is missing: run `holdemml extract` again")
+    return Contents(parts, summary, aliases)

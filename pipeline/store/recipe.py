@@ -1,0 +1,94 @@
+"""What a stage keeps of each hand that it reads."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+from hashlib import blake2b
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+from ... import schema
+from ...parsers import Reading
+from ...parsers.aliases import read_aliases
+from ...parsers.anonymise import Anonymiser
+from ...parsers.reader import Accepted
+from ...parsers.writers import Writer, writers
+from ...schema import Hand, Player, Skipped, UsageError
+from .results import results_table
+from .sources import digest
+from .tables import TEXT, hands_table, numbers, table_of
+
+_WRITTEN = pa.schema({"text": TEXT, "lost": pa.list_(TEXT)})
+
+
+@cache
+def code_version(*packages: str) -> str:
+    """A hash of the packages' source, so that work saved by other code is never taken for done."""
+    root = Path(schema.__file__).parent.parent
+    found = blake2b()
+    for package in packages:
+        for path in sorted((root / package).rglob("*.py")):
+            found.update(path.read_bytes())
+    return found.hexdigest()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recipe:
+    """Always the tables `hands` and `index`; `results` if asked, and `written` for a format `to`."""
+
+    reading: Reading
+    results: bool = False
+    aliases: Mapping[Player, Player] = field(default_factory=dict)
+    to: str | None = None
+    anonymiser: Anonymiser | None = None
+    id: str = ""
+    """Differs whenever the tables might."""
+
+    @classmethod
+    def of(
+        cls,
+        reading: Reading | None,
+        *,
+        results: bool = False,
+        to: str | None = None,
+        anonymiser: Anonymiser | None = None,
+    ) -> "Recipe":
+        reading = reading or Reading()
+        aliases = read_aliases(reading.aliases) if reading.aliases else {}
+        game = reading.game and Path(reading.game).absolute()
+        if game and not game.is_file():
+            raise UsageError(f"{reading.game}: no such file: give --game an ACPC game definition")
+        id = digest(
+            code_version("schema", "engine", "parsers", "pipeline/store"),
+            replace(reading, aliases=None, game=None),
+            game and game.read_bytes(),
+            results and sorted(aliases.items()),
+            to,
+            anonymiser and anonymiser.secret,
+        )
+        reading = replace(reading, game=game)
+        return cls(reading=reading, results=results, aliases=aliases, to=to, anonymiser=anonymiser, id=id)
+
+    def tables(self, accepted: Sequence[Accepted]) -> dict[str, pa.Table]:
+        hands = [item.hand for item in accepted]
+        # Keys read from XML can be any text; hashed, they all sort as two numbers.
+        marks = b"".join([blake2b(hand.key.encode(), digest_size=16).digest() for hand in hands])
+        high, low = np.frombuffer(marks, "<i8").reshape(-1, 2).T
+        lines = np.array([item.line for item in accepted], np.int64)
+        index = pa.Table.from_arrays(list(map(numbers, (high, low, lines))), ["high", "low", "line"])
+        tables = {"hands": hands_table(hands), "index": index}
+        if self.results:
+            tables["results"] = results_table(accepted, self.aliases)
+        if self.to:
+            writer = writers()[self.to]
+            tables["written"] = table_of([_written(writer, hand) for hand in hands], _WRITTEN)
+        return tables
+
+
+def _written(writer: Writer, hand: Hand) -> tuple[str | None, Sequence[str]]:
+    try:
+        return writer.write(hand)
+    except Skipped as reason:
+        return None, (f"the whole hand: {reason}",)

@@ -1,0 +1,100 @@
+"""What a run reads: log files, and the `hands` tables of folders that `extract` wrote."""
+
+import os
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from hashlib import blake2b
+from pathlib import Path
+from typing import NamedTuple
+
+from ...engine import replay
+from ...parsers import Problem, Reading
+from ...parsers.files import Log, expand, find_logs
+from ...parsers.reader import Accepted, Outcome, read_entry
+from ...parsers.split import Found, split_log
+from ...schema import Hand, HandError, Skipped
+from .contents import CONTENTS, TABLES, is_extracted, read_contents
+from .tables import hands_in, read_table
+
+_UNPACKED = 8
+"""About how many bytes of log a byte of `hands` stands for."""
+
+Item = Found | Hand
+
+
+def digest(*parts: object) -> str:
+    return blake2b(ascii(parts).encode(), digest_size=12).hexdigest()
+
+
+class Source(NamedTuple):
+    """One file to read. Its `log` has an absolute path, as workers may be in other folders."""
+
+    id: str
+    """Changes when the file does."""
+    name: str
+    """As the user knows it."""
+    log: Log
+    stored: bool
+
+    @property
+    def size(self) -> int:
+        return self.log.size * (_UNPACKED if self.stored else 1)
+
+    def items(self, reading: Reading) -> Iterator[Item]:
+        return hands_in(read_table(self.log.path)) if self.stored else split_log(self.log, reading)
+
+
+def read_item(item: Item, reading: Reading) -> Outcome:
+    if not isinstance(item, Hand):
+        return read_entry(item, reading)
+    try:
+        reading.check(item)
+        return Accepted(item, replay(item), "", 0)
+    except Skipped as skipped:
+        return Skipped(str(skipped))
+    except HandError as error:
+        return Problem("", 0, item.id, str(error))
+
+
+def find_sources(sources: Iterable[str | Path], ours: Callable[[Path], bool] | None = None) -> list[Source]:
+    """Every file in a fixed order, but for those that `ours` says are the run's own output."""
+    real, extracted = cache(lambda folder: Path(os.path.realpath(folder))), cache(is_extracted)
+    seen = Counter[str]()
+    found = []
+
+    def add(log: Log, stored: bool) -> None:
+        path = real(log.path.parent) / log.path.name
+        id = digest(str(path), log.members, log.stamp, log.fault)
+        seen[id] += 1
+        found.append(Source(f"{id}-{seen[id]}", log.name, log._replace(path=path), stored))
+
+    def add_tables(folder: Path) -> None:
+        for log in find_logs([folder / "hands" / part for part in read_contents(folder).parts]):
+            add(log, True)
+
+    for path in expand(sources):
+        if extracted(path) and not (ours and ours(real(path) / CONTENTS)):
+            add_tables(path)
+            continue
+        inner: set[Path] = set()
+        for log in find_logs([path]):
+            if ours and ours(real(log.path.parent) / log.path.name):
+                continue
+            folder = _tables_folder(log.path)
+            if folder is None or not extracted(folder):
+                add(log, False)
+            elif folder not in inner and log.path.parent.name == "hands":
+                inner.add(folder)
+                if log.path == path:
+                    add(log, True)
+                else:
+                    add_tables(folder)
+    return found
+
+
+def _tables_folder(path: Path) -> Path | None:
+    """The folder that a file would belong to, if `extract` wrote it."""
+    if path.name == CONTENTS or path.suffix == ".arff":
+        return path.parent
+    return path.parent.parent if path.suffix == ".parquet" and path.parent.name in TABLES else None

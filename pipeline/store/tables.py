@@ -1,0 +1,176 @@
+"""The `hands` table, which loses nothing, and reading and writing Parquet."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
+from operator import attrgetter
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+from numpy.typing import NDArray
+
+from ...schema import Action, Fee, Hand, Payment, Post, Rules, Seat, Transfer, UsageError
+from ...schema.files import whole_file
+
+FORMAT = 1
+"""The version of the tables. Adding a column does not change it."""
+
+TEXT, FLAG, SMALL, CHIPS = pa.string(), pa.bool_(), pa.int8(), pa.int64()
+_CARDS = pa.list_(TEXT)
+_BATCH = 1000
+
+# Each struct has the fields of its record, in their order.
+_RULES = pa.struct(
+    {
+        "limit": TEXT,
+        "bet_sizes": pa.list_(CHIPS),
+        "max_raises": pa.list_(pa.int32()),
+        "cap": CHIPS,
+        "button_posts_small_blind": FLAG,
+        "short_all_in_reopens": FLAG,
+        "short_raise_may_cover": FLAG,
+        "straddle_sets_raise": FLAG,
+        "chip": CHIPS,
+    }.items()
+)
+_SEAT = pa.struct(
+    {
+        "number": pa.int32(),
+        "name": TEXT,
+        "stack": CHIPS,
+        "cards": _CARDS,
+        "dealt": FLAG,
+        "shown": _CARDS,
+        "mucked": FLAG,
+        "anonymous": FLAG,
+        "account": TEXT,
+    }.items()
+)
+_POST = pa.struct({"seat": SMALL, "kind": TEXT, "live": CHIPS, "dead": CHIPS}.items())
+_ACTION = pa.struct({"round": SMALL, "seat": SMALL, "kind": TEXT, "amount": CHIPS, "inferred": FLAG}.items())
+_PAYMENT = pa.struct({"seat": SMALL, "amount": CHIPS}.items())
+_FEE = pa.struct({"kind": TEXT, "amount": CHIPS, "source": TEXT}.items())
+_TRANSFER = pa.struct({"kind": TEXT, "seat": SMALL, "amount": CHIPS}.items())
+
+HANDS = pa.schema(
+    {
+        "key": TEXT,
+        "site": TEXT,
+        "hand": TEXT,
+        "time": TEXT,
+        "zone": TEXT,
+        "table": TEXT,
+        "table_size": pa.int32(),
+        "tournament": TEXT,
+        "currency": TEXT,
+        "scale": SMALL,
+        "small_blind": CHIPS,
+        "big_blind": CHIPS,
+        "rules": _RULES,
+        "seats": pa.list_(_SEAT),
+        "hero": SMALL,
+        "posts": pa.list_(_POST),
+        "actions": pa.list_(_ACTION),
+        "boards": pa.list_(_CARDS),
+        "returned": _PAYMENT,
+        "wins": pa.list_(_PAYMENT),
+        "payout": TEXT,
+        "fees": pa.list_(_FEE),
+        "transfers": pa.list_(_TRANSFER),
+        "repairs": pa.list_(TEXT),
+    }
+)
+RECORDS: dict[str, Any] = {
+    "rules": Rules,
+    "seats": Seat,
+    "posts": Post,
+    "actions": Action,
+    "returned": Payment,
+    "wins": Payment,
+    "fees": Fee,
+    "transfers": Transfer,
+}
+"""The record that each nested column holds."""
+
+
+def _attribute(column: str) -> str:
+    return "id" if column == "hand" else column
+
+
+_hand_row = attrgetter(*map(_attribute, HANDS.names))
+_seat_row = attrgetter(*[field.name for field in _SEAT])
+
+
+def column(values: Sequence[Any], type: pa.DataType) -> pa.Array:
+    """`pyarrow.array`, without the import of pandas that it costs each process."""
+    return pa.scalar(values, pa.list_(type)).values
+
+
+def numbers(values: NDArray[Any], known: NDArray[np.bool_] | None = None) -> pa.Array:
+    """`column` for a numpy array of numbers, null where they are not `known`."""
+    valid = None if known is None else pa.py_buffer(np.packbits(known, bitorder="little"))
+    data = pa.py_buffer(np.ascontiguousarray(values))
+    return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [valid, data])
+
+
+def lists(firsts: NDArray[Any], values: NDArray[Any]) -> pa.Array:
+    """The values as lists, each from one of the `firsts` up to the next."""
+    return pa.ListArray.from_arrays(numbers(firsts.astype(np.int32)), numbers(values))
+
+
+def table_of(rows: Sequence[Sequence[Any]], schema: pa.Schema) -> pa.Table:
+    """A table from rows that are tuples."""
+    return pa.Table.from_arrays(column(rows, pa.struct(list(schema))).flatten(), schema=schema)
+
+
+def hands_table(hands: Sequence[Hand]) -> pa.Table:
+    at = HANDS.get_field_index("seats")
+    rows = [(*row[:at], list(map(_seat_row, row[at])), *row[at + 1 :]) for row in map(_hand_row, hands)]
+    return table_of(rows, HANDS)
+
+
+def hands_in(table: pa.Table) -> Iterator[Hand]:
+    """The records of a `hands` table. Columns that are not a hand's are passed over."""
+    names = [name for name in HANDS.names if name in table.column_names]
+    attributes = list(map(_attribute, names))
+    for batch in table.select(names).to_batches(_BATCH):
+        columns = [_values(batch[name], RECORDS.get(name), list) for name in names]
+        for row in zip(*columns, strict=True):
+            yield Hand(**dict(zip(attributes, row, strict=True)))
+
+
+def _values(array: pa.Array, record: Any, sequence: Callable[[Any], Any] = tuple) -> list[Any]:
+    """`to_pylist`, but with records for structs, tuples for inner lists, and several times as fast."""
+    if pa.types.is_list(array.type):
+        items = sequence(_values(array.flatten(), record))
+        ends = np.array(array.offsets.to_pylist())
+        return [items[start:stop] for start, stop in pairwise((ends - ends[0]).tolist())]
+    if pa.types.is_struct(array.type):
+        records = list(map(record, *[_values(field, None) for field in array.flatten()]))
+        if array.null_count:
+            return [
+                r if valid else None for r, valid in zip(records, array.is_valid().to_pylist(), strict=True)
+            ]
+        return records
+    return array.to_pylist()
+
+
+def write_table(table: pa.Table, path: Path) -> None:
+    sink = pa.BufferOutputStream()
+    table = table.replace_schema_metadata({"holdemml_format": str(FORMAT)})
+    pq.write_table(table, sink, compression="zstd")
+    with whole_file(path) as scratch:
+        scratch.write_bytes(sink.getvalue())
+
+
+def read_table(path: Path, columns: Sequence[str] | None = None) -> pa.Table:
+    with path.open("rb") as stream:
+        try:
+            file = pq.ParquetFile(stream, pre_buffer=False)
+            return file.read(columns and list(columns), use_threads=False).replace_schema_metadata()
+        except (pa.ArrowException, OSError):
+            raise UsageError(
+                f"{path} is damaged: delete it, and run the command that wrote it again"
+            ) from None
