@@ -217,14 +217,6 @@ def card_rows(board: Cards, holdings: NDArray[np.int64]) -> NDArray[np.float32]:
     return _rows(*_masks(board), len(board) == 5, *board_strength(board), holdings)
 
 
-@functools.lru_cache(maxsize=32)
-def every_card_row(board: Cards) -> NDArray[np.float32]:
-    """`card_rows` for all 1,326 holdings, shared and read-only."""
-    rows = card_rows(board, EVERY_HOLDING)
-    rows.flags.writeable = False
-    return rows
-
-
 @functools.lru_cache(maxsize=1024)
 def card_row(board: Cards, holding: int | None) -> NDArray[np.float32]:
     """One holding's row, shared. With no holding, `HOLDING` is NaN."""

@@ -3,6 +3,7 @@
 Clones name the inputs that they use, so a released feature never changes its meaning: add a new one.
 """
 
+import functools
 from struct import Struct
 
 import numpy as np
@@ -10,7 +11,8 @@ from numpy.typing import NDArray
 
 from ..engine import View
 from ..engine.cards import HOLDING_INDEX, HOLDINGS
-from .card_features import BOARD, HOLDING, card_row, every_card_row, preflop_rows
+from ..schema.hand import Cards
+from .card_features import BOARD, EVERY_HOLDING, HOLDING, card_row, card_rows, preflop_rows
 from .situation import SITUATION, situation
 
 DEFINITIONS = SITUATION | BOARD | HOLDING
@@ -31,9 +33,9 @@ PAPER_FEATURES = (
 )
 """The eight of the HoldemML paper, in its order."""
 
-CARDS_START = len(SITUATION)
-"""The first column that depends on the board or the hole cards."""
-_pack = Struct(f"{CARDS_START}f").pack_into
+BOARD_START = len(SITUATION)
+HOLDING_START = BOARD_START + len(BOARD)
+_pack = Struct(f"{BOARD_START}f").pack_into
 
 
 def features(view: View) -> NDArray[np.float32]:
@@ -41,7 +43,7 @@ def features(view: View) -> NDArray[np.float32]:
     row = np.empty(len(FEATURES), dtype=np.float32)
     _pack(row, 0, *situation(view))  # pyright: ignore[reportArgumentType]
     holding = HOLDING_INDEX[view.cards] if view.cards else None
-    row[CARDS_START:] = (
+    row[BOARD_START:] = (
         card_row(view.board, holding) if view.board or holding is None else preflop_rows()[holding]
     )
     return row
@@ -50,6 +52,18 @@ def features(view: View) -> NDArray[np.float32]:
 def range_features(view: View) -> NDArray[np.float32]:
     """`features` for each of the 1,326 `HOLDINGS`. Rows that clash with the board mean nothing."""
     rows = np.empty((len(HOLDINGS), len(FEATURES)), dtype=np.float32)
-    rows[:, :CARDS_START] = situation(view)
-    rows[:, CARDS_START:] = every_card_row(view.board)
+    rows[:, :BOARD_START] = situation(view)
+    rows[:, BOARD_START:] = card_rows(view.board, EVERY_HOLDING)
     return rows
+
+
+@functools.lru_cache(maxsize=64)
+def distinct_holdings(board: Cards) -> tuple[NDArray[np.float32], NDArray[np.intp]]:
+    """The distinct rows of `CARD_FEATURES` on a board, and which of them each of `HOLDINGS` has.
+
+    Suits seldom matter, so a model that is asked about every holding has far fewer than 1,326 to answer.
+    """
+    rows = np.ascontiguousarray(card_rows(board, EVERY_HOLDING)[:, len(BOARD) :])
+    whole_rows = rows.view(f"V{rows.strides[0]}").ravel()
+    _, first, which = np.unique(whole_rows, return_index=True, return_inverse=True)
+    return rows[first], which

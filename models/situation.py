@@ -60,12 +60,17 @@ SITUATION = {
 """A stack that the log does not give counts as 100 big blinds behind, or as the call if that is more."""
 
 
+def stack_behind(view: View, stack: int) -> int:
+    """One of the view's stacks, or what stands in for it when it is unknown."""
+    return max(100 * view.big_blind, view.to_call) if stack > UNKNOWN_STACK // 2 else stack
+
+
 def situation(view: View) -> tuple[float, ...]:
     """The values of `SITUATION`, in its order."""
     setup, seat, _, _, street, actions, stacks, bets, paid, folded, pot, to_call, min_raise, _ = view
     seats, blind = len(stacks), setup.big_blind
     if max(stacks) > UNKNOWN_STACK // 2:
-        stacks = [max(100 * blind, to_call) if s > UNKNOWN_STACK // 2 else s for s in stacks]
+        stacks = [stack_behind(view, stack) for stack in stacks]
 
     put, middle, big_seat = [0] * seats, setup.house_money, 1
     for poster, kind, live, dead in setup.posts:

@@ -1,0 +1,81 @@
+"""Random forests as plain arrays, and the compiled walk down their trees."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..engine.compiled import compiled
+from .features import HOLDING_START
+
+Floats = NDArray[np.float32]
+LEAF = -1
+
+
+class Forest(NamedTuple):
+    """Trees whose leaves add up: any averaging is already in `values`."""
+
+    roots: NDArray[np.int32]
+    """(trees,): the first node of each."""
+    nodes: NDArray[np.int32]
+    """(nodes, 3): a feature's column, and the next node when it is at most the threshold and when above it.
+
+    A leaf has `LEAF`, its row of `values`, and 0.
+    """
+    thresholds: Floats
+    """(nodes,)"""
+    values: Floats
+    """(leaves, outputs)"""
+
+
+def join(forests: Iterable[Forest], outputs: int, weight: float = 1.0) -> Forest:
+    """One forest that gives the sum of these, times `weight`. With none, it gives zeros."""
+    roots, nodes = [np.zeros(0, np.int32)], [np.zeros((0, 3), np.int32)]
+    thresholds, values = [np.zeros(0, np.float32)], [np.zeros((0, outputs), np.float32)]
+    node_count = leaf_count = 0
+    for forest in forests:
+        moved = forest.nodes.copy()
+        leaf = moved[:, 0] == LEAF
+        moved[leaf, 1] += leaf_count
+        moved[~leaf, 1:] += node_count
+        roots.append(forest.roots + np.int32(node_count))
+        nodes.append(moved)
+        thresholds.append(forest.thresholds)
+        values.append(forest.values * np.float32(weight))
+        node_count, leaf_count = node_count + len(moved), leaf_count + len(forest.values)
+    return Forest(*map(np.concatenate, (roots, nodes, thresholds, values)))
+
+
+def from_tree(tree: Any, columns: Sequence[int], values: NDArray[Any]) -> Forest:
+    """A fitted scikit-learn `tree_`, given the column of each of its inputs and a row of values for each node."""
+    leaf = tree.children_left < 0
+    nodes = np.column_stack(
+        [np.take(columns, np.maximum(tree.feature, 0)), tree.children_left, tree.children_right]
+    )
+    nodes[leaf] = (LEAF, 0, 0)
+    nodes[leaf, 1] = np.arange(leaf.sum())
+    # Rounded down, a threshold sends every float32 the same way as scikit-learn's float64 does.
+    thresholds = tree.threshold.astype(np.float32)
+    high = thresholds > tree.threshold
+    thresholds[high] = np.nextafter(thresholds[high], np.float32(-np.inf))
+    return Forest(np.zeros(1, np.int32), nodes.astype(np.int32), thresholds, values[leaf].astype(np.float32))
+
+
+@compiled
+def add_forest(forest: Forest, row: Floats, cards: Floats, sums: Floats) -> None:
+    """Add the forest's outputs to the first columns of `sums`, for one decision with each row of `cards`."""
+    roots, nodes, thresholds, values = forest
+    for root in roots:
+        # Splits on the situation are the same for every holding, so those at the top are made once.
+        start = root
+        while 0 <= nodes[start, 0] < HOLDING_START:
+            start = nodes[start, 1 + (row[nodes[start, 0]] > thresholds[start])]
+        for at in range(len(cards)):
+            node = start
+            while nodes[node, 0] != LEAF:
+                column = nodes[node, 0]
+                value = row[column] if column < HOLDING_START else cards[at, column - HOLDING_START]
+                node = nodes[node, 1 + (value > thresholds[node])]
+            for output in range(values.shape[1]):
+                sums[at, output] += values[nodes[node, 1], output]

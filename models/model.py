@@ -1,0 +1,44 @@
+"""What the two kinds of model have in common."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+import numpy as np
+
+from ..engine import View
+from ..schema import Action
+from .features import HOLDING_START, distinct_holdings, features
+from .forest import Floats
+
+ACTIONS = ("fold", "call", "raise")
+"""A check is a call, and a bet is a raise."""
+FOLD, CALL, RAISE = range(len(ACTIONS))
+_CLASS_OF = {"fold": FOLD, "check": CALL, "call": CALL, "bet": RAISE, "raise": RAISE}
+
+
+def action_class(action: Action) -> int:
+    """An action's index into `ACTIONS`."""
+    return _CLASS_OF[action.kind]
+
+
+class Model:
+    """From features to the chances of `ACTIONS`, followed by the share of raises that each of its sizes takes."""
+
+    method: ClassVar[str]
+
+    def for_cards(self, row: Floats, cards: Floats) -> Floats:
+        """(holdings, 3 + sizes): one decision, with each row of `cards` in place of its `CARD_FEATURES`."""
+        raise NotImplementedError
+
+    def sizing(self, view: View, row: Floats) -> tuple[int, int, Sequence[float]]:
+        """A base, a unit and the sizes: each makes a total of `base + size * unit`, before the rules apply."""
+        raise NotImplementedError
+
+    def predict(self, row: Floats) -> Floats:
+        """(3 + sizes,) for a row of `FEATURES` whose cards are known."""
+        return self.for_cards(row, row[None, HOLDING_START:])[0]
+
+    def predict_range(self, view: View) -> Floats:
+        """(1326, 3 + sizes), in the order of `HOLDINGS`. Rows that clash with the board mean nothing."""
+        cards, which = distinct_holdings(view.board)
+        return np.take(self.for_cards(features(view), cards), which, axis=0)
