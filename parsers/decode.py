@@ -3,6 +3,7 @@
 import codecs
 import re
 from collections.abc import Iterable, Iterator
+from io import IncrementalNewlineDecoder
 from itertools import chain
 
 from ..schema import ReadError
@@ -28,7 +29,7 @@ _OTHER_FILES = {
     b"SQLite format": "a database: export its hands as text",
     b"{\\rtf": "rich text: save it as plain text",
 }
-_LONE_CR = re.compile(r"\r(?![\r\n])")
+_DOUBLE_CR = re.compile("\r\r\n")
 UNKNOWN = "not in a known format"
 
 
@@ -75,10 +76,7 @@ def _decoded(blocks: Iterable[bytes]) -> Iterator[str]:
 def _with_lf(text: str) -> str:
     if "\r" in text:
         # CR CR LF is what a second conversion to Windows makes of one line end.
-        if _LONE_CR.search(text):
-            text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-        else:
-            text = text.replace("\r", "")
+        text = IncrementalNewlineDecoder(None, translate=True).decode(_DOUBLE_CR.sub("\n", text), final=True)
     # Files that were joined end to end keep their byte-order marks.
     return text.replace("\n\ufeff", "\n").lstrip("\ufeff") if "\ufeff" in text else text
 

@@ -12,6 +12,7 @@ from .decode import UNKNOWN, text_blocks
 from .files import Log
 from .format import Entry, Format, Problem, formats
 from .limits import MAX_HAND, MAX_TEXT_LINE
+from .openings import quick_test
 from .options import Reading
 
 Found = Entry | Problem | Skipped
@@ -112,7 +113,7 @@ def _starts() -> tuple[re.Pattern[str], dict[int | None, Format | None]]:
         owners[group] = format
     # A literal first character lets the search skip from line to line.
     either = "|".join(f"(?:{pattern})()" for pattern, _ in choices)
-    return re.compile(f"\n(?:{either})", re.MULTILINE), owners
+    return re.compile(f"\n{quick_test(pattern for pattern, _ in choices)}(?:{either})", re.MULTILINE), owners
 
 
 class _Stretch:

@@ -3,10 +3,10 @@
 A format's fixtures are UTF-8 files in fixtures/<its name in lower case>/. Beside each FILE, FILE.expected is
 JSON that lists what becomes of every hand, in order, with the nets worked out by arithmetic:
 
-    [{"hand": "17", "nets": {"Ann": "-0.50", "Bo": "0.45"}}, {"skipped": "another game"}, {"rejected": "twice"}]
+    [{"hand": "17", "nets": {"Ann": "-0.50", "Bo": "0.45"}}, {"skipped": "another"}, {"rejected": "twice"}]
 
-A net of zero may be left out, and an unknown one is null. A reason need only be part of the message. A hand may
-also give `repairs`, `hero` (a name) or any plain field of `Hand`, such as `site`, `time` or `currency`.
+A net of zero may be left out, and an unknown one is null. A reason need only be part of the message. A hand
+may also give `repairs`, `hero` (a name) or any plain field of `Hand`, such as `site`, `time` or `currency`.
 """
 
 import gzip

@@ -4,6 +4,7 @@ import gzip
 import io
 import os
 import pickle
+import re
 import zipfile
 
 import pytest
@@ -15,6 +16,7 @@ from holdemml.parsers import Reading, files, read_hands
 from holdemml.parsers.decode import text_blocks
 from holdemml.parsers.files import find_logs
 from holdemml.parsers.limits import FREE_EXPANSION, MAX_HAND, MAX_LINE, MAX_NESTING
+from holdemml.parsers.openings import quick_test
 from holdemml.parsers.reader import read_entry
 from holdemml.parsers.split import pieces
 from holdemml.schema import UsageError
@@ -108,6 +110,14 @@ def test_pieces_keep_every_hand_and_its_line(tmp_path, monkeypatch):
 def test_text_does_not_depend_on_where_blocks_end(lines, end, encoding, size):
     data = end.join(lines).encode(encoding)
     assert "".join(text_blocks(data[at : at + size] for at in range(0, len(data), size))) == "\n".join(lines)
+
+
+@given(
+    st.data(), st.sampled_from([r" ?ab|c", r"(?:a#\d)?[bc]{2,}x", r"[^a]b", r"a*b", r"(?:ab)+c", r"(?i:ab)"])
+)
+def test_the_quick_test_refuses_no_match(data, pattern):
+    assert re.match(quick_test([pattern]), data.draw(st.from_regex(pattern, fullmatch=True)))
+    assert not re.match(quick_test([r" ?ab|c"]), "Seat")
 
 
 def test_an_accent_may_come_late_or_at_the_end_of_a_block():
