@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -11,6 +12,16 @@ from .format import formats
 
 COLUMNS = ("site", "name", "person")
 _DELIMITERS = ",;\t|"
+_LIKE_A_VALUE = re.compile(
+    r"\W*\d.*|true|false|#.*[!?]|#n/a|(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)[a-z]*\W*\d[\W\d]*",
+    re.IGNORECASE,
+)
+
+
+def guarded(name: str) -> str:
+    """A name that a spreadsheet keeps as it is: not as a formula, a number (007), a date or TRUE."""
+    bare = name.lstrip("'")
+    return "'" + name if csv_text(bare) != bare or _LIKE_A_VALUE.fullmatch(bare) else name
 
 
 def read_aliases(path: str | Path) -> dict[Player, Player]:
@@ -66,11 +77,11 @@ def _table(path: Path, text: str, delimiter: str) -> list[tuple[int, list[str]]]
 
 def _plain(cell: str) -> str:
     cell = cell.strip()
-    return cell[1:] if cell.startswith("'") and csv_text(cell[1:]) == cell else cell
+    return cell[1:] if cell.startswith("'") and guarded(cell[1:]) == cell else cell
 
 
 def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
-    """Each row's line and its three cells. With a header, other columns and any title above it are passed over."""
+    """Each row's line and three cells. With a header, other columns and a title above are passed over."""
     text = _text(path)
     tables = [_table(path, text, delimiter) for delimiter in _DELIMITERS]
     rows = max(tables, key=lambda table: sum(len(row) >= len(COLUMNS) for _, row in table))

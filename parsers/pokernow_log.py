@@ -14,8 +14,8 @@ MOST_ROWS = 2_000_000
 SEAT = re.compile(r'#(\d\d?) "(.{0,100}?) @ ([\w-]+)" \(([\d.,]+)\)')
 NOTICE = (
     "The (?:player|admin|game's|room|game) |WARNING: |IMPORTANT: |Undealt cards|Dead (?:Small|Big) Blind"
-    "|Remaining players decide|(?:All|Some) players .*run it twice|Game Config Changes|Asking to busted players"
-    "|Waiting for "
+    "|Remaining players decide|(?:All|Some) players .*run it twice|Game Config Changes"
+    "|Asking to busted players|Waiting for "
 )
 """How the rows begin that say nothing of the play."""
 
@@ -25,7 +25,9 @@ _NOTICE = re.compile(NOTICE)
 _AFTERWARDS = re.compile(r'".* @ [\w-]+" (?:shows |.*bounty)')
 _PLAY = re.compile(r'".* @ [\w-]+" |Players? stacks:|-- ending hand')
 _TIME = re.compile(r"(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d:\d\d)")
-_BLIND = re.compile(r"(?m)(?:posts a|^The game's) (small|big) blind (?:of|was changed from \S+ to) ([\d.]*\d)\.?$")
+_BLIND = re.compile(
+    r"(?m)(?:posts a|^The game's) (small|big) blind (?:of|was changed from \S+ to) ([\d.]*\d)\.?$"
+)
 _SHOWS = re.compile(r'(?m)@ ([\w-]+)" (?:shows a (.*)\.|wins .*\(hand: (.*)\))$')
 _DEALT = re.compile(r"(?m)^Your hand is (.*)")
 
@@ -98,7 +100,7 @@ def _in_order(rows: list[Row]) -> list[Row]:
     if sum(map(str.__lt__, times, times[1:])) > sum(map(str.__gt__, times, times[1:])):
         return sorted(rows)
     newest = next((row.order for row in rows if row.order), 0)
-    return sorted(reversed(rows), key=lambda row: row.order or newest)
+    return sorted(rows, key=lambda row: (row.order or newest, -row.line))
 
 
 def _hands(rows: list[Row]) -> Iterator[tuple[list[str], Facts]]:
@@ -111,7 +113,9 @@ def _hands(rows: list[Row]) -> Iterator[tuple[list[str], Facts]]:
             facts.repairs = (*facts.repairs, "repeated row left out")
             continue
         last = row
-        if text.startswith("-- starting hand") or (ended and _PLAY.match(text) and not _AFTERWARDS.match(text)):
+        if text.startswith("-- starting hand") or (
+            ended and _PLAY.match(text) and not _AFTERWARDS.match(text)
+        ):
             if said:
                 yield said, facts
             time = _TIME.match(row.time)

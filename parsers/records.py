@@ -6,40 +6,56 @@ from dataclasses import replace
 from functools import cache
 from typing import Any, TypeVar
 
-from ..engine.game import standard_rules
 from ..engine.payouts import contenders
 from ..engine.pots import Pot, award, build_pots
 from ..engine.table import Table
 from ..schema import Fee, Hand, Payment, ReadError, RuleError
 from ..schema.hand import hand_key
+from .draft import Draft
 from .format import formats
+from .limits import MAX_HAND
 
-LONGEST_RECORD = 1_000_000
-"""In characters. Indented JSON takes about 20,000 for a long hand."""
 MOST_RAKE = 0.10
-"""The largest share of a pot that is believed to be rake, where a log of any site leaves it to be inferred."""
-_OTHER_NAMES = {"pacific": "888", "winning": "wpn", "ggnetwork": "gg", "ignition": "bovada", "bodog": "bovada"}
+"""The largest share of a pot that is believed to be rake, where an open format does not state it."""
+_OTHER_NAMES = {
+    "pacific": "888",
+    "winning": "wpn",
+    "ggnetwork": "gg",
+    "ignition": "bovada",
+    "bodog": "bovada",
+}
 T = TypeVar("T")
+
+
+class CoveringDraft(Draft):
+    """For logs that also call it all-in when a player bets all that any opponent has."""
+
+    def all_in(self, seat: int) -> None:
+        folded = {action[1] for action in self.actions if action[2] == "fold"}
+        others = [at for at in range(len(self.seats)) if at != seat and at not in folded]
+        reach = [self.bets[at] + left for at in others if (left := self.behind(at)) is not None]
+        if len(reach) < len(others) or self.bets[seat] < max(reach, default=0):
+            super().all_in(seat)
 
 
 def cut(blocks: Iterable[str], start: re.Pattern[str]) -> Iterator[tuple[int, str]]:
     """The text before the first match of `start`, then from each match to the next, with its first line."""
-    line, rest = 1, ""
+    line, rest, dropped = 1, "", 0
     for block in blocks:
         rest, at = rest + block, 0
         for match in start.finditer(rest):
             if match.start() > at:
                 yield line, rest[at : match.start()]
-                line, at = line + rest.count("\n", at, match.start()), match.start()
-        rest = rest[at:]
-        if len(rest) > LONGEST_RECORD:
-            raise ReadError(f"a hand is longer than {LONGEST_RECORD:,} characters", line)
+                line, at, dropped = line + dropped + rest.count("\n", at, match.start()), match.start(), 0
+        # Of a record that will be refused as too long, only enough to show that is kept.
+        dropped += rest.count("\n", at + 2 * MAX_HAND)
+        rest = rest[at : at + 2 * MAX_HAND]
     if rest:
         yield line, rest
 
 
 def fits(value: Any, shape: Any) -> bool:
-    """Whether decoded data has a shape: a type, a set of values, [each item's shape] or (one for each item)."""
+    """Whether decoded data has a shape: a type, a set of values, [every item's] or (each item's)."""
     if isinstance(shape, list):
         return isinstance(value, list) and all(fits(item, shape[0]) for item in value)
     if isinstance(shape, tuple):
@@ -110,7 +126,7 @@ def known_site(name: str) -> str | None:
 
 
 def key_without_id(hand: Hand) -> str:
-    """The key of a hand whose id may repeat. Without all the cards, two walks differ only in their setting."""
+    """The key of a hand whose id may repeat. Without the cards, two walks differ only in setting."""
     if all(seat.cards for seat in hand.seats):
         return hand_key(hand, unique_id=False)
     stacks = [seat.stack and hand.money(seat.stack).normalize() for seat in hand.seats]
@@ -131,9 +147,9 @@ def under_house_rules(hand: Hand, play: Callable[[Hand], T]) -> T:
         others = {
             "a raise of one big blind over a straddle": usual._replace(straddle_sets_raise=False),
             "a short raise that puts the others all-in": usual._replace(short_raise_may_cover=True),
-            "no cap on raises": usual._replace(max_raises=standard_rules("no").max_raises),
+            "no cap on raises": usual._replace(max_raises=()),
         }
-        for name, hand.rules in others.items():  # noqa: B020
+        for name, hand.rules in others.items():
             try:
                 played = play(hand)
             except RuleError:

@@ -11,7 +11,7 @@ from ..draft import Draft
 from ..format import Entry, Problem
 from ..options import Reading
 from ..pokernow_log import NOTICE, SEAT, Facts, is_log, split_games
-from ..records import key_without_id
+from ..records import CoveringDraft, key_without_id
 from ..text import Lines, TextFormat, then_all_in
 
 _START = re.compile(r"-- starting hand #(\d+)(?: +\(id: (\w+)\))?(?: +\((?!dealer:|dead )(.*?)\))?( .*)? --")
@@ -21,7 +21,7 @@ _SUITS = str.maketrans("♠♥♦♣", "shdc", "\ufe0f")
 _BOMB_POT = "bomb pot: checks before the flop inferred"
 
 
-class PokerNowDraft(Draft):
+class PokerNowDraft(CoveringDraft):
     """Every amount in the log is a player's total for the round, even that of a call or a post."""
 
     ended = False
@@ -29,6 +29,13 @@ class PokerNowDraft(Draft):
 
     def call_to(self, seat: int, total: int) -> None:
         self.act(seat, "call", total)
+
+    def bet_to(self, seat: int, total: int) -> None:
+        if total and total == self.high:
+            self.hand.repairs.append("a raise to the amount of the bet read as a call")
+            self.call_to(seat, total)
+        else:
+            self.raise_to(seat, total)
 
     def post_to(self, seat: int, kind: PostKind, total: int) -> None:
         self.post(seat, kind, total - self.bets[seat])
@@ -60,7 +67,7 @@ def _cards(text: str) -> Cards:
 
 _BETS: Lines = [
     ("calls (?:with )?{amount}", PokerNowDraft.call_to),
-    ("(?:bets|raises to|raises with) {amount}", Draft.raise_to),
+    ("(?:bets|raises to|raises with) {amount}", PokerNowDraft.bet_to),
     ("posts a small blind of {amount}", Draft.small_blind),
     ("posts a big blind of {amount}", Draft.big_blind),
     ("posts an ante of {amount}", Draft.ante),
@@ -166,9 +173,13 @@ class PokerNow(TextFormat):
             raise ReadError("the hand is cut short: it has no ending")
         # A blind that is dead, or all-in for less, does not show the stakes. The hands around it do.
         posted = {post.kind: post.live for post in draft.posts}
-        full = {p.kind: p.live for p in draft.posts if p.live + draft.dead[p.seat] != draft.seats[p.seat].stack}
+        full = {
+            p.kind: p.live for p in draft.posts if p.live + draft.dead[p.seat] != draft.seats[p.seat].stack
+        }
         small, big = [self.amount(blind) if blind else 0 for blind in facts.blinds]
-        hand.big_blind = full.get("big_blind") or max(big, posted.get("big_blind", 0)) or max(draft.dead or [0])
+        hand.big_blind = (
+            full.get("big_blind") or max(big, posted.get("big_blind", 0)) or max(draft.dead or [0])
+        )
         hand.small_blind = full.get("small_blind") or max(
             small or hand.big_blind // 2, posted.get("small_blind", 0)
         )

@@ -1,0 +1,31 @@
+"""The `aliases` command."""
+
+from typing import Any
+
+from ..console import print_json, print_table, say
+from .options import Json, OutFile, Sources, parallel, reads
+
+
+@parallel
+@reads
+def aliases(sources: Sources, output: OutFile, as_json: Json = False, *, reading: Any) -> None:
+    """Propose which accounts are one person, as a CSV to edit and pass to --aliases."""
+    from ..aliases import aliases as propose
+    from ..provenance import provenance
+
+    rows = propose(sources, output, reading=reading)
+    if as_json:
+        origin = provenance({"command": "aliases"}, None, sources)
+        print_json({"accounts": [row._asdict() for row in rows], "path": output, "provenance": origin})
+        return
+    joined = [row for row in rows if row.person]
+    if joined:
+        table = [(row.person, row.site, row.name, row.why, f"{row.hands:,}") for row in joined]
+        print_table(["person", "site", "name", "why", "hands"], table, left=4)
+        say(f"\nProposed joining {len(joined)} accounts into {len({row.person for row in joined})}.")
+    else:
+        say("No two accounts look like one person.")
+    say(f"Wrote {output}. Check its person column, then pass it on with --aliases.")
+
+
+COMMANDS = [aliases]
