@@ -1,11 +1,15 @@
-"""A draft for logs that leave much unsaid: the blinds, who was dealt in, the uncalled bet or the rake."""
+"""Reading logs that leave much unsaid: the blinds, who was dealt in, the uncalled bet or the rake."""
 
 import re
-from datetime import datetime
+from typing import Any
 
 from ..schema import Hand, MoneyError, ReadError
 from ..schema.hand import Cards
+from . import values
 from .draft import Draft
+from .format import Entry
+from .options import Reading
+from .text import TextFormat
 
 MAX_RAKE = 10
 """Dollars, euros or pounds. No site's cap comes near it, so a larger gap is a payout that the log lost."""
@@ -15,22 +19,13 @@ _CLOCK = r"(\d?\d):(\d\d):(\d\d)"
 _NAMED_MONTH = re.compile(rf"([A-Za-z]{{3}})[a-z]* (\d?\d),? {_CLOCK} (\S+) (\d{{4}})")
 
 
-def timestamp(*parts: str | int) -> str:
-    """A time as `Hand` keeps it, from the year down to the second."""
-    year, month, day, hour, minute, second = map(int, parts)
-    try:
-        return datetime(year, month, day, hour, minute, second).isoformat()
-    except ValueError:
-        raise ReadError("the header's date does not exist") from None
-
-
 def set_time(hand: Hand, text: str) -> None:
     """Set the time and zone from a text such as "Sunday, May 17, 11:25:07 EDT 2009"."""
     match = _NAMED_MONTH.search(text)
     if not match or match[1].lower() not in _MONTHS:
         raise ReadError("the header has no time")
     month, day, hour, minute, second, hand.zone, year = match.groups()
-    hand.time = timestamp(year, _MONTHS.index(month.lower()) + 1, day, hour, minute, second)
+    hand.time = values.moment(year, str(_MONTHS.index(month.lower()) + 1), day, hour, minute, second)
 
 
 class SparseDraft(Draft):
@@ -167,3 +162,16 @@ class SparseDraft(Draft):
         self.actions = [(*action[:4], True) for action, _ in kept]
         self.hand.lines = [line for _, line in kept]
         self.hand.repairs.append("stack cut for a disconnected player's all-in")
+
+
+class SparseFormat(TextFormat):
+    """A site gives `opening` and the tables of lines."""
+
+    def opening(self, draft: Any, lines: list[str], entry: Entry) -> int:
+        """As `header`, but the lines are stripped and none is blank, however a tracker spaced them out."""
+        raise NotImplementedError
+
+    def header(self, draft: Any, lines: list[str], entry: Entry, reading: Reading) -> int:
+        filled = [at for at, line in enumerate(lines) if line and not line.isspace()]
+        count = self.opening(draft, [lines[at].strip() for at in filled], entry)
+        return filled[count] if count < len(filled) else len(lines)

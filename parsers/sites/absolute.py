@@ -7,9 +7,8 @@ from ...schema import ReadError, Skipped
 from ...schema.hand import Limit
 from .. import values
 from ..format import Entry
-from ..options import Reading
-from ..sparse import SparseDraft, timestamp
-from ..text import Lines, TextFormat, then_all_in
+from ..sparse import SparseDraft, SparseFormat
+from ..text import Lines, then_all_in
 from ..values import AMOUNT
 
 _ID = re.compile(r"Stage #(\w+):?(?: Tourney ID (\d+))? ")
@@ -75,7 +74,7 @@ _PLAYS: Lines = [
 _PARTS = r"(?::[^()]*)?"
 
 
-class Absolute(TextFormat):
+class Absolute(SparseFormat):
     name = site = "Absolute"
     start = r"Stage #\w*\d"
     separator = " - "
@@ -121,7 +120,7 @@ class Absolute(TextFormat):
         ("No small blind is posted.*", AbsoluteDraft.no_small_blind),
     )
 
-    def header(self, draft: AbsoluteDraft, lines: list[str], entry: Entry, reading: Reading) -> int:
+    def opening(self, draft: AbsoluteDraft, lines: list[str], entry: Entry) -> int:
         hand, top = draft.hand, lines[0]
         if not (number := _ID.match(top)):
             raise ReadError("the header has no hand number")
@@ -129,10 +128,10 @@ class Absolute(TextFormat):
         stakes, time = _STAKES.search(top), _TIME.search(top)
         if re.search(r"(?i)omaha|stud|razz|draw|seven card|badugi", top):
             raise Skipped("another game")
-        table = _TABLE.fullmatch(lines[1].strip()) if len(lines) > 1 else None
+        table = _TABLE.fullmatch(lines[1]) if len(lines) > 1 else None
         if not re.search(r"(?i)hold'?em", top) or not stakes or not time or not table:
             raise ReadError("the header lacks the game, the stakes, the time or the table")
-        hand.time, hand.zone = timestamp(*time.groups()[:6]), time[7]
+        hand.time, hand.zone = values.moment(*time.groups()[:6]), time[7]
         hand.table, hand.table_size = table[1], 2 if "(1 on 1)" in top else None
         hand.currency = "chips" if hand.tournament else "play" if table[2] == "Play" else values.currency(top)
         limit = _LIMITS[stakes[1].lower()]
@@ -142,7 +141,7 @@ class Absolute(TextFormat):
         draft.has_ante = " ante" in top or " - Ante " in entry.text
 
         at = 2
-        while at < len(lines) and (match := _SEAT.fullmatch(lines[at].strip())):
+        while at < len(lines) and (match := _SEAT.fullmatch(lines[at])):
             # A player who neither posts, acts nor has a line in the summary was sitting out.
             draft.sit_out(draft.sit(int(match[1]), match[2], values.amount(match[3])))
             at += 1

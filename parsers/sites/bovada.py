@@ -7,9 +7,8 @@ from ...schema import Hand, ReadError, Skipped
 from ...schema.hand import ActionKind, Cards, Limit
 from .. import values
 from ..format import Entry
-from ..options import Reading
-from ..sparse import SparseDraft, timestamp
-from ..text import Lines, TextFormat, then_all_in
+from ..sparse import SparseDraft, SparseFormat
+from ..text import Lines, then_all_in
 from ..values import AMOUNT
 
 HERO = "Hero"
@@ -62,12 +61,11 @@ class BovadaDraft(SparseDraft):
 
     def shove(self, seat: int, added: int) -> None:
         """An ante or a blind that takes the last chip is also written as "All-in"."""
-        heads_up = "Small Blind" not in self.index and len(self.seats) == 2
         if self.dealing:
             self.put_in(seat, added)
         elif self.has_ante and not self.dead[seat]:
             self.ante(seat, added)
-        elif seat == self.index.get("Dealer" if heads_up else "Small Blind"):
+        elif not self.high and seat == self.index.get("Small Blind", self.index.get("Dealer")):
             self.small_blind(seat, added)
         elif seat == self.index.get("Big Blind"):
             self.big_blind(seat, added)
@@ -115,7 +113,7 @@ _NOTICES = (
 _RANK = r" ?(?:\([\w ]*\))?"
 
 
-class Bovada(TextFormat):
+class Bovada(SparseFormat):
     name = site = "Bovada"
     start = r"(?:Bovada|Ignition|Bodog(?:\.com|\.eu| UK| Canada|88)?) Hand #"
     separator = " : "
@@ -149,7 +147,7 @@ class Bovada(TextFormat):
         ("Card dealt to table {cards}", SparseDraft.more_board),
     )
 
-    def header(self, draft: BovadaDraft, lines: list[str], entry: Entry, reading: Reading) -> int:
+    def opening(self, draft: BovadaDraft, lines: list[str], entry: Entry) -> int:
         hand, top = draft.hand, lines[0]
         if not (number := _ID.search(top)):
             raise ReadError("the header has no hand number")
@@ -160,7 +158,7 @@ class Bovada(TextFormat):
         limit = next((limit for words, limit in _LIMITS.items() if words in top), None)
         if "HOLDEM" not in top or not time or not (limit or tournament):
             raise ReadError("the header lacks the game or the time")
-        hand.time, hand.zone = timestamp(*time.groups()[:6]), time[7]
+        hand.time, hand.zone = values.moment(*time.groups()[:6]), time[7]
         hand.table = table[1] if table else None
         # A tournament's limit is only in the file's name.
         limit = limit or next((limit for words, limit in _FILE_LIMITS.items() if words in entry.file), "no")
@@ -177,7 +175,7 @@ class Bovada(TextFormat):
 
         at = 2 if len(lines) > 1 and lines[1].startswith("Table Info:") else 1
         seats = []
-        while at < len(lines) and (match := _SEAT.fullmatch(lines[at].strip())):
+        while at < len(lines) and (match := _SEAT.fullmatch(lines[at])):
             seats.append(match)
             at += 1
         if tournament:

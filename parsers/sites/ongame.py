@@ -7,9 +7,8 @@ from ...schema import MoneyError, ReadError, Skipped
 from ...schema.hand import Limit
 from .. import values
 from ..format import Entry
-from ..options import Reading
-from ..sparse import SparseDraft, set_time
-from ..text import TextFormat, with_all_in
+from ..sparse import SparseDraft, SparseFormat, set_time
+from ..text import with_all_in
 from ..values import AMOUNT
 
 _ID = re.compile(r"History for hand ([\w-]+) \*")
@@ -65,7 +64,7 @@ _BETS = [
 ]
 
 
-class OnGame(TextFormat):
+class OnGame(SparseFormat):
     name = site = "OnGame"
     start = r"\*{5} History for hand "
     draft = OnGameDraft
@@ -84,13 +83,13 @@ class OnGame(TextFormat):
         (r"\*{5} End of hand [\w-]+ \*{5}", OnGameDraft.end),
     )
 
-    def header(self, draft: OnGameDraft, lines: list[str], entry: Entry, reading: Reading) -> int:
+    def opening(self, draft: OnGameDraft, lines: list[str], entry: Entry) -> int:
         hand = draft.hand
         if not (number := _ID.search(lines[0])):
             raise ReadError("the header has no hand number")
         hand.id = number[1]
         fields, at = {}, 1
-        while at < len(lines) and (match := _FIELD.fullmatch(lines[at].strip())):
+        while at < len(lines) and (match := _FIELD.fullmatch(lines[at])):
             fields[match[1]] = match[2]
             at += 1
         if not (table := _TABLE.fullmatch(fields.get("Table", ""))):
@@ -114,7 +113,7 @@ class OnGame(TextFormat):
         if button := re.fullmatch(r"seat (\d\d?)", fields.get("Button", "")):
             draft.button = int(button[1])
 
-        while at < len(lines) and (match := _SEAT.fullmatch(lines[at].strip())):
+        while at < len(lines) and (match := _SEAT.fullmatch(lines[at])):
             draft.sit(int(match[1]), match[2], values.amount(match[3]))
             at += 1
         return at

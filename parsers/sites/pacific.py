@@ -7,9 +7,7 @@ from ...schema import ReadError, Skipped
 from ...schema.hand import Cards, Limit
 from .. import values
 from ..format import Entry
-from ..options import Reading
-from ..sparse import SparseDraft, timestamp
-from ..text import TextFormat
+from ..sparse import SparseDraft, SparseFormat
 from ..values import AMOUNT
 
 RAKE = 0.0625
@@ -60,13 +58,19 @@ class PacificDraft(SparseDraft):
         returned = self.uncalled()
         if not returned:
             return False
-        own_line = len(self.wins) > 1 and returned in self.wins
-        return own_line or sum([win.amount for win in self.wins]) > self.pot()
+        pot = self.pot()
+        missing = pot - sum([win.amount for win in self.wins])
+        if missing < 0 or (len(self.wins) > 1 and returned in self.wins):
+            return True
+        # A return smaller than the rake balances either way. Blinds are often in, and bets were in 2012.
+        likely = not self.raised() or (self.hand.time or "").startswith("2012")
+        return likely and bool(self.hand.boards) and missing + returned.amount in (pot // 20, pot // 16)
 
 
-class Pacific(TextFormat):
+class Pacific(SparseFormat):
     name = site = "888"
-    start = r"(?:#Game No : \d+ *\n)?\*{5} [\w.][\w. ]{0,40} Hand History for Game "
+    start = r"(?:#Game No : \d+\s{1,9})?\*{5} [\w.][\w. ]{0,40} Hand History for Game "
+    summary = r"\*{5} (?:\w+ )?Tournament Summary \*{5}"
     draft = PacificDraft
     player_lines = (
         ("folds", PacificDraft.fold),
@@ -100,7 +104,7 @@ class Pacific(TextFormat):
 
         return values.cards(" ".join(map(english, re.findall(r"[^\s,\[\]]+", text))))
 
-    def header(self, draft: PacificDraft, lines: list[str], entry: Entry, reading: Reading) -> int:
+    def opening(self, draft: PacificDraft, lines: list[str], entry: Entry) -> int:
         hand, at = draft.hand, int(lines[0].startswith("#"))
         if not (number := _ID.search(lines[at])):
             raise ReadError("the header has no hand number")
@@ -108,14 +112,15 @@ class Pacific(TextFormat):
         if len(lines) < at + 5:
             raise ReadError("the hand is cut short in its header")
         draft.dutch = bool(_SPACED_SIGN.match(lines[at + 1]))
-        game = _GAME.fullmatch(_plain(lines[at + 1].strip(), draft.dutch))
-        if game and not re.fullmatch("Holdem(?: Jackpot table)?", game[4]):
+        game = _GAME.fullmatch(_plain(lines[at + 1], draft.dutch))
+        if game and re.search(r"Omaha|Stud|6\+|Short", game[4]):
             raise Skipped("another game")
-        table, button = _TABLE.fullmatch(lines[at + 2].strip()), _BUTTON.match(lines[at + 3])
+        game = game if game and game[4].startswith("Holdem") else None
+        table, button = _TABLE.fullmatch(lines[at + 2]), _BUTTON.match(lines[at + 3])
         if not game or not table or not button or not lines[at + 4].startswith("Total number of players"):
             raise ReadError("the header lacks the game, the stakes, the time, the table or the button")
         day, month, year, *clock = game.groups()[4:]
-        hand.time = timestamp(year, month, day, *clock)
+        hand.time = values.moment(year, month, day, *clock)
         hand.small_blind, hand.big_blind = values.amount(game[1]), values.amount(game[2])
         hand.rules = standard_rules(_LIMITS[game[3]])
         hand.tournament, hand.table, hand.table_size = table[1], table[2], int(table[3]) if table[3] else None
@@ -125,9 +130,9 @@ class Pacific(TextFormat):
         draft.button = int(button[1])
 
         at += 5
-        while at < len(lines) and (match := _SEAT.fullmatch(_plain(lines[at].strip(), draft.dutch))):
+        while at < len(lines) and (match := _SEAT.fullmatch(_plain(lines[at], draft.dutch))):
             if not match[2].strip():
-                raise ReadError(f"the player in seat {match[1]} has no name", entry.line + at)
+                raise ReadError(f"the player in seat {match[1]} has no name")
             draft.sit(int(match[1]), match[2], values.amount(match[3]))
             at += 1
         return at

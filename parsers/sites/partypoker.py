@@ -8,9 +8,8 @@ from ...schema import ReadError, Skipped
 from ...schema.hand import Cards, Limit
 from .. import values
 from ..format import Entry
-from ..options import Reading
-from ..sparse import SparseDraft, set_time
-from ..text import Lines, TextFormat
+from ..sparse import SparseDraft, SparseFormat, set_time
+from ..text import Lines
 from ..values import AMOUNT
 
 RAKE = 0.05
@@ -33,6 +32,7 @@ _SEAT = re.compile(rf"[Ss]eat ?(\d\d?): (.+?) +\( ?({AMOUNT})(?: +[A-Z]{{3}})? ?
 _NEWCOMER = re.compile(r"((?:(?!: ).)+?) posts (?:small|big) blind.*")
 _LIMITS: dict[str, Limit] = {"NL": "no", "PL": "pot"}
 
+_POT = r"(?: from +the (?:main|side) pot[\w ,()-]*)?"
 _CODE = "(?: +[A-Z]{3})?"
 _SUM = rf" *[\[(] ?{{amount}}{_CODE} ?[\])]"
 
@@ -57,13 +57,14 @@ class PartyDraft(SparseDraft):
         else:
             super().small_blind(seat, amount)
 
-    def win(self, seat: int, amount: int, code: str | None) -> None:
-        if self.code and code != self.code:
+    def bare_win(self, seat: int, amount: int) -> None:
+        if self.code:
             raise ReadError("the hand is cut short in its payout")
         self.collect(seat, amount)
 
-    def totals(self, pots: str, rake: int) -> None:
+    def totals(self, pots: str, rake: int | None) -> None:
         """The summary gives each pot after the rake."""
+        rake = rake or 0
         self.total = rake + sum(map(values.amount, re.findall(rf"Pot(?: \d+)?: *({AMOUNT})", pots)))
         self.fee("rake", rake)
 
@@ -88,6 +89,13 @@ class PartyDraft(SparseDraft):
                 share = (unpaid + at) // len(winners)
                 self.collect(seat, share)
                 self.transfer("pot_kept", seat, -share)
+
+    def mark_placeholders(self) -> None:
+        """The site's exports call everyone but the owner Player1, Player2 and so on, afresh in each hand."""
+        numbered = [player for player in self.seats if re.fullmatch(r"Player\d\d?", player.name)]
+        if len(numbered) >= len(self.seats) - 1:
+            for player in numbered:
+                player.anonymous = True
 
     def seat_newcomers(self) -> None:
         """Seat those who joined after the list was written, each just left of the player who acts before."""
@@ -116,18 +124,15 @@ _PLAYS: Lines = [
     (f"posts big blind{_SUM}", SparseDraft.big_blind),
     (rf"posts big blind \+ dead{_SUM}", SparseDraft.both_blinds),
     (f"posts ante{_SUM}", SparseDraft.ante),
-    (r"shows +{cards}[\w ,.-]*", SparseDraft.show),
-    (r"(?:doesn't|does not) show +{cards}[\w ,.-]*", SparseDraft.muck),
-    (
-        r"wins +{amount}(?: +(?:chips|(?=[A-Z]{3}){text}(?<= [A-Z]{3})))?"
-        r"(?: from +the (?:main|side) pot[\w ,-]*)?",
-        PartyDraft.win,
-    ),
+    (r"shows +{cards}[\w ,.()-]*", SparseDraft.show),
+    (r"(?:doesn't|does not) show +{cards}[\w ,.()-]*", SparseDraft.muck),
+    (f"wins +{{amount}} +(?:[A-Z]{{3}}|chips){_POT}", SparseDraft.collect),
+    (f"wins +{{amount}}{_POT}", PartyDraft.bare_win),
     ("Cashout Amount is {amount}", PartyDraft.cash_out),
     (
-        r"(?:Cashed out +)?balance {amount}, (?:bet [^\[]*?, collected {amount}, [^\[]*|[^\[]*)"
-        r"(?:(?=\[ ?\w\w,? \w\w ?\]){text}(?<=\]) *(?:\[ ?[a-zA-Z]+[ ,][^\[\]]*\])?)?",
-        lambda d, seat, balance, won, cards: d.result(seat, balance, won, cards and values.cards(cards)),
+        r"(?:Cashed out +)?balance {amount}, (?:bet [^\[]*?, collected {amount}, )?[^\[]*"
+        r"(?:{hole}(?: *\[[^\[\]]*\])?)?",
+        PartyDraft.result,
     ),
 ]
 _NOTICES = (
@@ -137,26 +142,29 @@ _NOTICES = (
 )
 
 
-class PartyPoker(TextFormat):
+class PartyPoker(SparseFormat):
     name = site = "PartyPoker"
-    start = r"(?:Game #\d+ starts\.[\s\0]{1,9}?)?(?:[ \0]?#Game No : \d+ *\n)?[ \0]?\*{5} Hand History [Ff]or Game "
+    start = (
+        r"(?:Game #\d+ starts\.[\s\0]{1,9})?(?:[ \0]?#Game No : \d+[\s\0]{1,9})?"
+        r"[ \0]?\*{5} Hand History [Ff]or Game "
+    )
     draft = PartyDraft
     player_lines = (*[(rf"{line}\.?", handler) for line, handler in _PLAYS], (rf"(?:{_NOTICES})\.?", None))
     table_lines = (
         (r"\*\* Dealing down cards \*\*", SparseDraft.start_deal),
         (r"\*\* Dealing {text} \*\*[ :]*{cards}", SparseDraft.street),
         ("Dealt to {player} +{hole}", SparseDraft.deal),
-        (r"(?=Main Pot: ){text} Rake: {amount}", PartyDraft.totals),
+        (r"(?=Main Pot: ){text}(?: Rake: {amount})?", PartyDraft.totals),
         ("Board: +{cards}", SparseDraft.same_board),
         (
             r"\*\* Summary \*\*|Game #\d+ starts\.|#Game No : \d+|Creating (?:Main|Side) Pot .*|Trny: ?\d+ .*"
             r"|Blinds(?:-Antes)? ?\(.*|Your time bank .*|Congratulations .*|There is no Small Blind .*"
-            r"|Connection Lost .*|The Small Blind left the table.*",
+            r"|Connection Lost .*|The Small Blind left the table.*|>?You have options at .*",
             None,
         ),
     )
 
-    def header(self, draft: PartyDraft, lines: list[str], entry: Entry, reading: Reading) -> int:
+    def opening(self, draft: PartyDraft, lines: list[str], entry: Entry) -> int:
         hand = draft.hand
         at = next((at for at, line in enumerate(lines) if "*****" in line), 0)
         if not (number := _ID.search(lines[at])):
@@ -165,7 +173,7 @@ class PartyPoker(TextFormat):
         hand.id, hand.site = number[1], number[2] or hand.site
         if len(lines) < at + 4:
             raise ReadError("the hand is cut short in its header")
-        game, table = lines[at + 1].strip(), _TABLE.fullmatch(lines[at + 2].strip())
+        game, table = lines[at + 1], _TABLE.fullmatch(lines[at + 2])
         if _OTHER_GAME.search(game):
             raise Skipped("another game")
         if not re.search("Hold'?em", game) or not table:
@@ -178,7 +186,7 @@ class PartyPoker(TextFormat):
 
         at += 3
         while at < len(lines):
-            line = lines[at].strip()
+            line = lines[at]
             if match := _SEAT.fullmatch(line):
                 # Someone who has just sat down is listed with nothing, whatever they brought.
                 draft.sit(int(match[1]), match[2], values.amount(match[3]) or None)
@@ -188,7 +196,7 @@ class PartyPoker(TextFormat):
                 draft.button = int(match[1])
             elif match := _PLAYERS.fullmatch(line):
                 hand.table_size = int(match[1]) if match[1] else None
-            elif line:
+            else:
                 break
             at += 1
         return at
@@ -239,6 +247,7 @@ class PartyPoker(TextFormat):
         if not draft.wins and not draft.cash_outs:
             raise ReadError("the hand is cut short: nobody wins the pot")
         draft.drop_idle()
+        draft.mark_placeholders()
         draft.seat_newcomers()
         draft.settle_blinds()
         returned = draft.uncalled()
