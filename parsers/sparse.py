@@ -41,6 +41,8 @@ class SparseDraft(Draft):
         self.dealing = True
 
     def small_blind(self, seat: int, amount: int) -> None:
+        if self.bets[seat]:
+            raise ReadError(f"{self.seats[seat].name} posts a blind twice")
         first = not self.high
         super().small_blind(seat, amount)
         if first and not self.hand.small_blind and self.behind(seat) != 0:
@@ -98,12 +100,24 @@ class SparseDraft(Draft):
         hand = self.hand
         if not hand.big_blind:
             raise ReadError("the hand has no big blind")
+        self._check_small_blind()
         if self.guessed_blind:
             hand.repairs.append("big blind inferred")
         if not hand.small_blind:
             odd = {big: small for small, big in self.odd_blinds}
             posted = [post.live for post in self.posts if post.kind == "small_blind"]
             hand.small_blind = max([odd.get(hand.big_blind, hand.big_blind // 2), *posted])
+
+    def _check_small_blind(self) -> None:
+        """There may be no small blind, but not while its seat plays: the rake would hide a lost post."""
+        blinds = {post.kind: self.seats[post.seat].number for post in self.posts}
+        if "small_blind" in blinds or "big_blind" not in blinds or self.button is None:
+            return
+        button = self.button
+        players = [self.seats[seat] for seat in self.involved()]
+        first = min(players, key=lambda player: (player.number <= button, player.number))
+        if first.number not in (blinds["big_blind"], button):
+            raise ReadError(f"{first.name} plays from the small blind, but no post is logged")
 
     def drop_idle(self) -> None:
         """For logs that list players who sit out like any other: whoever is dealt in must post or act."""

@@ -3,7 +3,7 @@
 import re
 
 from ...engine.game import standard_rules
-from ...schema import ReadError, Skipped
+from ...schema import MoneyError, ReadError, Skipped
 from ...schema.hand import Limit
 from .. import values
 from ..format import Entry
@@ -49,7 +49,9 @@ class AbsoluteDraft(SparseDraft):
         self.dead[seat] -= amount
         self.sit_out(seat)
 
-    def totals(self, pot: int, rake: int | None, jackpot: int | None) -> None:
+    def totals(self, pot: int, rake: int | None, jackpot: int | None, proposition: int | None) -> None:
+        if sum([transfer.amount for transfer in self.transfers]) not in (0, proposition):
+            raise MoneyError("the money does not balance: the 72 proposition pot is not what was collected")
         self.total = pot
         self.fee("rake", rake or 0)
         if jackpot:
@@ -112,7 +114,7 @@ class Absolute(SparseFormat):
         (r"Seat {number}: {text}", AbsoluteDraft.summary_seat),
         (
             rf"Total Pot ?\({{amount}}{_PARTS}\)(?: \| Rake \({{amount}}{_PARTS}\))?"
-            rf"(?: \| Jackpot Rake \({{amount}}{_PARTS}\))?(?: \| 72 Proposition Pot \(.*\))?",
+            rf"(?: \| Jackpot Rake \({{amount}}{_PARTS}\))?(?: \| 72 Proposition Pot \({{amount}}\))?",
             AbsoluteDraft.totals,
         ),
         ("Board {cards}", SparseDraft.same_board),

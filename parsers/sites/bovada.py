@@ -155,13 +155,14 @@ class Bovada(SparseFormat):
         if re.search("OMAHA|7CARD|STUD", top):
             raise Skipped("another game")
         time, table, tournament = _TIME.search(top), _TABLE.search(top), _TOURNAMENT.search(top)
-        limit = next((limit for words, limit in _LIMITS.items() if words in top), None)
-        if "HOLDEM" not in top or not time or not (limit or tournament):
+        limits: list[Limit] = [limit for words, limit in _LIMITS.items() if words in top]
+        if "HOLDEM" not in top or not time or not (limits or tournament):
             raise ReadError("the header lacks the game or the time")
         hand.time, hand.zone = values.moment(*time.groups()[:6]), time[7]
         hand.table = table[1] if table else None
         # A tournament's limit is only in the file's name.
-        limit = limit or next((limit for words, limit in _FILE_LIMITS.items() if words in entry.file), "no")
+        limits += [limit for words, limit in _FILE_LIMITS.items() if words in entry.file]
+        limit = limits[0] if limits else "no"
         hand.rules = standard_rules(limit)
         if tournament:
             hand.tournament, hand.currency = tournament[1], "chips"

@@ -106,7 +106,7 @@ class Pacific(SparseFormat):
 
     def opening(self, draft: PacificDraft, lines: list[str], entry: Entry) -> int:
         hand, at = draft.hand, int(lines[0].startswith("#"))
-        if not (number := _ID.search(lines[at])):
+        if not (number := _ID.search("\n".join(lines[: at + 1]))):
             raise ReadError("the header has no hand number")
         hand.id = number[1]
         if len(lines) < at + 5:
@@ -146,6 +146,7 @@ class Pacific(SparseFormat):
         if not draft.dealing and not draft.actions:
             raise Skipped("never dealt")
         draft.drop_idle()
+        draft.settle_blinds()
         draft.derive_return(in_wins=draft.return_is_in_wins())
         draft.bound_rake(RAKE)
 

@@ -248,6 +248,8 @@ class PartyPoker(SparseFormat):
             raise ReadError("the hand is cut short: nobody wins the pot")
         draft.drop_idle()
         draft.mark_placeholders()
+        if any(draft.seats[seat].stack is None for seat in draft.involved() - set(draft.newcomers)):
+            hand.repairs.append("a stack listed as zero was marked unknown")
         draft.seat_newcomers()
         draft.settle_blinds()
         returned = draft.uncalled()
