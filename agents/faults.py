@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..engine import Move, View
+from ..engine.view import CALL, FOLD
 
 _PACKAGE = Path(__file__).parent.parent
 _OUR_FOLDERS = [_PACKAGE / folder for folder in ("agents", "engine", "models")]
@@ -48,8 +49,10 @@ def check_move(move: Any, view: View) -> None:
     """Raise unless a dealer would take the move."""
     if not isinstance(move, Move):
         raise IllegalAnswer(f"answered {move!r:.60}: return a move, such as view.call(), or a dict of them")
-    if move.kind == "raise" and not (type(move.to) is int or isinstance(move.to, Integral)):
+    if not (type(move.to) is int or isinstance(move.to, Integral)):
         raise IllegalAnswer(f"played {move}, which is not a whole number of chips: use view.raise_to")
+    if move.to and move.kind in ("fold", "call"):
+        raise IllegalAnswer(f"played {move}, but only a raise has an amount: use view.{move.kind}()")
     if not view.is_legal(move):
         raises = f" or raise to between {view.min_raise} and {view.max_raise}" if view.can_raise else ""
         raise IllegalAnswer(f"played {move}, which is illegal: it could fold, call{raises}")
@@ -63,9 +66,9 @@ def check_policy(policy: Any, view: View) -> None:
     for move, chance in policy.items():
         if not (type(chance) is float or isinstance(chance, Real)) or not float(chance) >= 0:
             raise IllegalAnswer(f"gave {move} the probability {chance!r:.40}: it must be from 0 to 1")
-        if chance or not isinstance(move, Move):
+        if move is not CALL and move is not FOLD and (chance or not isinstance(move, Move)):
             check_move(move, view)
-            total += float(chance)
+        total += float(chance)
     if abs(total - 1) > 1e-4:
         raise IllegalAnswer(
             f"gave probabilities that sum to {total:.4g}, not 1: two of its moves may be the same,"

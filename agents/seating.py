@@ -39,7 +39,16 @@ class Cut(NamedTuple):
     dice: list[float]
     """What draws each seat's first two moves of each round from its policy."""
     salt: int
-    """Seeds the sampling that measures luck."""
+    """Seeds the sampling that measures luck, and any further dice."""
+
+    def roll(self, view: View) -> float:
+        """A point from 0 to 1 for a decision. Each die is used once."""
+        first = _DICE_PER_SEAT * view.seat + 2 * view.round
+        for die in (first, first + 1):
+            if (point := self.dice[die]) >= 0:
+                self.dice[die] = -1.0
+                return point
+        return Random(self.salt + len(view.actions)).random()
 
 
 def cuts(seats: int, seed: int, stream: int = 0) -> Iterator[Cut]:
@@ -126,15 +135,31 @@ def _reader(agent: Agent) -> Agent | None:
     return None if learns(agent) or type(agent).range_policy is Agent.range_policy else agent
 
 
+def _code(move: Move) -> int:
+    return _FOLD_CODE if move.kind == "fold" else move.to
+
+
 def draw(policy: Policy, point: float) -> Move:
     """The move at a point from 0 to 1, with the moves laid out from the meekest to the boldest."""
-    moves = sorted(policy, key=lambda move: (move.kind != "fold", move.to))
+    moves = sorted(policy, key=_code)
     point *= sum(policy.values())
     for move in moves:
         point -= policy[move]
         if point < 0:
             return move
     return max(moves, key=policy.__getitem__)
+
+
+def _choose(answer: Move | Policy, view: View, cut: Cut) -> tuple[Move, Policy | None]:
+    """The legal move that an answer comes to, and the policy that it was drawn from."""
+    if isinstance(answer, Move):
+        check_move(answer, view)
+        move, policy = answer, None
+    else:
+        check_policy(answer, view)
+        policy = dict(answer)
+        move = draw(policy, cut.roll(view))
+    return move if type(move.to) is int else Move(move.kind, int(move.to)), policy
 
 
 class _Blamed(Exception):
@@ -153,8 +178,7 @@ class _Session:
         self.names = [recipe.name for recipe in seating.recipes]
         seats = len(self.names)
         entropy = [seating.seed, seating.stream, 1 + seating.rotation, *seating.agents]
-        spare, *self.seeds = np.random.SeedSequence(entropy).generate_state(seats + 1).tolist()
-        self.spare = Random(spare)
+        self.seeds = np.random.SeedSequence(entropy).generate_state(seats).tolist()
         self.adjuster = Adjuster() if adjust else None
         self.agents: list[Agent] = []
         self.listeners: dict[int, Callable[[Event], None]] = {}
@@ -193,46 +217,30 @@ class _Session:
         self.deal = None
         self.deal = deal = Deal(game, setup, cut.holdings, cut.board, listeners)
         decisions: list[Decision] = []
-        while deal.actor is not None:
-            view = deal.view()
-            decision = self._decide(order[view.seat], view, cut.dice)
-            decisions.append(decision)
-            deal.act(decision.move)
+        table, agents, keep = deal.table, self.agents, self.moves.append
+        while (seat := table.actor) is not None:
+            view, agent, policy = deal.view(), agents[order[seat]], None
+            try:
+                move = agent.policy(view)
+                if move is not CALL and move is not FOLD:
+                    move, policy = _choose(move, view, cut)
+            except (Exception, SystemExit) as error:
+                raise _blame(order[seat], error) from error
+            keep(_code(move))
+            if self.adjuster:
+                decisions.append(Decision(view, move, policy, _reader(agent)))
+            deal.act(move)
 
-        self.moves.extend([_FOLD_CODE if d.move.kind == "fold" else d.move.to for d in decisions])
         by_agent = [(at - order[0]) % seats for at in range(seats)]
         self.nets.extend([deal.nets[seat] for seat in by_agent])
         if self.adjuster:
             luck = self.adjuster.luck(deal, decisions, cut.salt)
             self.luck.extend([luck[seat] for seat in by_agent])
-        for at, added in zip(order, deal.table.counts(), strict=True):
+        for at, added in zip(order, table.counts(), strict=True):
             counts[at] = counts[at].plus(added)
         if self.statistics:
-            for at, found in zip(order, chances(deal.hand(), deal.table), strict=True):
+            for at, found in zip(order, chances(deal.hand(), table), strict=True):
                 self.tallies[at].add(found)
-
-    def _decide(self, at: int, view: View, dice: list[float]) -> Decision:
-        agent = self.agents[at]
-        try:
-            answer = agent.policy(view)
-            if isinstance(answer, Move):
-                check_move(answer, view)
-                move, answer = answer, None
-            else:
-                check_policy(answer, view)
-                answer = dict(answer)
-                move = draw(answer, self._roll(dice, _DICE_PER_SEAT * view.seat + 2 * view.round))
-        except (Exception, SystemExit) as error:
-            raise _blame(at, error) from error
-        move = Move("raise", int(move.to)) if move.kind == "raise" else FOLD if move.kind == "fold" else CALL
-        return Decision(view, move, answer, self.adjuster and _reader(agent))
-
-    def _roll(self, dice: list[float], place: int) -> float:
-        for die in (place, place + 1):
-            if (point := dice[die]) >= 0:
-                dice[die] = -1.0
-                return point
-        return self.spare.random()
 
     def outcome(self, fault: Fault | None) -> Outcome:
         seating, seats = self.seating, len(self.names)

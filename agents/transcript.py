@@ -11,17 +11,25 @@ _VERBS = {"fold": "folds", "check": "checks", "call": "calls", "bet": "bets", "r
 
 
 def transcript(hand: Hand) -> str:
-    """A played hand with every card. Amounts are in big blinds, and are totals for the round."""
+    """A hand with every card that is known. Amounts are in big blinds, and are totals for the round."""
     names = [seat.name for seat in hand.seats]
     holdings = [seat.cards for seat in hand.seats]
     lines = [f"Hand {hand.id}", *_play(names, holdings, hand.posts, hand.actions, hand.board, hand.big_blind)]
-    if len(remaining := hand.remaining()) > 1:
-        made = [f"{names[s]} has {hand_name(hand_rank(holdings[s] + hand.board)).lower()}" for s in remaining]
-        lines.append(_line("showdown", made))
-    nets = [(name, net) for name, net in zip(names, hand.nets(), strict=True) if net]
-    results = [f"{name} {net / hand.big_blind:+g}" for name, net in nets]
+    remaining = hand.remaining()
+    for run, board in enumerate(hand.boards if len(remaining) > 1 else ()):
+        made = [f"{names[seat]}: {_made(holdings[seat], board)}" for seat in remaining]
+        lines.append(_line("showdown", made, board if run else ()))
+    results = [
+        f"{name} unknown" if net is None else f"{name} {net / hand.big_blind:+g}"
+        for name, net in zip(names, hand.nets(), strict=True)
+        if net != 0
+    ]
     results += [f"{fee.kind} {fee.amount / hand.big_blind:g}" for fee in hand.fees if fee.amount]
     return "\n".join([*lines, _line("result", results or ["split pot"])])
+
+
+def _made(cards: Cards, board: Cards) -> str:
+    return hand_name(hand_rank(cards + board)).lower() if len(cards) == 2 and len(board) >= 3 else "not seen"
 
 
 def situation(deal: Deal) -> str:
@@ -45,7 +53,9 @@ def _play(
     board: Cards,
     big_blind: int,
 ) -> list[str]:
-    dealt = [f"{name} [{' '.join(cards)}]" for name, cards in zip(names, holdings, strict=True)]
+    dealt = [
+        f"{name} [{' '.join(cards)}]" if cards else name for name, cards in zip(names, holdings, strict=True)
+    ]
     dealt[-1] += " on the button"
     posted = [f"{names[p.seat]} {p.kind.replace('_', ' ')} {(p.live + p.dead) / big_blind:g}" for p in posts]
     lines = [_line("dealt", dealt), _line("posts", posted)]

@@ -4,7 +4,6 @@ import csv
 from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
-from tempfile import TemporaryFile
 
 from ..agents.arena import play_match
 from ..agents.intervals import ENOUGH_RUNS, Rate
@@ -14,8 +13,7 @@ from ..agents.transcript import transcript
 from ..engine import Game
 from ..engine.game import TableOptions
 from ..parsers.writers import write_hands, writer_for
-from ..schema import UsageError
-from ..schema.files import csv_text, refuse_to_overwrite, whole_file
+from ..schema.files import check_outputs, csv_text, whole_file
 from .console import number, percent, print_table, progress, say, warn
 from .plots import picture_format, plot_match
 
@@ -45,7 +43,7 @@ def match(
         writer_for(log)
     if plot:
         picture_format(plot)
-    _check_outputs([Path(path) for path in (log, plot, csv) if path], [r.path for r in found if r.path])
+    check_outputs([log, plot, csv], [r.path for r in found if r.path])
 
     with progress("Playing", hands) as advance:
         result = play_match(
@@ -69,20 +67,6 @@ def match(
     if csv:
         write_csv(result, csv)
     return result
-
-
-def _check_outputs(outputs: list[Path], inputs: list[Path]) -> None:
-    if len({path.resolve() for path in outputs}) < len(outputs):
-        raise UsageError("the log, the plot and the CSV each need a file of their own")
-    for path in outputs:
-        refuse_to_overwrite(path, inputs)
-        if path.is_dir():
-            raise UsageError(f"{path} is a folder: give the name of a file to write")
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            TemporaryFile(dir=path.parent).close()
-        except OSError as error:
-            raise UsageError(f"{path} cannot be written ({error.strerror}): choose another place") from error
 
 
 def write_csv(result: MatchResult, path: str | Path) -> None:

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from glob import glob
 from hashlib import blake2b
 from pathlib import Path
+from tempfile import TemporaryFile
 
 from .errors import UsageError
 
@@ -38,6 +39,21 @@ def refuse_to_overwrite(output: str | Path, inputs: Iterable[str | Path]) -> Non
         for path in [source] if os.path.exists(source) else glob(str(source), recursive=True):
             if target.is_relative_to(Path(path).resolve()):
                 raise UsageError(f"{output} is one of the inputs: write somewhere else")
+
+
+def check_outputs(outputs: Iterable[str | Path | None], inputs: Iterable[str | Path]) -> None:
+    """Raise now, before the long work, unless each of these files can be written. None stands for no file."""
+    paths, inputs = [Path(output) for output in outputs if output], list(inputs)
+    for at, path in enumerate(paths):
+        if path.resolve() in [earlier.resolve() for earlier in paths[:at]]:
+            raise UsageError(f"{path} is named for two outputs: give each a file of its own")
+        refuse_to_overwrite(path, inputs)
+        if path.is_dir():
+            raise UsageError(f"{path} is a folder: give the name of a file to write")
+        try:
+            TemporaryFile(dir=next(folder for folder in path.absolute().parents if folder.exists())).close()
+        except OSError as error:
+            raise UsageError(f"{path} cannot be written ({error.strerror}): choose another place") from error
 
 
 def file_name(text: str) -> str:
