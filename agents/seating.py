@@ -129,7 +129,7 @@ def learns(agent: Agent) -> bool:
 
 
 def _reader(agent: Agent) -> Agent | None:
-    """What decides for an agent, if it answers for all holdings at once and will be the same after the hand."""
+    """What decides for an agent, if it answers for all holdings at once and does not change in a hand."""
     while type(agent) is MetaAgent:
         agent = agent.tactic
     return None if learns(agent) or type(agent).range_policy is Agent.range_policy else agent

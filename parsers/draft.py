@@ -298,6 +298,25 @@ class Draft:
         at = order.index(first)
         return order[at:] + order[:at]
 
+    def _post_unpaid_blinds(self) -> None:
+        """A blind whom the ante put all-in has no line of their own, but still holds the position."""
+        blinds = {post.kind: post.seat for post in self.posts}
+        button = self.button
+        if button is None or "ante" not in blinds or ("small_blind" in blinds and "big_blind" in blinds):
+            return
+        seats = self.seats
+        order = sorted(self.involved(), key=lambda seat: (seats[seat].number <= button, seats[seat].number))
+        if len(order) < 2:
+            return
+        small, big = order[:2] if len(order) > 2 else order[::-1]
+        if blinds.get("small_blind", small) != small or blinds.get("big_blind", big) != big:
+            return
+        if "small_blind" not in blinds and self.dead[small] == seats[small].stack:
+            at = next((at for at, post in enumerate(self.posts) if post.kind != "ante"), len(self.posts))
+            self.posts.insert(at, Post(small, "small_blind", 0))
+        if "big_blind" not in blinds and self.dead[big] == seats[big].stack:
+            self.posts.append(Post(big, "big_blind", 0))
+
     def _first_heads_up(self, big: int, order: list[int]) -> int:
         small = order[0] + order[1] - big
         opener = next((action[1] for action in self.actions if action[0]), big)
@@ -311,6 +330,8 @@ class Draft:
         hand = self.hand
         if not self.posts and not self.actions and not self.wins:
             raise Skipped("never dealt")
+        if any(self.dead):
+            self._post_unpaid_blinds()
         order = self._order()
         place = {seat: at for at, seat in enumerate(order)}
         hand.seats = [self.seats[seat] for seat in order]

@@ -8,7 +8,7 @@ from collections.abc import Collection
 from typing import Any, get_args
 
 from ..schema import Fee, Hand, Post, ReadError, Transfer
-from ..schema.hand import Limit, PostKind, Rules
+from ..schema.hand import Limit, PostKind, Rules, hand_key
 from .records import take
 
 FIELD = "_holdemml"
@@ -37,7 +37,10 @@ def extras_of(hand: Hand, fields: Collection[str]) -> dict[str, Any]:
     """The private field, with the named fields of the hand and whatever else is out of the ordinary."""
     usual = Rules()._asdict()
     seats = list(enumerate(hand.seats))
+    remaining = hand.remaining()
+    showdown = remaining if len(remaining) > 1 else ()
     unusual = {
+        "unique_id": hand.key == hand_key(hand),
         "rules": {name: value for name, value in hand.rules._asdict().items() if value != usual[name]},
         "fees": hand.fees,
         "transfers": hand.transfers,
@@ -47,7 +50,7 @@ def extras_of(hand: Hand, fields: Collection[str]) -> dict[str, Any]:
         "cards": [
             (at, seat.cards, seat.shown, seat.dealt, seat.mucked)
             for at, seat in seats
-            if seat.mucked or (seat.cards and (seat.shown or not seat.dealt))
+            if seat.mucked or seat.shown or (seat.cards and not seat.dealt) or at in showdown
         ],
     }
     named = {name: getattr(hand, name) for name in ("payout", *fields)}

@@ -134,6 +134,8 @@ def _lost(hand: Hand, plain: Hand) -> tuple[str, ...]:
         "money from outside the betting": hand.transfers,
         "the pot limit": hand.rules.limit == "pot",
         "a cap on the betting": hand.rules.cap,
+        "the full price of a short big blind": len(hand.seats) > 2
+        and any(post.kind == "big_blind" and post.live < hand.big_blind for post in hand.posts),
         "the kind of a post": sorted(plain.posts) != sorted(hand.posts),
         "cards seen outside a showdown": any(
             seat.cards and not seat.dealt and (seat.mucked or at not in showdown)

@@ -85,6 +85,9 @@ def merge(hand: Hand, copy: Hand) -> None:
         except HandError as error:
             raise RuleError(f"conflict: another hand has the same id, and with its cards {error}") from None
         hand.seats = seats
+    if hand.payout == "unknown" and hand.scale == copy.scale:
+        hand.payout, hand.wins, hand.fees = copy.payout, copy.wins, copy.fees
+        hand.transfers = copy.transfers
     hand.hero = min((hero for hero in (hand.hero, copy.hero) if hero is not None), default=None)
 
 

@@ -68,13 +68,11 @@ def fits(value: Any, shape: Any) -> bool:
 def take(record: dict[str, Any], key: str, shape: Any, default: Any = ...) -> Any:
     """A field of a decoded record. Without a default, it must be there."""
     value = record.get(key)
-    if type(value) is shape:
-        return value
     if value is None or value == "":
         if default is ...:
             raise ReadError(f"the hand is cut short or garbled: {key} is missing")
         return default
-    if not fits(value, shape):
+    if type(value) is not shape and not fits(value, shape):
         raise ReadError(f"{key} cannot be {str(value)[:60]}")
     return value
 

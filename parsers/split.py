@@ -7,7 +7,7 @@ from functools import cache
 from itertools import chain, islice
 
 from ..engine.replay import replay
-from ..schema import ReadError, Skipped
+from ..schema import ReadError, Skipped, UsageError
 from .decode import UNKNOWN, text_blocks
 from .files import Log
 from .format import Entry, Format, Problem, formats
@@ -40,6 +40,10 @@ def split_log(log: Log, reading: Reading) -> Iterator[Found]:
     except ReadError as error:
         where = f" (line {error.line})" if error.line else ""
         yield Problem(log.name, None, None, f"{error}{where}")
+    except UsageError:
+        raise
+    except Exception as error:  # a fault of ours on one strange file must not end the run
+        yield Problem(log.name, None, None, f"{INTERNAL_ERROR}: {error!r:.200}")
 
 
 def pieces(log: Log, reading: Reading, *, size: int = 1 << 20) -> Iterator[list[Found]]:

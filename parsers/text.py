@@ -94,7 +94,11 @@ class _Matcher:
         handler, fields, player = self._rules[match.lastindex]
         if handler is None:
             return _pass_over, [], -1
-        return handler, [None if (v := match[group]) is None else read(v) for group, read in fields], player
+        found = []
+        for group, read in fields:
+            field = match[group]
+            found.append(None if field is None else read(field))
+        return handler, found, player
 
 
 class TextFormat(Format):
@@ -187,8 +191,8 @@ class TextFormat(Format):
 
     def _awkward_names(self, draft: Draft) -> list[str]:
         """The names that cutting a line at its first separator would miss, longest first."""
-        joined = "\n" + "\n".join(draft.index)
-        if self.separator not in joined and "\n " not in joined:
+        joined = "\n".join(draft.index)
+        if self.separator not in joined and "\n " not in joined and joined[:1] != " ":
             return []
         names = [name for name in draft.index if self.separator in name or name.startswith(" ")]
         return sorted(names, key=len, reverse=True)

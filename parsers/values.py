@@ -11,10 +11,11 @@ from ..schema.hand import Cards
 SYMBOLS = {"$": "USD", "€": "EUR", "£": "GBP", "₹": "INR", "¥": "CNY"}
 _DECK = frozenset(CARD_INDEX)
 _SIGN = f"[{''.join(SYMBOLS)}]"
-AMOUNT = rf"{_SIGN}?\d(?:[\d.,'’]|[ \xa0\u202f](?=\d\d\d))*(?<![.,])(?:[ \xa0]?{_SIGN})?"
+AMOUNT = rf"{_SIGN}?[0-9][0-9.,'’]*(?:[ \xa0\u202f]\d\d\d[0-9.,'’]*)*(?<![.,])(?:[ \xa0]?{_SIGN})?"
 """A regular expression, with no groups, for an amount and its currency sign."""
 
 _AROUND = "".join(SYMBOLS) + " \xa0"
+_CENTS = re.compile(r"\d+\.\d\d", re.ASCII).fullmatch
 # A mark followed by exactly three digits groups thousands, since no site deals in tenths of a cent.
 _NUMBER = re.compile(
     r"(?:([1-9]\d{0,2}(?:([,.'’ \xa0\u202f])\d{3})(?:\2\d{3})*)|(\d+))(?:(?!\2)[.,](\d+))?", re.ASCII
@@ -24,7 +25,10 @@ _NUMBER = re.compile(
 @lru_cache(maxsize=65536)
 def amount(text: str, scale: int = 2) -> int:
     """An amount such as "$2,292.50", "1 430" or "0,04€", exactly, in units of 10 ** -scale."""
-    match = _NUMBER.fullmatch(text.strip(_AROUND)) if len(text) < 30 else None
+    figures = text.strip(_AROUND) if len(text) < 30 else ""
+    if scale == 2 and _CENTS(figures):
+        return int(figures.replace(".", ""))
+    match = _NUMBER.fullmatch(figures)
     if not match:
         raise ReadError(f"{text[:30]!r} is not an amount")
     fraction = (match[4] or "").rstrip("0")
@@ -49,7 +53,9 @@ def cards(text: str) -> Cards:
 
 def moment(year: str, month: str, day: str, hour: str, minute: str, second: str | None = None) -> str:
     """A time in the form of `Hand.time`, from figures that need not be padded."""
-    text = f"{year}-{month:0>2}-{day:0>2}T{hour:0>2}:{minute:0>2}:{second or 0:0>2}"
+    text = f"{year}-{month}-{day}T{hour}:{minute}:{second or '00'}"
+    if len(text) != 19:
+        text = f"{year}-{month:0>2}-{day:0>2}T{hour:0>2}:{minute:0>2}:{second or 0:0>2}"
     try:
         datetime.fromisoformat(text)
     except ValueError:

@@ -29,7 +29,7 @@ from .store.results import RESULTS, distinct_players, first_rows, with_aliases
 from .store.running import NEEDS, running_counts, time_order
 from .store.sorting import sort_rows
 from .store.sources import find_sources
-from .store.tables import TEXT, column, hands_in, lists, numbers, read_table, write_table
+from .store.tables import TEXT, hands_in, lists, read_table, write_table
 
 _HEADER = ("site", "hand", "time", "table_size", "scale", "small_blind", "big_blind")
 _WIDTH = len(Counts._fields)
@@ -47,14 +47,14 @@ class _Part:
 
     def hands(self, columns: Sequence[str] | None = None) -> pa.Table:
         table = read_table(self._hands, columns)
-        return table if self.kept is None else _where(table, self.kept)
+        return table if self.kept is None else table.filter(self.kept)
 
     def results(self, columns: Sequence[str]) -> pa.Table:
         renamed = self.aliases is not None and not {"site", "player"}.isdisjoint(columns)
         wanted = [*columns, *["site", "player", "logged_site", "logged_name"] * renamed]
         table = read_table(self._results, list(dict.fromkeys([*wanted, *["seat"] * (self.kept is not None)])))
         if self.kept is not None:
-            table = _where(table, np.repeat(self.kept, np.diff(first_rows(table))))
+            table = table.filter(np.repeat(self.kept, np.diff(first_rows(table))))
         if renamed:
             table = with_aliases(table, self.aliases or {})
         return table.select(list(columns))
@@ -87,10 +87,6 @@ class _Part:
         return np.unique(firsts.searchsorted(np.flatnonzero(self.seats_of(players)), "right") - 1)
 
 
-def _where(table: pa.Table, mask: NDArray[np.bool_]) -> pa.Table:
-    return table.take(numbers(np.flatnonzero(mask)))
-
-
 class Archive:
     """Made by `open_archive`, and of use only inside its block."""
 
@@ -114,7 +110,7 @@ class Archive:
             if players is None:
                 table = part.results(columns)
             elif (theirs := part.seats_of(players)).any():
-                table = _where(part.results(columns), theirs)
+                table = part.results(columns).filter(theirs)
             else:
                 continue
             yield from filter(len, table.combine_chunks().to_batches())
@@ -172,10 +168,10 @@ class Archive:
         def lowest(keys: list[pa.Array]) -> pa.Array:
             return pa.concat_arrays(keys).sort().slice(0, most)
 
-        held = [column([], TEXT)]
+        held = [pa.array([], TEXT)]
         for part in self._parts:
             if len(rows := part.hands_of(players)):
-                held += part.hands(["key"])["key"].take(numbers(rows)).chunks
+                held += part.hands(["key"])["key"].take(rows).chunks
                 if sum(map(len, held)) > 2 * most:
                     held = [lowest(held)]
         return pc.max(lowest(held))
@@ -193,7 +189,7 @@ class Archive:
     def _chosen(
         part: _Part, players: Collection[Player] | None, last_key: pa.Scalar | None
     ) -> pa.Table | None:
-        rows = numbers(part.hands_of(players))
+        rows = pa.array(part.hands_of(players))
         if last_key is not None and len(rows):
             rows = rows.filter(
                 pc.less_equal(part.hands(["key"])["key"].take(rows), last_key).combine_chunks()

@@ -1,8 +1,12 @@
 """Facts about a decision that several bots ask for."""
 
 from collections.abc import Iterator, Sequence
+from zlib import crc32
 
-from ...engine import Setup, View
+import numpy as np
+
+from ...engine import Move, Setup, View
+from ...engine.cards import HOLDING_INDEX
 from ...engine.table import Table
 from ...engine.view import move_of
 from ...schema import Action, Hand
@@ -43,3 +47,14 @@ def played(setup: Setup, actions: Sequence[Action], board: Cards) -> Iterator[tu
 def shown(hand: Hand, listener: int) -> dict[int, Cards]:
     """The holdings that the other seats showed."""
     return {at: seat.shown for at, seat in enumerate(hand.seats) if at != listener and len(seat.shown) == 2}
+
+
+def move_for(view: View, kind: int, total: float) -> Move:
+    """The legal move nearest to a search's choice."""
+    return view.raise_to(total) if kind == RAISES else view.call() if kind == CALLS else view.fold()
+
+
+def dice_for(view: View, seed: int) -> np.random.Generator:
+    """Random numbers fixed by a seed and a decision, so that a policy that samples can be asked twice."""
+    decision = repr((seed, view.seat, HOLDING_INDEX[view.cards], view.board, view.paid, len(view.actions)))
+    return np.random.default_rng(crc32(decision.encode()))

@@ -17,7 +17,9 @@ _TITLE = re.compile(rf"{_START}(\d+): (?:.*\((\d+)\), )?(?:Table|Match) (.*?)(?:
 _GAME = re.compile(r"\b(No Limit|Pot Limit|Limit|NL|PL|FL) Hold'em - ")
 _STAKES = re.compile(rf"({AMOUNT})/({AMOUNT})(?: Ante {AMOUNT})? - ")
 _CAP = re.compile(rf"({AMOUNT}) Cap ")
-_TIME = re.compile(r"(\d\d?):(\d\d)(?::(\d\d))? ([A-Z]+) - (?:(\d{4})/(\d\d)/(\d\d)|\w+, (\w{3})\w* (\d\d?), (\d{4}))")
+_TIME = re.compile(
+    r"(\d\d?):(\d\d)(?::(\d\d))? ([A-Z]+) - (?:(\d{4})/(\d\d)/(\d\d)|\w+, (\w{3})\w* (\d\d?), (\d{4}))"
+)
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 _LIMITS: dict[str, Limit] = {"N": "no", "P": "pot", "L": "fixed", "F": "fixed"}
 _SUMMARY_SEAT = re.compile(
@@ -60,7 +62,10 @@ class FullTilt(SectionFormat):
         ("checks", Draft.check),
         *with_all_in(*_BETS, words=",? and is all in"),
         *[(line + ",? and is capped", then_capped(handler)) for line, handler in _BETS],
-        (r"(?:wins|ties for) (?:the )?(?:main |side )?pot(?: #?\d+)* \({amount}\)(?: with .*)?", Draft.collect),
+        (
+            r"(?:wins|ties for) (?:the )?(?:main |side )?pot(?: #?\d+)* \({amount}\)(?: with .*)?",
+            Draft.collect,
+        ),
         ("shows {cards}(?: .*)?", Draft.show),
         ("mucks", Draft.muck),
         (r"shows [^\[\]:]+", None),

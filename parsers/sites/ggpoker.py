@@ -1,6 +1,7 @@
 """GGPoker and its network, as PokerCraft exports them. Everyone but `Hero` is an alias that does not last."""
 
 import re
+from functools import lru_cache
 
 from ...schema import Post, ReadError, Skipped
 from .. import values
@@ -18,6 +19,13 @@ _GAME = re.compile(
 _FEE = re.compile(rf" \| ([A-Za-z ]+) ({AMOUNT})")
 
 
+@lru_cache(maxsize=4096)
+def _fees(text: str) -> dict[str, int]:
+    if _FEE.sub("", text):
+        raise ReadError(f"unknown fees: {text[:120]!r}")
+    return {kind.lower().replace(" ", "_"): values.amount(amount) for kind, amount in _FEE.findall(text)}
+
+
 class GGDraft(SectionDraft):
     def straddle_to(self, seat: int, total: int) -> None:
         """The figure includes the player's blind, and a new one replaces their last."""
@@ -28,13 +36,19 @@ class GGDraft(SectionDraft):
 
     def total_and_fees(self, pot: int, fees: str) -> None:
         """The rake, and after it the jackpot, bingo, fortune and tax, all of which leave the pot."""
-        if _FEE.sub("", fees):
-            raise ReadError(f"unknown fees: {fees[:120]!r}")
-        amounts = {kind.lower().replace(" ", "_"): values.amount(text) for kind, text in _FEE.findall(fees)}
-        self.totals(pot, amounts.pop("rake", 0))
+        amounts = _fees(fees)
+        self.totals(pot, amounts.get("rake"))
         for kind, amount in amounts.items():
-            if amount:
+            if amount and kind != "rake":
                 self.fee(kind, amount)
+
+    def place_tax(self) -> None:
+        """In some hands the pot is wholly paid out without the tax, which then came from somewhere else."""
+        fees = [fee for fee in self.hand.fees if fee.kind != "tax"]
+        paid = sum([fee.amount or 0 for fee in fees]) + sum([amount for _, amount in self.wins])
+        if len(fees) < len(self.hand.fees) and paid == self.total:
+            self.hand.fees = fees
+            self.hand.repairs.append("a stated tax did not leave the pot")
 
 
 class GGPoker(SectionFormat):
@@ -62,8 +76,14 @@ class GGPoker(SectionFormat):
         ("mucks hand", Draft.muck),
         (r"Receives Cashout \({amount}\)", lambda d, seat, amount: d.transfer("cash_out", seat, amount)),
         (r"Pays Cashout Risk \({amount}\)", lambda d, seat, amount: d.transfer("cash_out", seat, -amount)),
-        (r"pay premium of all-in insurance \({amount}\)", lambda d, seat, x: d.transfer("insurance", seat, -x)),
-        (r"gets? [\w -]*compensation[\w -]* \({amount}\)", lambda d, seat, x: d.transfer("insurance", seat, x)),
+        (
+            r"pay premium of all-in insurance \({amount}\)",
+            lambda d, seat, x: d.transfer("insurance", seat, -x),
+        ),
+        (
+            r"gets? [\w -]*compensation[\w -]* \({amount}\)",
+            lambda d, seat, x: d.transfer("insurance", seat, x),
+        ),
         (r"Chooses to EV Cashout|get an all-in insurance \(.*\)|doesn't show hand", None),
     )
     table_lines = (
@@ -94,9 +114,10 @@ class GGPoker(SectionFormat):
         hand.currency = "chips" if hand.tournament else values.currency(game[2]) or "play"
         draft.stakes(LIMITS[game[1].lower()], values.amount(game[2]), values.amount(game[3]))
 
-    def settle(self, draft: Draft) -> None:
+    def settle(self, draft: GGDraft) -> None:
         for seat in draft.seats:
             seat.anonymous = seat.name != "Hero" and not seat.dealt
+        draft.place_tax()
         draft.check_total()
 
 

@@ -256,9 +256,9 @@ def _settle(draft: Draft, tags: dict[str, list[_Tag]], *, returns_bets: bool) ->
     for seat, player in enumerate(tags["player"]):
         paid, stated = draft.live[seat] + draft.dead[seat], player.amount("bet")
         back = uncalled.amount if uncalled and uncalled.seat == seat else 0
-        # Some clients leave the uncalled bet out, and some add up the figures as if no raise were a total.
+        # Some clients leave the uncalled bet out, and some count again what a raiser already had in.
         figures = (action.amount("sum") for action in tags["action"] if action("player") == player("name"))
-        if stated not in (paid, paid - back) and stated != sum(figures):
+        if stated not in (paid, paid - back) and not paid < stated <= sum(figures):
             raise MoneyError(
                 f"the money does not balance: {player('name')} is said to bet {money(stated)},"
                 f" but the actions make {money(paid)}",

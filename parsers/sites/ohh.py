@@ -94,7 +94,8 @@ class Ohh(Format):
         hand = in_cents_or_finer(
             lambda scale: _Reader(record, extras, scale, reading).read(), extras.get("scale")
         )
-        hand.key = hand_key(hand) if known_site(hand.site) else key_without_id(hand)
+        unique = extras.get("unique_id") if extras else known_site(hand.site)
+        hand.key = hand_key(hand) if unique else key_without_id(hand)
         return hand
 
 

@@ -102,7 +102,8 @@ class Phh(Format):
         extras = read_extras(record)
         hand = in_cents_or_finer(lambda scale: _read(record, extras, scale, reading), extras.get("scale"))
         hand.id = entry.id
-        unique = "hand" in record and known_site(take(record, "venue", str, ""))
+        ours = "hand" in record and known_site(take(record, "venue", str, ""))
+        unique = extras.get("unique_id") if extras else ours
         hand.key = hand_key(hand) if unique else key_without_id(hand)
         return hand
 

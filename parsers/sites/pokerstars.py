@@ -13,12 +13,15 @@ from ..text import cancelled, then_capped, with_all_in
 from ..values import AMOUNT
 
 _BRANDS = "PokerStars|POKERSTARS|Full Tilt(?= Hand)|PokerMaster|PokerBros"
-_START = rf"(?:{_BRANDS}) (?:Zoom |Home Game )?(?:Hand|Game|GAME) #"
-_TITLE = re.compile(rf"{_START}(\w+):(.*?\))[ -]+(?=\d{{4}}/)")
+_NUMBERED = r"(?:Hand #\d+: ?)?"
+_KIND = "(?:Zoom |Home Game )?(?:Hand|Game|GAME) #"
+_TITLE = re.compile(rf"{_NUMBERED}({_BRANDS}) {_KIND}(\w+):(.*\))[ -]+(?=\d{{4}}/)")
 _TIME = re.compile(r"(\d{4})/(\d\d?)/(\d\d?) (- )?(\d?\d):(\d\d):(\d\d)(?: \(?([A-Z]+))?")
 # What comes before the name tells Hold'em from 6+ Hold'em, Split Hold'em and their like.
-_GAME = re.compile(r"(?:^|[(,\d}$€£]|\b[A-Z]{3}|Freeroll|\bSC|Coin) *(?i:Hold'em (No |Pot |Fixed |)Limit)")
-_STAKES = re.compile(rf"({AMOUNT})/({AMOUNT})(?: - ({AMOUNT}) Cap -)?(?: -? *Ante {AMOUNT})? *([A-Z]{{3}})? *\)$")
+_GAME = re.compile(r"(?:^|[(,\d}$€£]|[A-Z]{2}|Freeroll|Coin|Ticket) *(?i:Hold'em (No |Pot |Fixed |)Limit)")
+_STAKES = re.compile(
+    rf"({AMOUNT})/({AMOUNT})(?: - ({AMOUNT}) Cap -)?(?: -? *Ante {AMOUNT})? *([A-Z]{{3}})? *\)$"
+)
 _TOURNAMENT = re.compile(r"(?i)Tournament #(\w+)")
 _POSITION = re.compile(r"Dealer|(?:Small|Big) Blind|UTG(?:plus\d|\+\d)?")
 
@@ -82,16 +85,15 @@ class StarsDraft(SectionDraft):
                 self.transfer("pot_kept", seat, -self.summary_wins(seat, text))
 
     def mend_accounts(self) -> None:
-        """Converters leave out the uncalled bet, return the whole blind of a walk, and state pots after rake."""
+        """Converters put the uncalled bet in the pot, return the whole blind of a walk, and state pots after rake."""
         due, stated = self.uncalled(), sum([amount for _, amount in self.returns])
         if due and self.total is not None and stated != due.amount:
             walk = stated == self.live[due.seat] and all(action[2] == "fold" for action in self.actions)
-            if walk or not stated:
+            if (walk or not stated) and self.total + stated == self.pot() + due.amount:
                 self.mend("a converted log misstates the uncalled bet")
                 self.returns = [due]
-                if walk or self.total == self.pot() + due.amount:
-                    self.collect(due.seat, stated - due.amount)
-                    self.total += stated - due.amount
+                self.collect(due.seat, stated - due.amount)
+                self.total = self.pot()
         if self.total != self.pot() and self.total == sum([amount for _, amount in self.wins]):
             self.mend("a converted log states the pot after rake")
             self.total = None
@@ -124,7 +126,7 @@ _NOTICES = (
 
 class PokerStars(SectionFormat):
     name = site = "PokerStars"
-    start = f" ?{_START}"
+    start = f" ?{_NUMBERED}(?:{_BRANDS}) {_KIND}"
     summary = r"PokerStars Tournament #\d+, "
     separator = ": "
     draft = StarsDraft
@@ -148,9 +150,9 @@ class PokerStars(SectionFormat):
         (r"\*\*\* (?:{run} )?{street} \*\*\* {cards}", StarsDraft.street),
         (r"Uncalled bet \({amount}\) returned to {player}", StarsDraft.uncalled_bet),
         ("Dealt to {player} {hole}", Draft.deal),
-        (r".* said, \".*", None),
         (r"{player} collected {amount} from (?:main |side )?pot(?:[- ]\d+)?", Draft.collect),
         (r"{player} cashed out the hand for {amount}(?: \| Cash Out Fee {amount})?", StarsDraft.cash_out),
+        (r".* said, \".*", None),
         (rf".+ (?:{_NOTICES})|.+:(?: sits out| is sitting out)?", None),
         ("Hand cancelled", cancelled),
     )
@@ -163,17 +165,19 @@ class PokerStars(SectionFormat):
     def title(self, draft: StarsDraft, line: str) -> None:
         hand = draft.hand
         if not (title := _TITLE.match(line)):
-            raise ReadError("the header is cut short or damaged: it needs a number, a game, stakes and a time")
-        hand.id = title[1]
-        hand.tournament, hand.currency, stakes = _game(title[2])
+            raise ReadError(
+                "the header is cut short or damaged: it needs a number, a game, stakes and a time"
+            )
+        brand, hand.id, game = title.groups()
+        hand.tournament, hand.currency, stakes = _game(game)
         draft.stakes(*stakes)
         # The last time is Eastern in every player's copy of a hand, whatever their own zone.
         if not (time := _TIME.match(line, max(line.rfind("[") + 1, title.end()))):
             raise ReadError("the header is cut short or damaged: it has no time")
         year, month, day, dash, hour, minute, second, hand.zone = time.groups()
         hand.time = values.moment(year, month, day, hour, minute, second)
-        if line[5] not in "sS":
-            hand.site = "Full Tilt" if line[0] == "F" else line.partition(" ")[0]
+        if brand != "POKERSTARS":
+            hand.site = brand
         draft.converted = bool(dash) or not hand.zone or hand.site not in ("PokerStars", "Full Tilt")
 
     def table(self, draft: StarsDraft) -> None:
@@ -191,6 +195,8 @@ class PokerStars(SectionFormat):
             draft.mend_accounts()
             if draft.hand.site == "Bovada":
                 draft.from_bovada()
+        if not draft.returns:
+            draft.derive_return()  # Old and mailed logs have no line for it.
         draft.check_total()
 
 

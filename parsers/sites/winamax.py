@@ -62,7 +62,9 @@ class Winamax(SectionFormat):
     def title(self, draft: Draft, line: str) -> None:
         hand = draft.hand
         if not (title := _TITLE.fullmatch(line)):
-            raise ReadError("the header is cut short or damaged: it needs a number, a game, stakes and a time")
+            raise ReadError(
+                "the header is cut short or damaged: it needs a number, a game, stakes and a time"
+            )
         hand.id, hand.zone = title[2], title[11]
         if not (game := _GAME.fullmatch(title[3])):
             raise Skipped("another game")
@@ -80,7 +82,10 @@ class Winamax(SectionFormat):
 
     def settle(self, draft: SectionDraft) -> None:
         # Nothing marks a player who is not dealt in.
-        draft.away.update(range(len(draft.seats)))
+        draft.away = {at for at, seat in enumerate(draft.seats) if not seat.dealt}
+        for at, text in draft.summary_seats():
+            if text.rstrip().endswith("mucked"):
+                draft.muck(at)
         for seat in draft.seats:
             seat.anonymous = seat.name.startswith("Incognito ") and not seat.dealt
         # The stated pot is after the rake, and holds the uncalled bet, which is then "collected".

@@ -2,7 +2,7 @@
 
 import re
 
-from ...schema import MoneyError, ReadError, Skipped
+from ...schema import Fee, MoneyError, ReadError, Skipped
 from ...schema.hand import Cards
 from .. import values
 from ..draft import Draft
@@ -75,7 +75,10 @@ class WPN(SectionFormat):
     )
     table_lines = (
         (r"\*\*\* (?:HOLE CARDS|RUN IT TWICE|SHOW DOWN(?: \d)?) \*\*\*|(?:Main|Side) pot[ (-].*", None),
-        (r"\*\*\* {street}(?: {number})? \*\*\* {cards}", lambda d, name, run, cards: d.street(run, name, cards)),
+        (
+            r"\*\*\* {street}(?: {number})? \*\*\* {cards}",
+            lambda d, name, run, cards: d.street(run, name, cards),
+        ),
         (r"Uncalled bet \({amount}\) returned to {player}", WPNDraft.uncalled_bet),
         ("Dealt to {player} {hole}", Draft.deal),
         (f".+ (?:{_WAITING})", None),
@@ -93,7 +96,9 @@ class WPN(SectionFormat):
     def title(self, draft: Draft, line: str) -> None:
         hand = draft.hand
         if not (title := _TITLE.fullmatch(line)):
-            raise ReadError("the header is cut short or damaged: it needs a number, a game, stakes and a time")
+            raise ReadError(
+                "the header is cut short or damaged: it needs a number, a game, stakes and a time"
+            )
         hand.id, hand.tournament, hand.zone = title[1], title[2], title[12]
         if not (game := _GAME.fullmatch(title[3])):
             raise Skipped("another game")
@@ -113,6 +118,8 @@ _STARTED = re.compile(r"Game started at: (\d{4})/(\d\d?)/(\d\d?) (\d\d?):(\d\d?)
 _OLD_TITLE = re.compile(rf"Game ID: (\d+) ({AMOUNT})/({AMOUNT}) (.*) \(([^()]*)\)(?: (\d\d?)-max)?")
 _OLD_SEAT = re.compile(rf"Seat (\d\d?): (.*) \(({AMOUNT})\)\.|Seat (\d\d?) is the button")
 _TOURNAMENT_FILE = re.compile(r"HH\d{8} T(\d+)-G\d+[^/\\]*$")
+_JACKPOT_TABLE = re.compile(r"\b(?:JP|Beast)\b")
+_JACKPOT_FEE = 25
 _RESULT = r" ?Bets: {amount}\. Collects: {amount}\. (?:Wins|Loses): \S+"
 
 
@@ -120,7 +127,8 @@ class OldWPNDraft(WPNDraft):
     def __init__(self, site: str) -> None:
         super().__init__(site)
         self.dealt_in: set[int] = set()
-        self.reported: set[int] = set()
+        self.reported: dict[int, int] = {}
+        """What the summary says that each seat put in."""
 
     def receive(self, seat: int, card: Cards | None) -> None:
         self.dealt_in.add(seat)
@@ -134,13 +142,38 @@ class OldWPNDraft(WPNDraft):
             self.stakes("fixed", hand.small_blind, hand.big_blind)
         self.big_blind(seat, amount)
 
-    def result(self, seat: int, shown: Cards | None, mucked: Cards | None, _: int, collected: int) -> None:
+    def result(self, seat: int, shown: Cards | None, bets: int, collected: int) -> None:
         if shown:
             self.show(seat, shown)
-        if mucked:
-            self.muck(seat, mucked)
-        self.reported.add(seat)
+        self.reported[seat] = bets
         self.collect(seat, collected)
+
+    def result_mucked(self, seat: int, cards: Cards | None, bets: int, collected: int) -> None:
+        self.muck(seat, cards or ())
+        self.result(seat, None, bets, collected)
+
+    def protect(self, seat: int) -> None:
+        raise ReadError(
+            f"{self.seats[seat].name} is treated as all-in for a lost connection, which is not read"
+        )
+
+    def infer_jackpot(self) -> None:
+        """Early logs do not state the fixed fee that a jackpot table takes from a raked pot."""
+        hand = self.hand
+        unstated = [fee.kind for fee in hand.fees if fee.amount] == ["rake"]
+        if unstated and self.total == self.pot() - _JACKPOT_FEE and _JACKPOT_TABLE.search(hand.table or ""):
+            hand.fees.append(Fee("jackpot", _JACKPOT_FEE, "inferred"))
+            self.total = self.pot()
+
+    def check_bets(self) -> None:
+        returned = dict(self.returns)
+        for seat, stated in self.reported.items():
+            paid = self.live[seat] + self.dead[seat]
+            if stated not in (paid, paid - returned.get(seat, 0)):
+                name, money = self.seats[seat].name, self.hand.money
+                raise MoneyError(
+                    f"the money does not balance: {name} bets {money(paid)}, not {money(stated)}"
+                )
 
 
 class OldWPN(TextFormat):
@@ -165,10 +198,9 @@ class OldWPN(TextFormat):
         ("mucks cards", Draft.muck),
         ("sitting out|wait BB", Draft.sit_out),
         (r"is timed out\.|allin", None),
-        (
-            r"(?:shows: [^\[\]]*{hole}|mucks \(does not show(?: cards|: {hole})\)|does not show cards)\." + _RESULT,
-            OldWPNDraft.result,
-        ),
+        (r"is disconnected and ALL IN\.", OldWPNDraft.protect),
+        (r"(?:shows: [^\[\]]*{hole}|does not show cards)\." + _RESULT, OldWPNDraft.result),
+        (r"mucks \(does not show(?: cards|: {hole})\)\." + _RESULT, OldWPNDraft.result_mucked),
     )
     table_lines = (
         (r"\*\*\* {street} \*\*\*: {cards}", lambda draft, name, cards: draft.street(None, name, cards)),
@@ -176,7 +208,10 @@ class OldWPN(TextFormat):
         (r"Pot: {amount}\. Rake {amount}(?:\. JP fee {amount})?", WPNDraft.pot_and_fees),
         ("Board: {cards}", lambda draft, cards: draft.summary_board(None, cards)),
         (r"-+ Summary -+|Game ended at: .*|\W+", None),
-        (r"(?:.* )?(?:sitting out|wait BB|is timed out\.|does not show cards\.Bets: 0\. Collects: 0\. .*)", None),
+        (
+            r"(?:.* )?(?:sitting out|wait BB|is timed out\.|does not show cards\.Bets: 0\. Collects: 0\. .*)",
+            None,
+        ),
     )
 
     def header(self, draft: Draft, lines: list[str], entry: Entry, reading: Reading) -> int:
@@ -184,7 +219,9 @@ class OldWPN(TextFormat):
         filled = [(at, line) for at, text in enumerate(lines) if (line := text.strip())]
         started = _STARTED.fullmatch(filled[0][1])
         if not started or len(filled) < 2 or not (title := _OLD_TITLE.fullmatch(filled[1][1])):
-            raise ReadError("the header is cut short or damaged: it needs a time, a number, stakes and a game")
+            raise ReadError(
+                "the header is cut short or damaged: it needs a time, a number, stakes and a game"
+            )
         hand.id, hand.table = title[1], title[4]
         if title[5] != "Hold'em":
             raise Skipped("another game")
@@ -209,7 +246,9 @@ class OldWPN(TextFormat):
 
     def read_lines(self, draft: Draft, lines: list[str], first: int) -> None:
         # The winner's line in the summary has a star before it.
-        lines = [line.partition(" ")[2] if line.startswith(("Player ", "*Player ")) else line for line in lines]
+        lines = [
+            line.partition(" ")[2] if line.startswith(("Player ", "*Player ")) else line for line in lines
+        ]
         super().read_lines(draft, lines, first)
 
     def unknown_line(self, draft: Draft, line: str) -> None:
@@ -218,13 +257,15 @@ class OldWPN(TextFormat):
         super().unknown_line(draft, line)
 
     def settle(self, draft: OldWPNDraft) -> None:
-        if draft.total is None or not draft.reported >= draft.involved():
+        if draft.total is None or not draft.reported.keys() >= draft.involved():
             raise ReadError("the hand is cut short: its summary is missing or lacks a player")
         if not draft.total and not draft.actions:
             raise Skipped("cancelled")
         if draft.hand.rules.limit == "fixed":
             draft.fit_limit_rules()
+        draft.infer_jackpot()
         draft.settle()
+        draft.check_bets()
         draft.away = set(range(len(draft.seats))) - draft.dealt_in
 
 

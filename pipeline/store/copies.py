@@ -24,7 +24,7 @@ from .recipe import Recipe
 from .results import first_rows
 from .sorting import cut_at, sort_rows
 from .sources import Source, digest
-from .tables import TEXT, column, hands_in, numbers
+from .tables import TEXT, hands_in
 
 
 class Gathered(NamedTuple):
@@ -103,14 +103,14 @@ def _tasks(
             if found is not None:
                 places = found["place"].to_numpy()
                 is_copy[places] = True
-                rows = numbers(places - start)
+                rows = pa.array(places - start)
                 sections = np.searchsorted(_starts(stretch.sections), places - start, "right") - 1
-                names = column([section.source for section in stretch.sections], TEXT)
+                names = pa.array([section.source for section in stretch.sections], TEXT)
                 yield (
                     stretch.read(work, "hands")
                     .take(rows)
                     .append_column("first", found["first"])
-                    .append_column("source", names.take(numbers(sections)))
+                    .append_column("source", names.take(sections))
                     .append_column("line", stretch.read(work, "index", ["line"])["line"].take(rows))
                 )
 
@@ -140,7 +140,7 @@ def _numbered(at: int, task: Callable[[], Piece]) -> tuple[int, Piece]:
 def _pairs(stretches: Sequence[_Stretch], starts: Sequence[int], work: Path) -> Iterator[pa.Table]:
     """The `place` of each hand whose key came before, and the place where it came `first`."""
     marks = (
-        stretch.read(work, "index", ["high", "low"]).append_column("place", numbers(np.arange(start, stop)))
+        stretch.read(work, "index", ["high", "low"]).append_column("place", pa.array(np.arange(start, stop)))
         for stretch, (start, stop) in zip(stretches, pairwise(starts), strict=True)
     )
     rest = np.empty((3, 0), np.int64)
@@ -152,7 +152,7 @@ def _pairs(stretches: Sequence[_Stretch], starts: Sequence[int], work: Path) -> 
         high, low, place = alike
         new = np.append(True, (high[1:] != high[:-1]) | (low[1:] != low[:-1]))
         first = place[new][np.cumsum(new) - 1]
-        yield pa.Table.from_arrays([numbers(place[~new]), numbers(first[~new])], ["place", "first"])
+        yield pa.Table.from_arrays([pa.array(place[~new]), pa.array(first[~new])], ["place", "first"])
         rest = alike[:, new & (high == high[-1])]  # their copies may go on in the next table
 
 
@@ -184,7 +184,7 @@ def _merge(
     tables: dict[str, pa.Table], rows: list[int], copies: pa.Table, part: Piece
 ) -> dict[int, Accepted]:
     """Count the copies and conflicts in `part`, and return the hands that changed, by row."""
-    firsts = hands_in(tables["hands"].take(numbers(np.array(rows))))
+    firsts = hands_in(tables["hands"].take(np.array(rows)))
     origins = zip(copies["source"].to_pylist(), copies["line"].to_pylist(), strict=True)
     changed: dict[int, Accepted] = {}
     for row, first, copy, (source, line) in zip(rows, firsts, hands_in(copies), origins, strict=True):
@@ -203,12 +203,10 @@ def _merge(
 
 def _take_hands(name: str, table: pa.Table, hands: NDArray[np.int64]) -> pa.Table:
     if name != "results":
-        return table.take(numbers(hands))
+        return table.take(hands)
     firsts = first_rows(table)
     seats = np.diff(firsts)[hands]
-    return table.take(
-        numbers(np.repeat(firsts[hands] - np.cumsum(seats) + seats, seats) + np.arange(seats.sum()))
-    )
+    return table.take(np.repeat(firsts[hands] - np.cumsum(seats) + seats, seats) + np.arange(seats.sum()))
 
 
 def count_phrases(parts: Sequence[Piece], work: Path, table: str, name: str) -> Counter[str]:

@@ -18,7 +18,7 @@ from ...parsers.writers import Writer, writers
 from ...schema import Hand, Player, Skipped, UsageError
 from .results import results_table
 from .sources import digest
-from .tables import TEXT, hands_table, numbers, table_of
+from .tables import TEXT, hands_table, table_of
 
 _WRITTEN = pa.schema({"text": TEXT, "lost": pa.list_(TEXT)})
 
@@ -77,7 +77,7 @@ class Recipe:
         marks = b"".join([blake2b(hand.key.encode(), digest_size=16).digest() for hand in hands])
         high, low = np.frombuffer(marks, "<i8").reshape(-1, 2).T
         lines = np.array([item.line for item in accepted], np.int64)
-        index = pa.Table.from_arrays(list(map(numbers, (high, low, lines))), ["high", "low", "line"])
+        index = pa.Table.from_arrays(list(map(pa.array, (high, low, lines))), ["high", "low", "line"])
         tables = {"hands": hands_table(hands), "index": index}
         if self.results:
             tables["results"] = results_table(accepted, self.aliases)

@@ -12,7 +12,7 @@ from ...engine.results import seat_results
 from ...engine.statistics import positions
 from ...parsers.reader import Accepted
 from ...schema import Player
-from .tables import CHIPS, FLAG, SMALL, TEXT, column, numbers, table_of
+from .tables import CHIPS, FLAG, SMALL, TEXT, table_of
 
 _MONEY = pa.float64()
 RESULTS = pa.schema(
@@ -101,7 +101,7 @@ def with_aliases(results: pa.Table, aliases: Mapping[Player, Player]) -> pa.Tabl
     accounts, rows = distinct_players(results["logged_site"], results["logged_name"])
     people = [aliases.get(account, account) for account in accounts]
     for field, name in enumerate(("site", "player")):
-        values = column([person[field] for person in people], TEXT).take(numbers(rows))
+        values = pa.array([person[field] for person in people], TEXT).take(rows)
         results = results.set_column(results.column_names.index(name), name, values)
     return results
 

@@ -14,7 +14,7 @@ from ...models.paper import PAPER_CLASSES, paper_class
 from ...schema import ROUNDS
 from ...schema.files import whole_file
 from .running import seat_counts
-from .tables import CHIPS, SMALL, TEXT, hands_in, numbers, read_table, table_of
+from .tables import CHIPS, SMALL, TEXT, hands_in, read_table, table_of
 
 FROM_RESULTS = ("key", "site", "hand", "player", "seat", "shown")
 """The columns that a decision takes from its seat's row of `results`."""
@@ -51,7 +51,7 @@ def round_tables(hands: pa.Table, results: pa.Table, counts: pa.Table) -> dict[s
         own = table_of(found, _OWN)
         seats = results.select(FROM_RESULTS).take(own["row"])
         matrix = np.frombuffer(numeric, np.float32).reshape(-1, len(FEATURES)).T.copy()
-        columns = [*seats.columns, *own.columns[1:], *[numbers(row, row == row) for row in matrix]]
+        columns = [*seats.columns, *own.columns[1:], *[pa.array(row, from_pandas=True) for row in matrix]]
         tables[name] = pa.Table.from_arrays(columns, [*FROM_RESULTS, *_OWN.names[1:], *FEATURES])
     return tables
 

@@ -12,7 +12,7 @@ from ...engine import Counts
 from ...schema import Player
 from .results import distinct_players, first_rows
 from .sorting import cut_at, sort_rows
-from .tables import lists, numbers
+from .tables import lists
 
 NEEDS = ("site", "player", "time", "seat", "anonymous", *Counts._fields)
 """The columns of `results` that the sum reads."""
@@ -23,7 +23,7 @@ _STRANGER = 0
 def time_order(times: pa.ChunkedArray) -> pa.Array:
     """Numbers that sort as the times do. Hands with no time come first."""
     seconds = pc.cast(pc.cast(times, pa.timestamp("s")), pa.int64()).combine_chunks()
-    return pc.fill_null(seconds, numbers(np.array([np.iinfo(np.int64).min]))[0])
+    return pc.fill_null(seconds, np.iinfo(np.int64).min)
 
 
 def running_counts(results: Iterable[pa.Table], spill: Path) -> Iterator[pa.Table]:
@@ -46,8 +46,8 @@ def running_counts(results: Iterable[pa.Table], spill: Path) -> Iterator[pa.Tabl
             counts = np.column_stack([table[name].to_numpy() for name in Counts._fields]) * known[:, None]
             yield pa.Table.from_pydict(
                 {
-                    "time": time_order(table["time"].take(numbers(firsts[:-1]))),
-                    "place": numbers(np.arange(ends[-2], ends[-1])),
+                    "time": time_order(table["time"].take(firsts[:-1])),
+                    "place": pa.array(np.arange(ends[-2], ends[-1])),
                     "players": lists(firsts, np.array(codes, np.int32)[rows] * known),
                     "counts": lists(firsts * _WIDTH, counts.ravel()),
                 }
@@ -65,7 +65,7 @@ def running_counts(results: Iterable[pa.Table], spill: Path) -> Iterator[pa.Tabl
     for table in cut_at(sort_rows(summed(), "place", spill), "place", islice(ends, 1, None)):
         assert table is not None
         counts = table["counts"].combine_chunks().flatten().to_numpy().reshape(-1, _WIDTH)
-        yield pa.Table.from_arrays(list(map(numbers, counts.T)), list(Counts._fields))
+        yield pa.Table.from_arrays(list(map(pa.array, counts.T)), list(Counts._fields))
 
 
 def _add_up(hands: pa.RecordBatch, totals: np.ndarray) -> pa.Table:

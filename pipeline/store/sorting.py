@@ -9,8 +9,6 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from .tables import numbers
-
 RUN_BYTES = 32 << 20
 """How much is sorted in memory at once."""
 _BLOCKS_A_RUN = 128
@@ -39,7 +37,7 @@ def _sorted(tables: list[pa.Table], key: str) -> pa.Table:
     """Sort the tables, and empty their list so that they can be freed."""
     table = pa.concat_tables(tables).combine_chunks()
     tables.clear()
-    return table.take(numbers(np.argsort(table[key].to_numpy(), kind="stable")))
+    return table.take(np.argsort(table[key].to_numpy(), kind="stable"))
 
 
 class _Run:
@@ -100,7 +98,7 @@ def cut_at(tables: Iterable[pa.Table], key: str, ends: Iterable[int]) -> Iterato
         while table is not None:
             if count := int(table[key].to_numpy().searchsorted(end)):
                 # A copy, since a slice sent to another process would take the whole table along.
-                found.append(table.take(numbers(np.arange(count))))
+                found.append(table.take(np.arange(count)))
             if count < len(table):
                 table = table.slice(count)
                 break

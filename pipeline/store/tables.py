@@ -103,26 +103,14 @@ _hand_row = attrgetter(*map(_attribute, HANDS.names))
 _seat_row = attrgetter(*[field.name for field in _SEAT])
 
 
-def column(values: Sequence[Any], type: pa.DataType) -> pa.Array:
-    """`pyarrow.array`, without the import of pandas that it costs each process."""
-    return pa.scalar(values, pa.list_(type)).values
-
-
-def numbers(values: NDArray[Any], known: NDArray[np.bool_] | None = None) -> pa.Array:
-    """`column` for a numpy array of numbers, null where they are not `known`."""
-    valid = None if known is None else pa.py_buffer(np.packbits(known, bitorder="little"))
-    data = pa.py_buffer(np.ascontiguousarray(values))
-    return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [valid, data])
-
-
 def lists(firsts: NDArray[Any], values: NDArray[Any]) -> pa.Array:
     """The values as lists, each from one of the `firsts` up to the next."""
-    return pa.ListArray.from_arrays(numbers(firsts.astype(np.int32)), numbers(values))
+    return pa.ListArray.from_arrays(pa.array(firsts.astype(np.int32)), pa.array(values))
 
 
 def table_of(rows: Sequence[Sequence[Any]], schema: pa.Schema) -> pa.Table:
     """A table from rows that are tuples."""
-    return pa.Table.from_arrays(column(rows, pa.struct(list(schema))).flatten(), schema=schema)
+    return pa.Table.from_arrays(pa.array(rows, pa.struct(list(schema))).flatten(), schema=schema)
 
 
 def hands_table(hands: Sequence[Hand]) -> pa.Table:
@@ -145,7 +133,7 @@ def _values(array: pa.Array, record: Any, sequence: Callable[[Any], Any] = tuple
     """`to_pylist`, but with records for structs, tuples for inner lists, and several times as fast."""
     if pa.types.is_list(array.type):
         items = sequence(_values(array.flatten(), record))
-        ends = np.array(array.offsets.to_pylist())
+        ends = array.offsets.to_numpy()
         return [items[start:stop] for start, stop in pairwise((ends - ends[0]).tolist())]
     if pa.types.is_struct(array.type):
         records = list(map(record, *[_values(field, None) for field in array.flatten()]))

@@ -1,5 +1,6 @@
 """Damaged hands, copies, filters and the owner."""
 
+from dataclasses import replace
 from decimal import Decimal
 from itertools import permutations
 
@@ -8,7 +9,7 @@ from sample_log import LINES, dealt_to, hand_text, log_text, save
 
 from holdemml.parsers import Reading, read_hands
 from holdemml.parsers.format import formats
-from holdemml.parsers.reader import INTERNAL_ERROR
+from holdemml.parsers.reader import INTERNAL_ERROR, merge
 
 
 @pytest.mark.parametrize(
@@ -79,6 +80,13 @@ def test_a_conflict_is_reported_and_changes_nothing(tmp_path, other):
     assert hands == read_hands(first)[0]
     assert summary.duplicates == 0
     assert [problem.reason[:8] for problem in summary.problems] == ["conflict"]
+
+
+def test_a_copy_can_settle_an_unknown_payout(tmp_path):
+    [known], _ = read_hands(save(tmp_path / "log.txt", hand_text(1)))
+    hand = replace(known, payout="unknown", wins=[], fees=[])
+    merge(hand, known)
+    assert hand == known
 
 
 def test_the_owner_is_inferred_or_given(tmp_path):

@@ -56,6 +56,17 @@ def test_a_pokerstars_hand_loses_nothing(tmp_path, hand):
     assert read_hands(tmp_path / "out.txt")[0] == [hand]
 
 
+def test_pokerkit_reads_the_pokerstars_text(tmp_path):
+    pokerkit = pytest.importorskip("pokerkit")
+    hands = play_hands([built_in()["random"]() for _ in range(3)], 12, game=Game(muck=False))
+    write_hands([replace(hand, currency="USD") for hand in hands], tmp_path / "out.txt")
+    text = (tmp_path / "out.txt").read_text(encoding="utf-8")
+    for hand, theirs in zip(hands, pokerkit.HandHistory.from_pokerstars(text), strict=True):
+        *_, end = theirs
+        nets = {name: net for name, net in zip(theirs.players, end.payoffs, strict=True) if net}
+        assert nets == nets_by_name(hand)
+
+
 @pytest.mark.parametrize("kept", [False, True])
 def test_cash_outs_are_written(tmp_path, hand, kept):
     seat = 2 if kept else 1

@@ -49,6 +49,11 @@ def test_version_1_is_written_as_it_was_read(tmp_path):
     etree.XMLSchema(file=str(XSD)).assertValid(etree.parse(tmp_path / "again.xml"))
 
 
+def test_the_documented_example_is_valid(read):
+    page = (Path(__file__).parents[2] / "docs/xml.md").read_text(encoding="utf-8")
+    assert read(page.split("```xml\n")[1].split("```")[0]) == (["7001"], [])
+
+
 def test_every_field_has_a_place_in_the_schema():
     names = set(etree.parse(XSD).xpath("//*[local-name()='attribute' or local-name()='element']/@name"))
     fields = [field.name for record in (Hand, Seat) for field in dataclasses.fields(record) if field.compare]

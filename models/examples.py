@@ -1,0 +1,131 @@
+"""Hands as arrays to learn from. A *line* is what one seat did in one hand."""
+
+from array import array
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..engine import decisions
+from ..engine.cards import HOLDING_INDEX
+from ..engine.evaluator import BEST_RANK, card_mask, hand_rank
+from ..engine.history import Played
+from ..schema import Hand
+from ..schema.hand import Cards
+from .features import FEATURES, features
+from .forest import Floats
+from .model import CALL, FOLD, RAISE, action_class
+from .paper import PAPER_CLASSES, paper_class
+from .sizes import measure, spot_of
+
+HIDDEN = NO_SIZE = -1
+_PAPER_INDEX = {name: at for at, name in enumerate(PAPER_CLASSES)} | {"fold": -1}
+
+
+class Role(NamedTuple):
+    """How a line is to be used."""
+
+    who: int
+    """The player's number; all anonymous players have the same one."""
+    in_pool: bool
+    """Whether the line is part of a fair sample of everyone but the logs' owner."""
+    part: int
+    """Which part of the logs it is in, for cross-validation."""
+
+
+LINE = np.dtype(
+    [
+        ("who", "i4"),
+        ("in_pool", "?"),
+        ("part", "i4"),
+        ("holding", "i8"),  # an index into HOLDINGS, or HIDDEN
+        ("showdown", "?"),
+        ("dead", "i8"),  # the mask of the cards that are known to be elsewhere
+        ("best", "i8"),  # the best rank that the hand can have had
+    ]
+)
+DECISION = np.dtype(
+    [
+        ("line", "i8"),
+        ("round", "i8"),
+        ("action", "i8"),
+        ("spot", "i8"),
+        ("size_class", "i8"),  # NO_SIZE unless the player chose a size
+        ("size", "f4"),
+        ("paper", "i8"),
+    ]
+)
+
+
+@dataclass(frozen=True)
+class Examples:
+    rows: Floats
+    """(decisions, features). The `CARD_FEATURES` of a hidden holding are filled in as it is inferred."""
+    decisions: np.ndarray
+    lines: np.ndarray
+    boards: list[Cards]
+    """For each line."""
+
+    def of_lines(self, field: str) -> NDArray:
+        """A field of `LINE`, for each decision."""
+        return self.lines[field][self.decisions["line"]]
+
+
+def fair_holding(hand: Hand, seat: int) -> int:
+    """The seat's holding, or HIDDEN. Cards shown by choice count as hidden: people pick which to show."""
+    cards = hand.seats[seat].cards
+    return HOLDING_INDEX[cards] if len(cards) == 2 and hand.seen(seat) != "free" else HIDDEN
+
+
+def _best_possible(hand: Hand, seat: int, remaining: list[int]) -> int:
+    """A hand that lost a showdown unseen was no better than the winner's."""
+    winners = {win.seat for win in hand.wins}
+    if seat not in remaining or seat in winners or not winners or len(hand.board) < 5:
+        return BEST_RANK
+    shown = [hand.seats[winner].cards for winner in winners]
+    return max([hand_rank(cards + hand.board) if len(cards) == 2 else BEST_RANK for cards in shown])
+
+
+class Collector:
+    """Gathers lines a hand at a time, without keeping the hands."""
+
+    def __init__(self) -> None:
+        self._rows = array("f")
+        self._decisions: list[tuple] = []
+        self._lines: list[tuple] = []
+        self._boards: list[Cards] = []
+
+    def add(self, played: Played, roles: Mapping[int, Role]) -> None:
+        """Take the lines of the seats that have a role."""
+        hand = played.hand
+        remaining = hand.remaining()
+        known = card_mask([*hand.board, *[card for seat in hand.seats for card in seat.cards]])
+        lines: dict[int, int] = {}
+        for view, action in decisions(hand, played.counts):
+            seat = view.seat
+            if seat not in roles:
+                continue
+            if seat not in lines:
+                lines[seat] = len(self._lines)
+                holding = fair_holding(hand, seat)
+                showdown = len(remaining) > 1 and seat in remaining
+                best = _best_possible(hand, seat, remaining) if holding == HIDDEN else BEST_RANK
+                dead = known ^ card_mask(hand.seats[seat].cards)
+                self._lines.append((*roles[seat], holding, showdown, dead, best))
+                self._boards.append(hand.board)
+            row, kind = features(view), action_class(action)
+            spot = spot_of(row)
+            chosen = kind == RAISE and 0 < view.min_raise < view.max_raise
+            size = measure(view, spot, action.amount) if chosen else (NO_SIZE, 0.0)
+            # A model neither folds for free nor makes a raise that nobody can call.
+            if (kind == FOLD and not view.to_call) or (kind == RAISE and not view.can_raise):
+                kind = CALL
+            paper = _PAPER_INDEX[paper_class(view, action)]
+            self._decisions.append((lines[seat], view.round, kind, spot, *size, paper))
+            self._rows.frombytes(row.tobytes())
+
+    def examples(self) -> Examples:
+        rows = np.array(self._rows, dtype=np.float32).reshape(-1, len(FEATURES))
+        return Examples(rows, np.array(self._decisions, DECISION), np.array(self._lines, LINE), self._boards)

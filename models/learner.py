@@ -1,0 +1,233 @@
+"""Fitting a `Network`.
+
+This is written out, rather than left to scikit-learn, for what its networks lack: illegal actions masked, a second
+output that only raises teach, a learned vector for each player, and examples that change between passes.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..engine.compiled import compiled
+from .examples import NO_SIZE, Examples
+from .features import FEATURES, HOLDING_START
+from .field import CAN_RAISE, OUTPUTS, SIZES_START, TO_CALL, softmax
+from .forest import Floats
+from .model import FOLD, RAISE
+from .network import Network, ramp
+
+Indices = NDArray[np.int64]
+MEMBERS = 5
+"""Each member leaves out one part of the logs, and so can be tested on it."""
+POOL = 0
+"""The player whose vector is zero. Any line of the pool is sometimes shown as theirs."""
+
+
+@dataclass(frozen=True)
+class Settings:
+    width: int = 64
+    narrow: int = 32
+    traits: int = 8
+    """The length of a player's vector."""
+    batch: int = 128
+    rate: float = 0.004
+    decay: float = 0.3
+    """How much of its size a weight loses in one pass at the full rate."""
+    shrink: float = 3.0
+    """The precision of the prior on a player's vector."""
+    dropout: float = 0.1
+    as_pool: float = 0.15
+    size_weight: float = 0.5
+    card_ramps: int = 8
+    other_ramps: int = 4
+    sparse: float = 0.0
+    power: float = 0.0
+
+
+def _knots(name: str, values: Floats, settings: Settings) -> Floats:
+    distinct = np.unique(values)
+    if len(distinct) <= 13:
+        return distinct
+    if FEATURES.index(name) >= HOLDING_START:
+        shares = np.linspace(0, 1, settings.card_ramps + 1)
+    else:
+        shares = np.linspace(0.002, 0.998, 2 if name.startswith("rival") else settings.other_ramps + 1)
+    # A feature is often at its least (no bet, no draw), which would otherwise take most of the knots.
+    above = values[values > distinct[0]]
+    knots = np.quantile(above, shares, method="nearest")
+    knots[0] = distinct[0] if len(above) < 0.95 * len(values) else knots[0]
+    return np.unique(knots)
+
+
+def _ramps(rows: Floats, settings: Settings) -> tuple[NDArray[np.int32], Floats, Floats]:
+    ramps = [
+        (column, low, 1 / max(high - low, 1e-6))
+        for column, name in enumerate(FEATURES)
+        for knots in [_knots(name, rows[:, column], settings).tolist()]
+        for low, high in zip(knots[:-1], knots[1:], strict=False)
+    ]
+    columns, lows, slopes = np.array(ramps).reshape(-1, 3).T
+    return columns.astype(np.int32), lows.astype(np.float32), slopes.astype(np.float32)
+
+
+@compiled
+def _encode(
+    rows: Floats, chosen: Indices, ramps: tuple[NDArray[np.int32], Floats, Floats], means: Floats, inputs: Floats
+) -> None:
+    columns, lows, slopes = ramps
+    values = np.empty(len(columns), dtype=np.float32)
+    for at in range(len(chosen)):
+        for unit in range(len(columns)):
+            values[unit] = rows[np.uint64(chosen[at]), np.uint64(columns[unit])]
+        for unit in range(len(columns)):
+            inputs[at, unit] = ramp(values[unit], lows[unit], slopes[unit]) - means[unit]
+
+
+@compiled
+def to_chances(scores: Floats, at: int, row: Floats, sized: bool) -> None:
+    """Turn a row of logits into the chances of the legal actions, and if `sized`, of the sizes."""
+    if row[TO_CALL] == 0:
+        scores[at, FOLD] = -np.inf
+    if not row[CAN_RAISE]:
+        scores[at, RAISE] = -np.inf
+    softmax(scores, at, 0, SIZES_START)
+    if sized:
+        softmax(scores, at, SIZES_START, OUTPUTS)
+
+
+@compiled
+def _to_errors(scores: Floats, rows: Floats, decisions: np.ndarray, chosen: Indices, size_weight: float) -> None:
+    """Turn logits into the slope of the log loss, in place."""
+    for at, index in enumerate(chosen):
+        size = decisions[index]["size_class"]
+        to_chances(scores, at, rows[index], size != NO_SIZE)
+        scores[at, decisions[index]["action"]] -= 1
+        for column in range(SIZES_START, OUTPUTS):
+            error = scores[at, column] - (column - SIZES_START == size)
+            scores[at, column] = 0 if size == NO_SIZE else size_weight * error
+        for column in range(OUTPUTS):
+            if abs(scores[at, column]) < 1e-7:  # denormal numbers would slow every later step
+                scores[at, column] = 0
+
+
+@compiled
+def _adam(state: Floats, rate: np.float32, decay: np.float32) -> None:
+    weights, slopes, mean, square, decays = state[0], state[1], state[2], state[3], state[4]
+    tiny = np.float32(1e-12)
+    for at in range(len(weights)):
+        slope = slopes[at] + tiny
+        mean[at] += np.float32(0.1) * (slope - mean[at])
+        square[at] += np.float32(0.01) * (slope * slope - square[at])
+        step = rate * mean[at] / (np.sqrt(square[at]) + np.float32(1e-4)) + decay * decays[at] * weights[at]
+        weights[at] = weights[at] - step if abs(weights[at] - step) > tiny else 0
+
+
+class Learner:
+    """The members of one network, trained side by side on some of the examples' decisions."""
+
+    def __init__(
+        self, examples: Examples, chosen: Indices, who: Indices, rng: np.random.Generator, settings: Settings
+    ) -> None:
+        """`who` has, for each of the examples' decisions, the number of its player's vector."""
+        self.examples, self.who, self.rng, self.settings = examples, who, rng, settings
+        parts = examples.of_lines("part")[chosen]
+        own = [chosen[parts != member] for member in range(MEMBERS)]
+        self._own = [indices if len(indices) else chosen for indices in own]
+        self._in_pool = examples.of_lines("in_pool")
+        self._prior = (settings.shrink / np.maximum(np.bincount(who[chosen], minlength=who.max() + 1), 1)).astype(np.float32)
+        self._steps = 0
+
+        sample = rng.permutation(chosen)[:20_000]
+        self.ramps = _ramps(examples.rows[sample], settings)
+        count = len(self.ramps[0])
+        inputs = np.empty((len(sample), count), dtype=np.float32)
+        _encode(examples.rows, sample, self.ramps, np.zeros(count, np.float32), inputs)
+        self._means = inputs.sum(axis=0) / np.float32(max(len(sample), 1))
+
+        shapes = {
+            "first": (count + settings.traits, settings.width),
+            "second": (settings.width, settings.narrow),
+            "last": (settings.narrow, OUTPUTS),
+            "first_bias": (1, settings.width),
+            "second_bias": (1, settings.narrow),
+            "last_bias": (1, OUTPUTS),
+            "players": (len(self._prior), settings.traits),
+        }
+        ends = np.cumsum([MEMBERS * math.prod(shape) for shape in shapes.values()])
+        self._state = np.zeros((5, ends[-1]), dtype=np.float32)
+
+        def named(flat: Floats) -> dict[str, Floats]:
+            pieces = zip(shapes.items(), np.split(flat, ends[:-1]), strict=True)
+            return {name: piece.reshape(MEMBERS, *shape) for (name, shape), piece in pieces}
+
+        self.weights, self._slopes, decays = named(self._state[0]), named(self._state[1]), named(self._state[4])
+        for name in ("first", "second", "last"):
+            self.weights[name][:] = rng.normal(0, shapes[name][0] ** -0.5, self.weights[name].shape)
+            decays[name][:] = 1
+        self._decays = decays
+        kept = rng.random(1 << 18) >= settings.dropout
+        self._masks = (kept / (1 - settings.dropout)).astype(np.float32)
+
+    def train(self, start: float, stop: float, passes: float) -> None:
+        """Go through the examples `passes` times, between two points (0 to 1) of the falling learning rate."""
+        settings = self.settings
+        per_pass = max(map(len, self._own)) / settings.batch
+        steps = math.ceil(passes * per_pass)
+        if not steps:
+            return
+        orders = [np.resize(self.rng.permutation(own), (steps, settings.batch)) for own in self._own]
+        for step, chosen in enumerate(np.stack(orders, axis=1)):
+            self._find_slopes(chosen)
+            self._steps += 1
+            pace = min(self._steps / 30, 1) * (1 - (start + (stop - start) * step / steps))
+            _adam(self._state, np.float32(pace * settings.rate), np.float32(pace * settings.decay / max(per_pass, 10)))
+
+    def _find_slopes(self, chosen: Indices) -> None:
+        weights, slopes, settings = self.weights, self._slopes, self.settings
+        rows, count = self.examples.rows, len(self._means)
+        as_pool = self._in_pool[chosen] & (self.rng.random(chosen.shape) < settings.as_pool)
+        who = np.where(as_pool, POOL, self.who[chosen])
+        member = np.arange(MEMBERS)[:, None]
+        inputs = np.empty((*chosen.shape, count + settings.traits), dtype=np.float32)
+        _encode(rows, chosen.ravel(), self.ramps, self._means, inputs.reshape(chosen.size, -1))
+        traits = inputs[:, :, count:] = weights["players"][member, who]
+
+        hidden = inputs @ weights["first"] + weights["first_bias"]
+        start = self.rng.integers(len(self._masks) - hidden.size)
+        gate = self._masks[start : start + hidden.size].reshape(hidden.shape) * (hidden > 0)
+        hidden *= gate
+        deep = np.maximum(hidden @ weights["second"] + weights["second_bias"], 0)
+        errors = deep @ weights["last"] + weights["last_bias"]
+        _to_errors(errors.reshape(-1, OUTPUTS), rows, self.examples.decisions, chosen.ravel(), settings.size_weight)
+
+        ones = np.ones((1, chosen.shape[1]), dtype=np.float32)
+        for name, below, opened in (("last", deep, deep > 0), ("second", hidden, gate), ("first", inputs, None)):
+            np.matmul(below.swapaxes(1, 2), errors, out=slopes[name])
+            np.matmul(ones, errors, out=slopes[f"{name}_bias"])
+            if opened is not None:
+                errors = errors @ weights[name].swapaxes(1, 2) * opened
+        pulls = errors @ weights["first"][:, count:].swapaxes(1, 2) + self._prior[who][:, :, None] * traits
+        np.matmul((np.arange(len(self._prior))[:, None] == who[:, None, :]).astype(np.float32), pulls, out=slopes["players"])
+        slopes["players"][:, POOL] = 0
+
+    def biases(self, members: slice) -> Floats:
+        """(players, members * width): the `first_bias` that makes the network each player's."""
+        weights, count = {name: array[members] for name, array in self.weights.items()}, len(self._means)
+        first = weights["first"]
+        biases = weights["first_bias"] - self._means[None] @ first[:, :count] + weights["players"] @ first[:, count:]
+        return np.concatenate(list(biases), axis=1)
+
+    def network(self, members: slice) -> Network:
+        """The mean of some members, as the pool's network."""
+        weights = {name: array[members] for name, array in self.weights.items()}
+        return Network(
+            *self.ramps,
+            np.concatenate(list(weights["first"][:, : len(self._means)]), axis=1),
+            self.biases(members)[POOL],
+            weights["second"].copy(),
+            weights["second_bias"][:, 0].copy(),
+            weights["last"] / np.float32(len(weights["last"])),
+            weights["last_bias"].mean(axis=(0, 1)),
+        )
