@@ -21,6 +21,7 @@ from ..parsers.aliases import read_aliases
 from ..parsers.files import expand
 from ..schema import Hand, Player, Seat, UsageError
 from .console import warn
+from .import_summary import warn_of_losses
 from .store.contents import is_extracted, read_contents
 from .store.copies import gather, require_hands
 from .store.folder import scratch_folder
@@ -204,8 +205,10 @@ class Archive:
 
 
 @contextmanager
-def open_archive(sources: Iterable[str | Path], reading: Reading | None = None) -> Iterator[Archive]:
-    """Read logs, or open a folder written by `extract`."""
+def open_archive(
+    sources: Iterable[str | Path], reading: Reading | None = None, *, quiet: bool = False
+) -> Iterator[Archive]:
+    """Read logs, or open a folder written by `extract`. Unless `quiet`, it warns of what could not be read."""
     paths, reading = expand(sources), reading or Reading()
     with scratch_folder() as scratch:
         if len(paths) == 1 and is_extracted(paths[0]):
@@ -216,6 +219,8 @@ def open_archive(sources: Iterable[str | Path], reading: Reading | None = None) 
             parts = [_Part(p.path(scratch, "hands"), p.path(scratch, "results")) for p in pieces if p.hands]
             archive = Archive(parts, summary, recipe.aliases, scratch)
         require_hands(archive.summary)
+        if not quiet:
+            warn_of_losses(archive.summary)
         yield archive
 
 

@@ -5,13 +5,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ..console import note, print_json, say, warn
+from ..console import print_json, say, warn
 from .options import Json, OutFolder, Sources, parallel, reads
 
 if TYPE_CHECKING:
-    from ...parsers import Problem, Summary
-
-_LISTED = 10
+    from ...parsers import Summary
 
 
 @parallel
@@ -32,22 +30,24 @@ def convert(
 ) -> None:
     """Check logs and write their hands as the common XML, or in another format."""
     from ..convert import convert
+    from ..import_summary import counted, print_summary
 
     done = convert(sources, output, to=to, reading=reading, anonymise=anonymise, secret=secret)
     for what, hands in done.lost.most_common():
-        warn(f"{to} cannot hold {what} ({_count(hands, 'hand')})")
+        warn(f"{to} cannot hold {what} ({counted(hands, 'hand')})")
     if as_json:
         arguments = {"to": to, "anonymise": anonymise or bool(secret)}
         _print_json(done, sources, reading, arguments, lost=done.lost, files=len(done.files))
     else:
-        _print_summary(done)
-        say(f"Wrote {_count(len(done.files), 'file')} to {output}")
+        print_summary(done)
+        say(f"Wrote {counted(len(done.files), 'file')} to {output}")
 
 
 @parallel
 @reads
 def validate(sources: Sources, as_json: Json = False, *, reading: Any) -> None:
     """Replay every hand, and list those that break the rules or do not balance."""
+    from ..import_summary import print_counts, problem_line
     from ..store.copies import require_hands
     from ..validate import validate
 
@@ -56,8 +56,8 @@ def validate(sources: Sources, as_json: Json = False, *, reading: Any) -> None:
         _print_json(summary, sources, reading, {})
     else:
         for problem in summary.problems:
-            say(_line(problem))
-        _print_counts(summary)
+            say(problem_line(problem))
+        print_counts(summary)
     if summary.rejected:
         raise typer.Exit(1)
     require_hands(summary)
@@ -75,44 +75,14 @@ def extract(
 ) -> None:
     """Write Parquet tables of hands, results and each round's decisions."""
     from ..extract import extract
+    from ..import_summary import print_summary
 
     summary = extract(sources, output, reading=reading, arff=arff)
     if as_json:
         _print_json(summary, sources, reading, {"arff": arff})
     else:
-        _print_summary(summary)
+        print_summary(summary)
         say(f"Wrote the tables to {output}")
-
-
-def _count(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
-def _line(problem: "Problem") -> str:
-    file, line, hand, reason = problem
-    return f"{file}{f':{line}' if line else ''}: {f'hand {hand}: ' if hand else ''}{reason}"
-
-
-def _print_counts(summary: "Summary") -> None:
-    unread = len(summary.problems) - summary.rejected
-    say(
-        f"{_count(summary.hands, 'hand')} accepted, {_count(summary.duplicates, 'duplicate')},"
-        f" {summary.skipped.total():,} skipped, {summary.rejected:,} rejected"
-        + (f"; {_count(unread, 'file')} could not be read" if unread else "")
-    )
-    for title, reasons in (("skipped", summary.skipped), ("repaired", summary.repairs)):
-        for reason, count in reasons.most_common():
-            say(f"  {title} {count:,}: {reason}")
-
-
-def _print_summary(summary: "Summary") -> None:
-    for problem in summary.problems[:_LISTED]:
-        warn(_line(problem))
-    if len(summary.problems) > _LISTED:
-        note(
-            f"... and {len(summary.problems) - _LISTED:,} more: --json or `holdemml validate` lists them all"
-        )
-    _print_counts(summary)
 
 
 def _print_json(
@@ -120,22 +90,11 @@ def _print_json(
 ) -> None:
     from dataclasses import asdict
 
+    from ..import_summary import summary_json
     from ..provenance import provenance
 
-    print_json(
-        {
-            "hands": summary.hands,
-            "duplicates": summary.duplicates,
-            "skipped": summary.skipped.total(),
-            "rejected": summary.rejected,
-            "repairs": summary.repairs.total(),
-            "problems": [problem._asdict() for problem in summary.problems],
-            "skipped_by_reason": dict(summary.skipped.most_common()),
-            "repairs_by_kind": dict(summary.repairs.most_common()),
-            **more,
-            "provenance": provenance(arguments | asdict(reading), None, sources),
-        }
-    )
+    origin = provenance(arguments | asdict(reading), None, sources)
+    print_json(summary_json(summary) | more | {"provenance": origin})
 
 
 COMMANDS = [convert, validate, extract]
