@@ -34,8 +34,8 @@ def rank(
     """Rank players by what they can be expected to win."""
     from .. import rank as stage
     from ..archive import open_archive
-    from ..provenance import provenance
     from ..printing import print_ranking
+    from ..provenance import provenance
 
     stage.check_order(by)
     check_outputs([csv], [*sources, *filter(None, [reading.aliases, reading.game])])
@@ -80,14 +80,14 @@ def stats(
     """Show a player's statistics beside the pool's."""
     from .. import stats as stage
     from ..archive import open_archive
-    from ..provenance import provenance
     from ..printing import print_stats
+    from ..provenance import provenance
 
     if show is not None and show not in stage.LABELS:
         raise UsageError(f"{show} is not a statistic: choose from {', '.join(stage.LABELS)}")
     with open_archive(sources, reading) as archive:
         who = stage.owner(archive) if player is None else archive.find(player)
-        groups = stage.stats(archive, [who], by=by and by.value)[who]
+        groups = stage.stats(archive, [who], by=by.value if by else None)[who]
     if as_json:
         source = provenance({"player": player, "by": by} | asdict(reading), None, sources)
         found = [group.summary() for group in groups]
