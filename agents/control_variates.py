@@ -2,6 +2,8 @@
 
 Every term is a value after a random event, less its mean over what the event could have been. Its own mean
 is zero however rough the values are, and stays so with sampled run-outs because values are linear in equity.
+
+Loops stand where array expressions would be shorter: those take three times as long to compile.
 """
 
 from typing import NamedTuple
@@ -14,6 +16,8 @@ from ..engine.evaluator import CARD_MASKS, HOLDING_MASKS, mask_rank
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
+Dice = NDArray[np.uint64]
+"""The one number that is a random generator's state."""
 
 FOLDS = -1
 """In place of the chips that a move adds."""
@@ -39,11 +43,11 @@ class _Equity(NamedTuple):
 
     ranks: Ints
     shares: Floats
-    known: NDArray[np.bool_]
+    known: Ints
 
 
 @compiled
-def _uniform(state: NDArray[np.uint64]) -> float:
+def _uniform(state: Dice) -> float:
     """SplitMix64. NumPy's generators take too long to seed anew for each hand."""
     state[0] += np.uint64(0x9E3779B97F4A7C15)
     bits = state[0]
@@ -53,26 +57,28 @@ def _uniform(state: NDArray[np.uint64]) -> float:
 
 
 @compiled
-def _equity(
-    hands: Ints, live: int, board: int, round: int, samples: int, state: NDArray[np.uint64]
-) -> _Equity:
+def _equity(hands: Ints, live: int, board: int, round: int, samples: int, state: Dice) -> _Equity:
     seats, used = len(hands), board
     for hand in hands:
         used |= hand
-    deck = CARD_MASKS[CARD_MASKS & used == 0]
-    missing = (5, 2, 1, 0)[round]
-    every = missing == 1 and samples >= len(deck)
-    ranks = np.zeros((len(deck) if every else samples if missing else 1, seats), dtype=np.int64)
+    deck, left = np.zeros(len(CARD_MASKS), dtype=np.int64), 0
+    for card in CARD_MASKS:
+        if not card & used:
+            deck[left] = card
+            left += 1
+    missing = 3 - round if round else 5
+    every = missing == 1 and samples >= left
+    ranks = np.zeros((left if every else samples if missing else 1, seats), dtype=np.int64)
     for sample in range(len(ranks)):
         full = board | deck[sample] if every else board
         for place in range(0 if every else missing):
-            other = place + int(_uniform(state) * (len(deck) - place))
+            other = place + int(_uniform(state) * (left - place))
             deck[place], deck[other] = deck[other], deck[place]
             full |= deck[place]
         for seat in range(seats):
             if live >> seat & 1:
                 ranks[sample, seat] = mask_rank(hands[seat] | full)
-    return _Equity(ranks, np.empty((1 << seats, seats)), np.zeros(1 << seats, dtype=np.bool_))
+    return _Equity(ranks, np.empty((1 << seats, seats)), np.zeros(1 << seats, dtype=np.int64))
 
 
 @compiled
@@ -81,8 +87,9 @@ def _add_pot(total: Floats, amount: float, group: int, equity: _Equity) -> None:
     ranks, shares, known = equity
     seats = len(total)
     if not known[group]:
-        known[group] = True
-        shares[group] = 0.0
+        known[group] = 1
+        for seat in range(seats):
+            shares[group, seat] = 0.0
         samples = len(ranks) if group & (group - 1) else 1
         for sample in range(samples):
             best = winners = 0
@@ -104,8 +111,10 @@ def _add_showdown(total: Floats, weight: float, paid: Ints, live: int, equity: _
     for seat in range(seats):
         total[seat] -= weight * paid[seat]
     while live:
-        top = min([paid[seat] for seat in range(seats) if live >> seat & 1])
-        rest = amount = 0
+        top, rest, amount = 1 << 62, 0, 0
+        for seat in range(seats):
+            if live >> seat & 1:
+                top = min(top, paid[seat])
         for seat in range(seats):
             rest |= (live >> seat & 1 and paid[seat] > top) << seat
         for seat in range(seats):
@@ -134,19 +143,24 @@ def _add_value(total: Floats, weight: float, paid: Ints, live: int, stacks: Ints
 
 @compiled
 def _add_luck(
-    total: Floats, hands: Ints, surprise: Floats, betting: Betting, samples: int, state: NDArray[np.uint64]
+    total: Floats, hands: Ints, surprise: Floats, betting: Betting, samples: int, state: Dice
 ) -> _Equity:
     """Add the luck of one deal, and return the equities of its last round."""
     boards, stacks, states, options = betting
     seats, everyone = len(hands), (1 << len(hands)) - 1
-    equity = _equity(hands, everyone, boards[0], 0, samples, state)
+    round, option, limp = np.int64(0), 0, 0
+    equity = _equity(hands, everyone, boards[0], round, samples, state)
     # The deal. Before it, every seat had the same share of a pot that all had limped into.
-    limp = states[0, 3:].max()
-    _add_pot(total, seats * limp, everyone, equity)
-    total -= limp
-    round = option = 0
+    for seat in range(seats):
+        limp = max(limp, states[0, 3 + seat])
+    _add_pot(total, float(seats * limp), everyone, equity)
+    for seat in range(seats):
+        total[seat] -= limp
+    paid = np.zeros(seats, dtype=np.int64)
     for step in range(len(states)):
-        actor, live, paid = states[step, 1], states[step, 2], states[step, 3:].copy()
+        actor, live = states[step, 1], states[step, 2]
+        for seat in range(seats):
+            paid[seat] = states[step, 3 + seat]
         while round < states[step, 0]:
             round += 1
             _add_showdown(total, -1.0, paid, live, equity)
@@ -164,7 +178,7 @@ def _add_luck(
 
 @compiled
 def mean_luck(
-    deals: Ints, surprises: Floats, betting: Betting, pots: Ints, samples: int, seed: int
+    deals: Ints, surprises: Floats, betting: Betting, pots: Ints, samples: int, state: Dice
 ) -> Floats:
     """Each seat's luck in the first of `deals`, averaged over the others if there are any.
 
@@ -172,44 +186,43 @@ def mean_luck(
     `pots` are the final ones, each an amount and a set of seats. Averaged, luck includes how much more the
     first deal won of them than the others would have.
     """
-    state = np.full(1, seed, dtype=np.uint64)
-    total = np.zeros(deals.shape[1])
-    others = len(deals) - 1
-    if not others:
-        _add_luck(total, HOLDING_MASKS[deals[0]], surprises[0], betting, samples, state)
-        return total
+    seats, others = deals.shape[1], len(deals) - 1
+    total, hands = np.zeros(seats), np.zeros(seats, dtype=np.int64)
     for deal in range(others + 1):
-        hands = HOLDING_MASKS[deals[deal]]
-        if deal:
+        for seat in range(seats):
+            hands[seat] = HOLDING_MASKS[deals[deal, seat]]
+        if deal or not others:
             equity = _add_luck(total, hands, surprises[deal], betting, samples, state)
         else:
-            equity = _equity(
-                hands, betting.states[-1, 2], betting.boards[-1], betting.states[-1, 0], 1, state
-            )
-        for amount, group in pots:
-            _add_pot(total, -amount if deal else amount * others, group, equity)
-    return total / others
+            round, live = betting.states[-1, 0], betting.states[-1, 2]
+            equity = _equity(hands, live, betting.boards[-1], round, samples, state)
+        for pot in range(len(pots) if others else 0):
+            _add_pot(total, float(pots[pot, 0] * (-1 if deal else others)), pots[pot, 1], equity)
+    for seat in range(seats):
+        total[seat] /= max(others, 1)
+    return total
 
 
 @compiled
-def imagine(dealt: Ints, seats: Ints, weights: Floats, count: int, seed: int) -> Ints:
-    """The deal, and then `count` others in which these seats hold cards drawn by their weights."""
-    state = np.full(1, ~seed, dtype=np.uint64)
-    sums = np.empty_like(weights)
-    for at in range(len(seats)):
-        sums[at] = weights[at].cumsum()
-    deals = np.empty((count + 1, len(dealt)), dtype=np.int64)
-    deals[:] = dealt
-    for deal in range(1, count + 1):
-        for _ in range(_TRIES):
+def imagine(dealt: Ints, seats: Ints, sums: Floats, count: int, state: Dice) -> Ints:
+    """The deal, and then `count` others in which these seats' cards are drawn by running sums of weights."""
+    deals = np.zeros((count + 1, len(dealt)), dtype=np.int64)
+    for deal in range(count + 1):
+        for attempt in range(_TRIES + 1):
+            for seat in range(len(dealt)):
+                deals[deal, seat] = dealt[seat]
+            # Should every try clash, the real deal stands in: it too is a draw from these ranges.
+            if not deal or attempt == _TRIES:
+                break
             used = clash = 0
-            for at, seat in enumerate(seats):
-                holding = np.searchsorted(sums[at], (1 - _uniform(state)) * sums[at, -1])
-                deals[deal, seat] = holding
-                clash |= used & HOLDING_MASKS[holding]
-                used |= HOLDING_MASKS[holding]
+            for at in range(len(seats)):
+                point, low, high = (1 - _uniform(state)) * sums[at, -1], 0, sums.shape[1] - 1
+                while low < high:
+                    middle = (low + high) // 2
+                    low, high = (middle + 1, high) if sums[at, middle] < point else (low, middle)
+                deals[deal, seats[at]] = low
+                clash |= used & HOLDING_MASKS[low]
+                used |= HOLDING_MASKS[low]
             if not clash:
                 break
-            # Should every try clash, the real deal stands in: it too is a draw from these ranges.
-            deals[deal] = dealt
     return deals

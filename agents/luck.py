@@ -65,14 +65,14 @@ class Adjuster:
 
         deals = np.array([[HOLDING_INDEX[holding] for holding in deal.holdings]])
         samples = min(48 + int(16 * pot), 2000)
+        dice = np.array([seed], dtype=np.uint64)
         if seats:
-            deals = imagine(
-                deals[0], np.array(seats), _weights(deal, decisions, seats, ranges), _IMAGINED_DEALS, seed
-            )
+            sums = _weights(deal, decisions, seats, ranges).cumsum(axis=1)
+            deals = imagine(deals[0], np.array(seats), sums, _IMAGINED_DEALS, dice)
             samples = 8 + samples // _IMAGINED_DEALS
         options, surprises = _options(decisions, ranges, deals)
         pots = np.array([(amount, _mask(group)) for amount, group in deal.pots])
-        return mean_luck(deals, surprises, _betting(deal, decisions, options), pots, samples, seed).tolist()
+        return mean_luck(deals, surprises, _betting(deal, decisions, options), pots, samples, dice).tolist()
 
     def _read(self, seat: int, decisions: Sequence[Decision], ranges: dict[int, _Range]) -> bool:
         """Add the seat's policy for every holding at each of its decisions, if it has one to be trusted."""

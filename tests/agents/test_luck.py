@@ -71,7 +71,7 @@ def test_imagined_deals_follow_the_ranges_with_card_removal():
     aces, kings, ace_queen, twos = ("As", "Ah"), ("Ks", "Kh"), ("As", "Qd"), ("2d", "2c")
     dealt = np.array([HOLDING_INDEX[kings], HOLDING_INDEX[twos]])
     ranges = np.array([weights(aces, kings), weights(ace_queen, twos)])
-    deals = imagine(dealt, np.array([0, 1]), ranges, 6000, 5)
+    deals = imagine(dealt, np.array([0, 1]), ranges.cumsum(axis=1), 6000, np.array([5], dtype=np.uint64))
     pairs, counts = np.unique(deals[1:], axis=0, return_counts=True)
     assert len(pairs) == 3
     assert counts / 6000 == pytest.approx([1 / 3] * 3, abs=0.025)
