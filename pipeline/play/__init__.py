@@ -1,0 +1,5 @@
+"""The table in the browser."""
+
+from .stage import play
+
+__all__ = ["play"]
