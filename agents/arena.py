@@ -3,7 +3,8 @@
 import sys
 import warnings
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import closing, redirect_stdout
+from contextlib import ExitStack, closing, redirect_stdout
+from dataclasses import replace
 from itertools import combinations
 
 from ..engine import Game
@@ -36,10 +37,14 @@ def play_match(
 
     found = recipes(agents)
     game = game or default_game(found)
+    if here := any(recipe.outside for recipe in found):
+        game = replace(game, muck=False)  # ACPC shows every hand at a showdown
     seatings = plan(found, game, hands, runs=runs, seed=seed, round_robin=round_robin)
-    here = any(recipe.outside for recipe in found)
     outcomes: list[Outcome] = []
-    with beacons(len(seatings), advance) as reports, redirect_stdout(sys.stderr), warnings.catch_warnings():
+    with ExitStack() as stack, redirect_stdout(sys.stderr), warnings.catch_warnings():
+        for host in [recipe.host for recipe in found if recipe.host]:
+            stack.enter_context(host(game, len(seatings[0].agents)))
+        reports = stack.enter_context(beacons(len(seatings), advance))
         warnings.filterwarnings("ignore", ".*tasks.* (cancelled|not used)")  # those after a fault
         parallel = Parallel(return_as="generator", **({"backend": "sequential", "n_jobs": 1} if here else {}))
         tasks = (

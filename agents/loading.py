@@ -7,7 +7,7 @@ import os
 import re
 import sys
 from collections.abc import Callable, Iterable
-from contextlib import redirect_stdout
+from contextlib import AbstractContextManager, redirect_stdout
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
@@ -39,6 +39,8 @@ class Recipe:
     """The file that it comes from."""
     outside: bool = False
     """Another program plays: it stays in this process, and is never dealt the same cards twice."""
+    host: Callable[[Game, int], AbstractContextManager[None]] | None = None
+    """Given the game and the number of seats, keeps the line to that program open while a match lasts."""
 
 
 AgentLike = str | os.PathLike[str] | Recipe | Agent | Callable[[], Agent]
@@ -62,7 +64,9 @@ def load_agent(agent: AgentLike) -> Agent:
 
 def default_game(agents: Iterable[Recipe]) -> Game:
     """The game that most of the clones learned; without clones, no-limit with stacks of 100 big blinds."""
-    games = [recipe.game for recipe in agents if recipe.game]
+    known = [recipe for recipe in agents if recipe.game]
+    # An outside bot that comes with a game definition can play no other.
+    games = [recipe.game for recipe in [r for r in known if r.outside] or known if recipe.game]
     return max(games, key=games.count, default=Game())
 
 
@@ -159,6 +163,14 @@ def _bot(target: str, settings: Settings) -> list[Recipe]:
     return [Recipe(_label(target, settings), partial(built_in()[target], **settings))]
 
 
+def _outside(target: str, settings: Settings) -> list[Recipe]:
+    if target.partition(":")[0] != "acpc":
+        return []
+    from .protocols.acpc_dealer import outside_bot
+
+    return [outside_bot(target, settings)]
+
+
 def _users_class(target: str, settings: Settings) -> list[Recipe]:
     source, _, name = target.rpartition(":")
     in_file = source.lower().endswith(".py")
@@ -173,7 +185,7 @@ def _users_class(target: str, settings: Settings) -> list[Recipe]:
     return [Recipe(_label(str(made.name or name), settings), make, path=Path(source) if in_file else None)]
 
 
-_FINDERS: list[Callable[[str, Settings], list[Recipe]]] = [_clones, _bot, _users_class]
+_FINDERS: list[Callable[[str, Settings], list[Recipe]]] = [_clones, _bot, _outside, _users_class]
 """Tried in order. Each gives no recipes for an AGENT that is not of its kind."""
 
 
