@@ -1,12 +1,12 @@
 """The match loop: one seating of fresh agents, played from its first hand to its last."""
 
+import random
 import sys
 from array import array
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import redirect_stdout
+from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass, field
 from itertools import islice
-from random import Random
 from typing import NamedTuple
 
 import numpy as np
@@ -48,7 +48,7 @@ class Cut(NamedTuple):
             if (point := self.dice[die]) >= 0:
                 self.dice[die] = -1.0
                 return point
-        return Random(self.salt + len(view.actions)).random()
+        return random.Random(self.salt + len(view.actions)).random()
 
 
 def cuts(seats: int, seed: int, stream: int = 0) -> Iterator[Cut]:
@@ -262,6 +262,19 @@ class _Session:
         )
 
 
+@contextmanager
+def _seeded_globals(seed: int) -> Iterator[None]:
+    """A user's bot may well call `random.random()`, and its matches should repeat all the same."""
+    before = random.getstate(), np.random.get_state()
+    random.seed(seed)
+    np.random.seed(seed)
+    try:
+        yield
+    finally:
+        random.setstate(before[0])
+        np.random.set_state(before[1])
+
+
 def play_seating(
     seating: Seating,
     *,
@@ -272,7 +285,7 @@ def play_seating(
     """Play until the hands run out or an agent is at fault. `report` is told how many hands are done."""
     session, done = _Session(seating, adjust, statistics), 0
     # An agent that prints must not spoil the results on standard output.
-    with redirect_stdout(sys.stderr):
+    with redirect_stdout(sys.stderr), _seeded_globals(sum(session.seeds) % 2**32):
         try:
             session.sit_down()
             for order, cut in seating.deals():

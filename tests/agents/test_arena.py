@@ -1,3 +1,4 @@
+import random
 from collections import Counter
 from itertools import islice
 
@@ -89,6 +90,18 @@ def test_the_seed_alone_fixes_the_result_for_any_number_of_workers():
     with parallel_config(n_jobs=2):
         in_parallel = play(1)
     assert in_parallel == play(1) != play(2)
+
+
+class Tosser(Agent):
+    def policy(self, view):
+        return view.raise_pot(np.random.random()) if random.random() < 0.5 else view.call()
+
+
+def test_a_bot_that_uses_the_global_generators_repeats_and_leaves_them_alone():
+    first = play_match([Tosser, "call"], 40, plain=True).summary()
+    random.seed(1)
+    assert play_match([Tosser, "call"], 40, plain=True).summary() == first
+    assert random.random() == random.Random(1).random()
 
 
 def test_adjusting_changes_no_hand():
