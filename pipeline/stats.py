@@ -128,7 +128,7 @@ def _labels(hand: Hand, by: By | None) -> list[tuple[object, str]]:
     return [label] * len(hand.seats)
 
 
-def _wilson(taken: float, count: int) -> tuple[float, float]:
+def wilson(taken: float, count: int) -> tuple[float, float]:
     centre = (taken + _Z**2 / 2) / (count + _Z**2)
     half = _Z * math.sqrt(taken * (count - taken) / count + _Z**2 / 4) / (count + _Z**2)
     return (centre - half if taken else 0.0), (centre + half if taken < count else 1.0)
@@ -186,7 +186,7 @@ class _Ledger:
             half = float(win_rates.margin(count, win_rates.standard_error(count, total, squares, spread)))
             low, high, show = max(mean - half, 0) if name == "fees" else mean - half, mean + half, _per_100
         else:
-            low, high = _wilson(total, count)
+            low, high = wilson(total, count)
             show = _odds if name == "af" else float
         return Figure(
             _finite(show(mean)),
