@@ -78,6 +78,11 @@ class Seating:
     """The number of its first hand in the match."""
     hands: int
 
+    def seeds(self) -> list[int]:
+        """What each of `agents` starts with."""
+        entropy = [self.seed, self.stream, 1 + self.rotation, *self.agents]
+        return np.random.SeedSequence(entropy).generate_state(len(self.agents)).tolist()
+
     def deals(self) -> Iterator[tuple[list[int], Cut]]:
         """For each hand, who is in each seat (by their places in `agents`) and the cards."""
         seats = len(self.agents)
@@ -150,7 +155,7 @@ def draw(policy: Policy, point: float) -> Move:
     return max(moves, key=policy.__getitem__)
 
 
-def _choose(answer: Move | Policy, view: View, cut: Cut) -> tuple[Move, Policy | None]:
+def choose(answer: Move | Policy, view: View, cut: Cut) -> tuple[Move, Policy | None]:
     """The legal move that an answer comes to, and the policy that it was drawn from."""
     if isinstance(answer, Move):
         check_move(answer, view)
@@ -177,8 +182,7 @@ class _Session:
         self.seating, self.statistics = seating, statistics
         self.names = [recipe.name for recipe in seating.recipes]
         seats = len(self.names)
-        entropy = [seating.seed, seating.stream, 1 + seating.rotation, *seating.agents]
-        self.seeds = np.random.SeedSequence(entropy).generate_state(seats).tolist()
+        self.seeds = seating.seeds()
         self.adjuster = Adjuster() if adjust else None
         self.agents: list[Agent] = []
         self.listeners: dict[int, Callable[[Event], None]] = {}
@@ -223,7 +227,7 @@ class _Session:
             try:
                 move = agent.policy(view)
                 if move is not CALL and move is not FOLD:
-                    move, policy = _choose(move, view, cut)
+                    move, policy = choose(move, view, cut)
             except (Exception, SystemExit) as error:
                 raise _blame(order[seat], error) from error
             keep(_code(move))
