@@ -19,6 +19,7 @@ from .spots import CALLS, FOLDS, RAISES, kind_of
 SEATS = 10
 NOBODY = -1
 NO_LIMIT, POT_LIMIT, FIXED_LIMIT = range(3)
+OVERBET = 1.25  # of the pot
 _DEEPEST = 10**5  # big blinds; an unknown stack would swamp a float
 
 Spot = Any
@@ -134,6 +135,13 @@ def raise_total(spot: Spot, share: float) -> float:
         share = min(share, 1.0) if spot.limit == POT_LIMIT else share
         step = max(np.rint(share * (spot.pot + spot.high - spot.bet[spot.actor])), spot.step)
     return min(spot.high + step, all_in_total(spot))
+
+
+@compiled
+def pot_share(spot: Spot, after: Spot) -> float:
+    """The size of the raise that was made between two spots."""
+    call = spot.high - spot.bet[spot.actor]
+    return (after.pot - spot.pot - call) / (spot.pot + call)
 
 
 @compiled

@@ -7,15 +7,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...engine import Event, HandEnded, HandStarted, Setup, View
+from ...engine import Setup, View
 from ...engine.cards import HOLDING_CARDS, HOLDING_CLASS, HOLDING_INDEX, RANKS
 from ...engine.evaluator import BEST_RANK, board_ranks, category
 from ...engine.preflop import preflop_column
 from ...engine.strength import HS
-from ...schema import Action
+from ...schema import Action, Hand
 from ...schema.hand import ROUNDS
 from .formula import Choices, Formula, Holdings, Values, ladder, pick, strength
-from .settings import check, check_switches
+from .learner import Learner
+from .settings import check
 from .spots import KINDS, kind_of, played, raises_in_round, shown
 
 _SIZE = 0.75
@@ -88,31 +89,27 @@ class Context(NamedTuple):
 
 
 @dataclass(kw_only=True, eq=False)
-class Modeller(Rollout):
+class Modeller(Learner, Rollout):
     """Learns the mean strength that each opponent shows down after each action in each context."""
 
     min_shows: int = 3
     """How often a context must have been seen before it is believed."""
-    learn: bool = True
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         check(self, 1, 10**6, "min_shows")
-        check_switches(self, "learn")
         self._seen: dict[str, dict[Context, tuple[float, int]]] = {}
         """The sum of the strengths shown, and their number."""
-        self._setup: Setup | None = None
 
-    def observe(self, event: Event) -> None:
-        if isinstance(event, HandStarted):
-            self._setup = event.setup
-        elif isinstance(event, HandEnded) and self.learn and self._setup:
-            holdings = shown(event.hand, event.seat)
-            for view, action in played(self._setup, event.hand.actions, event.hand.board) if holdings else ():
-                if view.seat in holdings:
-                    table = self._seen.setdefault(view.setup.names[view.seat], {})
-                    context = Context.of(view, action)
-                    total, count = table.get(context, (0.0, 0))
-                    table[context] = total + rated(view, HOLDING_INDEX[holdings[view.seat]]), count + 1
+    def study(self, setup: Setup, hand: Hand, own_seat: int) -> None:
+        holdings = shown(hand)
+        holdings.pop(own_seat, None)
+        for view, action in played(setup, hand.actions, hand.board) if holdings else ():
+            if view.seat in holdings:
+                table = self._seen.setdefault(setup.names[view.seat], {})
+                context = Context.of(view, action)
+                total, count = table.get(context, (0.0, 0))
+                table[context] = total + rated(view, HOLDING_INDEX[holdings[view.seat]]), count + 1
 
     def _ahead_of(self, view: View, holdings: Holdings) -> list[Values]:
         """For each opponent whose last action in this round has a model: which holdings beat its mean."""

@@ -4,15 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...engine import Event, Game, HandEnded, HandStarted, Move, Setup, View
+from ...engine import Game, Move, Setup, View
 from ...engine.cards import HOLDING_INDEX, HOLDINGS, possible
 from ...engine.evaluator import board_ranks, card_mask
 from ...schema import Action, Hand
-from ..agent import Agent
 from .betting import history, history_of
 from .grades import GRADES, board_grades
+from .learner import Learner
 from .opponent_model import BETS, FACTS, RERAISES, STAYS, OpponentModel, chances, describe_spot, narrow
-from .settings import check, check_switches
+from .settings import check
 from .spots import dice_for, move_for, rivals
 from .tree_search import best_action
 from .worlds import sample_worlds
@@ -21,18 +21,16 @@ _STRANGER = OpponentModel()
 
 
 @dataclass(kw_only=True, eq=False)
-class TreeSearch(Agent):
+class TreeSearch(Learner):
     """Meerkat testbed: a Monte Carlo tree search, with a model of each opponent that learns as it plays."""
 
     iterations: int = 150
     """Nodes expanded for a decision."""
-    learn: bool = True
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         check(self, 1, 20_000, "iterations")
-        check_switches(self, "learn")
         self._seed = 0
-        self._setup: Setup | None = None
         self._models: dict[str, OpponentModel] = {}
 
     def start(self, seed: int) -> None:
@@ -52,15 +50,7 @@ class TreeSearch(Agent):
         sizes = np.array([model.sizes[:, :, 0] for model in models])
         return move_for(view, *best_action(spots, worlds, weights, sizes, self.iterations))
 
-    def observe(self, event: Event) -> None:
-        if isinstance(event, HandStarted):
-            self._setup = event.setup
-        elif isinstance(event, HandEnded):
-            self._seed += 1
-            if self.learn and self._setup:
-                self._learn(self._setup, event.hand, event.seat)
-
-    def _learn(self, setup: Setup, hand: Hand, own_seat: int) -> None:
+    def study(self, setup: Setup, hand: Hand, own_seat: int) -> None:
         spots, kinds = history(setup, hand.actions)
         grades = board_grades(hand.board)
         for seat in sorted({action.seat for action in hand.actions} - {own_seat}):

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...engine.compiled import compiled
-from .betting import FIXED_LIMIT, Spot, Spots, can_raise, owed
+from .betting import FIXED_LIMIT, OVERBET, Spot, Spots, can_raise, owed, pot_share
 from .grades import BARE_DRAW, GRADES, STRENGTHS
 from .spots import FOLDS, RAISES
 
@@ -17,7 +17,6 @@ Floats = NDArray[np.float64]
 
 STAYS, RERAISES, BETS, OVERBETS = range(4)
 """The questions. Facing a bet: does it stay, and then raise? Checked to: does it bet? Is a bet oversized?"""
-_OVERBET = 1.25  # of the pot
 _SLIP = 0.003  # no action is ever ruled out
 _DRIFT = 5e-4  # doubt that comes back with each lesson, so that a change of tactics is followed
 
@@ -116,13 +115,6 @@ def chances(weights: Floats, facts: Floats, out: Floats) -> None:
 
 
 @compiled
-def _pot_share(spot: Spot, after: Spot) -> float:
-    """The size of the raise that was made between two spots."""
-    call = spot.high - spot.bet[spot.actor]
-    return (after.pot - spot.pot - call) / (spot.pot + call)
-
-
-@compiled
 def _answers(spots: Spots, kinds: NDArray[np.int64], seat: int) -> NDArray[np.int64]:
     """A row for each question that a seat answered: the place of the action, the question, and 1 for yes."""
     rows, count = np.empty((3 * len(kinds), 3), dtype=np.int64), 0
@@ -133,7 +125,7 @@ def _answers(spots: Spots, kinds: NDArray[np.int64], seat: int) -> NDArray[np.in
         facing, free = owed(spot, seat) > 0, kind != FOLDS and can_raise(spot)
         sized = kind == RAISES and spot.limit != FIXED_LIMIT
         asked = (facing, free and facing, free and not facing, sized)
-        said = (kind != FOLDS, kind == RAISES, kind == RAISES, _pot_share(spot, spots[at + 1]) > _OVERBET)
+        said = (kind != FOLDS, kind == RAISES, kind == RAISES, pot_share(spot, spots[at + 1]) > OVERBET)
         for question in range(4):
             if asked[question]:
                 rows[count, 0], rows[count, 1], rows[count, 2] = at, question, said[question]
@@ -143,7 +135,12 @@ def _answers(spots: Spots, kinds: NDArray[np.int64], seat: int) -> NDArray[np.in
 
 @compiled
 def narrow(
-    weights: Floats, spots: Spots, kinds: NDArray[np.int64], seat: int, grades: NDArray[np.uint8], held: Floats
+    weights: Floats,
+    spots: Spots,
+    kinds: NDArray[np.int64],
+    seat: int,
+    grades: NDArray[np.uint8],
+    held: Floats,
 ) -> Floats:
     """Weigh each holding in `held` by the chance of a seat's actions. Returns each answer's chance by grade."""
     answers = _answers(spots, kinds, seat)
@@ -192,7 +189,7 @@ def _learn(
         if question == OVERBETS:
             size = sizes[stage, yes]
             size[1] += 1
-            size[0] += (_pot_share(spot, spots[at + 1]) - size[0]) / min(size[1], 100.0)
+            size[0] += (pot_share(spot, spots[at + 1]) - size[0]) / min(size[1], 100.0)
 
 
 @compiled

@@ -44,9 +44,9 @@ def played(setup: Setup, actions: Sequence[Action], board: Cards) -> Iterator[tu
         table.act(move_of(action))
 
 
-def shown(hand: Hand, listener: int) -> dict[int, Cards]:
-    """The holdings that the other seats showed."""
-    return {at: seat.shown for at, seat in enumerate(hand.seats) if at != listener and len(seat.shown) == 2}
+def shown(hand: Hand) -> dict[int, Cards]:
+    """The holdings that were shown, by seat."""
+    return {at: seat.shown for at, seat in enumerate(hand.seats) if len(seat.shown) == 2}
 
 
 def move_for(view: View, kind: int, total: float) -> Move:

@@ -81,7 +81,9 @@ def best_action(
 
 
 @compiled
-def _grow(tree: Tree, worlds: Worlds, weights: Floats, sizes: Floats, scratch: Scratch, iterations: int) -> None:
+def _grow(
+    tree: Tree, worlds: Worlds, weights: Floats, sizes: Floats, scratch: Scratch, iterations: int
+) -> None:
     nodes, spots = tree.nodes, tree.spots
     hero, size = spots[0].actor, 1
     nodes[0].parent = NOBODY

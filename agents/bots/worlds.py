@@ -36,7 +36,9 @@ class Worlds(NamedTuple):
 
 
 @compiled
-def sample_boards(board: int, own: int, round: int, count: int, rng: np.random.Generator) -> NDArray[np.int64]:
+def sample_boards(
+    board: int, own: int, round: int, count: int, rng: np.random.Generator
+) -> NDArray[np.int64]:
     """Board masks by sample and round. Cards come off one deck until it runs out, so that all show up evenly."""
     deck, size = np.empty(len(CARD_MASKS), dtype=np.int64), 0
     for card in CARD_MASKS:
