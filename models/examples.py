@@ -3,6 +3,8 @@
 from array import array
 from collections.abc import Mapping
 from dataclasses import dataclass
+from hashlib import blake2b
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -13,37 +15,48 @@ from ..engine.cards import HOLDING_INDEX
 from ..engine.evaluator import BEST_RANK, card_mask, hand_rank
 from ..engine.history import Played
 from ..schema import Hand
-from ..schema.hand import Cards
+from ..schema.hand import Cards, play_key
+from .experience import LIMITS
 from .features import FEATURES, features
 from .forest import Floats
 from .model import CALL, FOLD, RAISE, action_class
 from .paper import PAPER_CLASSES, paper_class
+from .situation import stack_behind
 from .sizes import measure, spot_of
 
 HIDDEN = NO_SIZE = -1
 _PAPER_INDEX = {name: at for at, name in enumerate(PAPER_CLASSES)} | {"fold": -1}
 
 
+PARTS = 5
+"""Hands are dealt into so many parts, for cross-validation."""
+NOBODY = 0
+"""The number of every anonymous player."""
+
+
 class Role(NamedTuple):
     """How a line is to be used."""
 
     who: int
-    """The player's number; all anonymous players have the same one."""
+    """The player's number."""
     in_pool: bool
     """Whether the line is part of a fair sample of everyone but the logs' owner."""
-    part: int
-    """Which part of the logs it is in, for cross-validation."""
 
 
 LINE = np.dtype(
     [
         ("who", "i4"),
         ("in_pool", "?"),
+        ("hand", "u8"),  # its `hand_mark`
         ("part", "i4"),
         ("holding", "i8"),  # an index into HOLDINGS, or HIDDEN
         ("showdown", "?"),
         ("dead", "i8"),  # the mask of the cards that are known to be elsewhere
         ("best", "i8"),  # the best rank that the hand can have had
+        ("limit", "i1"),
+        ("seats", "i1"),
+        ("stack", "f4"),  # effective, in big blinds, as is the ante
+        ("ante", "f4"),
     ]
 )
 DECISION = np.dtype(
@@ -71,6 +84,20 @@ class Examples:
     def of_lines(self, field: str) -> NDArray:
         """A field of `LINE`, for each decision."""
         return self.lines[field][self.decisions["line"]]
+
+    def take(self, kept: NDArray[np.bool_]) -> "Examples":
+        """A copy with only some of the lines."""
+        chosen = kept[self.decisions["line"]]
+        decisions = self.decisions[chosen]
+        decisions["line"] = (np.cumsum(kept) - 1)[decisions["line"]]
+        return Examples(self.rows[chosen], decisions, self.lines[kept], list(compress(self.boards, kept)))
+
+
+def hand_mark(hand: Hand) -> int:
+    """A short hash that is the same in every log of a hand, whichever cards that log shows."""
+    return int.from_bytes(
+        blake2b(f"{hand.id} {play_key(hand)}".encode(errors="replace"), digest_size=8).digest()
+    )
 
 
 def fair_holding(hand: Hand, seat: int) -> int:
@@ -100,7 +127,8 @@ class Collector:
     def add(self, played: Played, roles: Mapping[int, Role]) -> None:
         """Take the lines of the seats that have a role."""
         hand = played.hand
-        remaining = hand.remaining()
+        remaining, mark = hand.remaining(), hand_mark(hand)
+        ante = sum([post.dead for post in hand.posts if post.kind == "ante"]) / len(hand.seats)
         known = card_mask([*hand.board, *[card for seat in hand.seats for card in seat.cards]])
         lines: dict[int, int] = {}
         for view, action in decisions(hand, played.counts):
@@ -113,7 +141,10 @@ class Collector:
                 showdown = len(remaining) > 1 and seat in remaining
                 best = _best_possible(hand, seat, remaining) if holding == HIDDEN else BEST_RANK
                 dead = known ^ card_mask(hand.seats[seat].cards)
-                self._lines.append((*roles[seat], holding, showdown, dead, best))
+                stacks = [stack_behind(view, stack) for stack in view.setup.stacks]
+                stack = min(stacks.pop(seat), max(stacks)) / hand.big_blind
+                game = list(LIMITS).index(hand.rules.limit), len(hand.seats), stack, ante / hand.big_blind
+                self._lines.append((*roles[seat], mark, mark % PARTS, holding, showdown, dead, best, *game))
                 self._boards.append(hand.board)
             row, kind = features(view), action_class(action)
             spot = spot_of(row)
@@ -127,5 +158,5 @@ class Collector:
             self._rows.frombytes(row.tobytes())
 
     def examples(self) -> Examples:
-        rows = np.array(self._rows, dtype=np.float32).reshape(-1, len(FEATURES))
+        rows = np.frombuffer(self._rows, dtype=np.float32).reshape(-1, len(FEATURES))
         return Examples(rows, np.array(self._decisions, DECISION), np.array(self._lines, LINE), self._boards)

@@ -10,7 +10,7 @@ import numpy as np
 from ..engine import View
 from ..engine.compiled import compiled
 from .features import COLUMN, HOLDING_START
-from .forest import Floats, Forest, add_forest
+from .forest import Floats, Forest, add_forest, join
 from .model import ACTIONS, FOLD, RAISE, Model
 from .network import Network, logits
 from .sizes import CLASSES, spot_of, yardstick
@@ -40,6 +40,12 @@ class FieldModel(Model):
     def sizing(self, view: View, row: Floats) -> tuple[int, int, Sequence[float]]:
         spot = spot_of(row)
         return *yardstick(view, spot), self._sizes[spot]
+
+    def as_field(self, biases: Sequence[Floats]) -> "FieldModel":
+        """This model without the person, given the field's `first_bias` for each network."""
+        networks = [one._replace(first_bias=bias) for one, bias in zip(self.networks, biases, strict=True)]
+        forests = (join([], SIZES_START),) * len(self.forests)
+        return FieldModel(tuple(networks), forests, np.zeros_like(self.size_shifts), self.sizes)
 
     @functools.cached_property
     def _rounds(self) -> list[tuple]:

@@ -14,11 +14,11 @@ from ..engine.compiled import compiled
 from ..engine.evaluator import BEST_RANK, HOLDING_MASKS, card_mask, mask_rank
 from ..schema.hand import BOARD_SIZES
 from .card_features import BOARD, EVERY_HOLDING, card_rows
-from .examples import HIDDEN, NO_SIZE, Examples
+from .examples import HIDDEN, NO_SIZE, PARTS, Examples
 from .features import COLUMN, HOLDING_START
 from .field import SIZES_START, TO_CALL
 from .forest import Floats
-from .learner import Indices, to_chances
+from .learner import Indices, Learner, to_chances
 from .model import ACTIONS, FOLD, RAISE
 from .network import Network, logits
 
@@ -32,7 +32,9 @@ P = dict(short=4, long=12, pre=0.04, post=0.12, floor=0.02, size=1.0, bluff=0.3)
 
 
 @compiled
-def _candidates(ladders: NDArray[np.float64], kinds: Indices, limits: Indices, count: int, seed: int) -> Indices:
+def _candidates(
+    ladders: NDArray[np.float64], kinds: Indices, limits: Indices, count: int, seed: int
+) -> Indices:
     """Draw holdings from each line's ladder of running totals, among those that its limits allow."""
     np.random.seed(seed)
     drawn = np.empty((len(kinds), count), dtype=np.int64)
@@ -52,10 +54,18 @@ def _candidates(ladders: NDArray[np.float64], kinds: Indices, limits: Indices, c
 
 @compiled
 def _likelihood(
-    network: Network, biases: Floats, who: Indices, rows: Floats, decisions: np.ndarray, cards: Floats, places: Indices, sw: float
+    network: Network,
+    biases: Floats,
+    who: Indices,
+    rows: Floats,
+    decisions: np.ndarray,
+    cards: Floats,
+    places: Indices,
+    sw: float,
 ) -> Floats:
     result = np.empty((len(rows), cards.shape[1]), dtype=np.float32)
-    for at, row in enumerate(rows):
+    for at in range(len(rows)):
+        row = rows[at]
         scores = logits((*network[:4], biases[who[at]], *network[5:]), row, cards[places[at]])  # pyright: ignore
         size = decisions[at]["size_class"]
         for candidate in range(len(scores)):
@@ -67,13 +77,23 @@ def _likelihood(
     return result
 
 
-def by_networks(examples: Examples, who: Indices, networks: Sequence[tuple[Network, Floats]]) -> Likelihood:
-    """The likelihood under the networks for before and after the flop, each with its players' biases."""
+def by_members(examples: Examples, learners: Sequence[Learner]) -> Likelihood:
+    """The likelihood under the networks for before and after the flop.
+
+    Each line is judged by the member that never learned from it, so that a guess cannot confirm itself.
+    """
+    parts = examples.of_lines("part")
+    members = [[learner.member(part) for part in range(PARTS)] for learner in learners]
 
     def likelihood(chosen: Indices, cards: Floats, places: Indices) -> Floats:
-        decisions = examples.decisions[chosen]
-        network, biases = networks[int(decisions["round"][0] > 0)]
-        return _likelihood(tuple(network), biases, who[chosen], examples.rows[chosen], decisions, cards, places, P["size"])  # pyright: ignore
+        after = int(examples.decisions["round"][chosen[0]] > 0)
+        result = np.empty((len(chosen), cards.shape[1]), dtype=np.float32)
+        for part, (network, biases) in enumerate(members[after]):
+            inside = parts[chosen] == part
+            own = chosen[inside]
+            found = learners[after].who[own], examples.rows[own], examples.decisions[own]
+            result[inside] = _likelihood(tuple(network), biases, *found, cards, places[inside], P["size"])  # pyright: ignore
+        return result
 
     return likelihood
 
@@ -98,7 +118,11 @@ def by_strength(examples: Examples) -> Likelihood:
         if before[chosen[0]]:
             # A seat that has already put money in holds a range that is stronger than a random hand.
             percentile = np.searchsorted(_EQUITIES, card("equity_6")) / len(_EQUITIES)
-            strength, blur, bluffs = ((card("hs") + percentile) / 2) ** np.where(acted[chosen, None], 4, 1), P["pre"], P["floor"]
+            strength, blur, bluffs = (
+                ((card("hs") + percentile) / 2) ** np.where(acted[chosen, None], 4, 1),
+                P["pre"],
+                P["floor"],
+            )
         else:
             strength, blur, bluffs = (card("hs_loose") + card("ehs") ** 1.5) / 2, P["post"], P["bluff"]
         folds = 1 / (1 + np.exp((strength - rate[:, [FOLD]]) / blur))
@@ -109,8 +133,11 @@ def by_strength(examples: Examples) -> Likelihood:
 
     return likelihood
 
+
 from ..engine.preflop import preflop_column
+
 _EQUITIES = np.sort(np.array(preflop_column("players_6"))[HOLDING_CLASS])
+
 
 class HiddenCards:
     """The holdings now drawn for the hidden lines. `draw` writes their features into the examples' rows."""
@@ -151,7 +178,9 @@ class HiddenCards:
             kinds, seed = self._kinds[lines], int(self.rng.integers(2**31))
             candidates = _candidates(ladders, kinds, self._limits[lines], count * effort, seed)
             candidates[:, 0] = np.where(drawn[lines], self.holdings[lines], candidates[:, 0])
-            self._choose(lines, chosen, candidates, -np.log(proposals[kinds[:, None], candidates]), likelihood)
+            self._choose(
+                lines, chosen, candidates, -np.log(proposals[kinds[:, None], candidates]), likelihood
+            )
 
     def _choose(
         self, lines: Indices, chosen: Indices, candidates: Indices, scores: NDArray, likelihood: Likelihood

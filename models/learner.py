@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..engine.compiled import compiled
-from .examples import NO_SIZE, Examples
+from .examples import NO_SIZE, PARTS, Examples
 from .features import FEATURES, HOLDING_START
 from .field import CAN_RAISE, OUTPUTS, SIZES_START, TO_CALL, softmax
 from .forest import Floats
@@ -19,7 +19,7 @@ from .model import FOLD, RAISE
 from .network import Network, ramp
 
 Indices = NDArray[np.int64]
-MEMBERS = 5
+MEMBERS = PARTS
 """Each member leaves out one part of the logs, and so can be tested on it."""
 POOL = 0
 """The player whose vector is zero. Any line of the pool is sometimes shown as theirs."""
@@ -74,7 +74,11 @@ def _ramps(rows: Floats, settings: Settings) -> tuple[NDArray[np.int32], Floats,
 
 @compiled
 def _encode(
-    rows: Floats, chosen: Indices, ramps: tuple[NDArray[np.int32], Floats, Floats], means: Floats, inputs: Floats
+    rows: Floats,
+    chosen: Indices,
+    ramps: tuple[NDArray[np.int32], Floats, Floats],
+    means: Floats,
+    inputs: Floats,
 ) -> None:
     columns, lows, slopes = ramps
     values = np.empty(len(columns), dtype=np.float32)
@@ -98,7 +102,9 @@ def to_chances(scores: Floats, at: int, row: Floats, sized: bool) -> None:
 
 
 @compiled
-def _to_errors(scores: Floats, rows: Floats, decisions: np.ndarray, chosen: Indices, size_weight: float) -> None:
+def _to_errors(
+    scores: Floats, rows: Floats, decisions: np.ndarray, chosen: Indices, size_weight: float
+) -> None:
     """Turn logits into the slope of the log loss, in place."""
     for at, index in enumerate(chosen):
         size = decisions[index]["size_class"]
@@ -136,7 +142,9 @@ class Learner:
         own = [chosen[parts != member] for member in range(MEMBERS)]
         self._own = [indices if len(indices) else chosen for indices in own]
         self._in_pool = examples.of_lines("in_pool")
-        self._prior = (settings.shrink / np.maximum(np.bincount(who[chosen], minlength=who.max() + 1), 1)).astype(np.float32)
+        self._prior = (
+            settings.shrink / np.maximum(np.bincount(who[chosen], minlength=who.max() + 1), 1)
+        ).astype(np.float32)
         self._steps = 0
 
         sample = rng.permutation(chosen)[:20_000]
@@ -162,7 +170,11 @@ class Learner:
             pieces = zip(shapes.items(), np.split(flat, ends[:-1]), strict=True)
             return {name: piece.reshape(MEMBERS, *shape) for (name, shape), piece in pieces}
 
-        self.weights, self._slopes, decays = named(self._state[0]), named(self._state[1]), named(self._state[4])
+        self.weights, self._slopes, decays = (
+            named(self._state[0]),
+            named(self._state[1]),
+            named(self._state[4]),
+        )
         for name in ("first", "second", "last"):
             self.weights[name][:] = rng.normal(0, shapes[name][0] ** -0.5, self.weights[name].shape)
             decays[name][:] = 1
@@ -182,7 +194,11 @@ class Learner:
             self._find_slopes(chosen)
             self._steps += 1
             pace = min(self._steps / 30, 1) * (1 - (start + (stop - start) * step / steps))
-            _adam(self._state, np.float32(pace * settings.rate), np.float32(pace * settings.decay / max(per_pass, 10)))
+            _adam(
+                self._state,
+                np.float32(pace * settings.rate),
+                np.float32(pace * settings.decay / max(per_pass, 10)),
+            )
 
     def _find_slopes(self, chosen: Indices) -> None:
         weights, slopes, settings = self.weights, self._slopes, self.settings
@@ -200,23 +216,37 @@ class Learner:
         hidden *= gate
         deep = np.maximum(hidden @ weights["second"] + weights["second_bias"], 0)
         errors = deep @ weights["last"] + weights["last_bias"]
-        _to_errors(errors.reshape(-1, OUTPUTS), rows, self.examples.decisions, chosen.ravel(), settings.size_weight)
+        _to_errors(
+            errors.reshape(-1, OUTPUTS), rows, self.examples.decisions, chosen.ravel(), settings.size_weight
+        )
 
         ones = np.ones((1, chosen.shape[1]), dtype=np.float32)
-        for name, below, opened in (("last", deep, deep > 0), ("second", hidden, gate), ("first", inputs, None)):
+        for name, below, opened in (
+            ("last", deep, deep > 0),
+            ("second", hidden, gate),
+            ("first", inputs, None),
+        ):
             np.matmul(below.swapaxes(1, 2), errors, out=slopes[name])
             np.matmul(ones, errors, out=slopes[f"{name}_bias"])
             if opened is not None:
                 errors = errors @ weights[name].swapaxes(1, 2) * opened
         pulls = errors @ weights["first"][:, count:].swapaxes(1, 2) + self._prior[who][:, :, None] * traits
-        np.matmul((np.arange(len(self._prior))[:, None] == who[:, None, :]).astype(np.float32), pulls, out=slopes["players"])
+        np.matmul(
+            (np.arange(len(self._prior))[:, None] == who[:, None, :]).astype(np.float32),
+            pulls,
+            out=slopes["players"],
+        )
         slopes["players"][:, POOL] = 0
 
     def biases(self, members: slice) -> Floats:
         """(players, members * width): the `first_bias` that makes the network each player's."""
         weights, count = {name: array[members] for name, array in self.weights.items()}, len(self._means)
         first = weights["first"]
-        biases = weights["first_bias"] - self._means[None] @ first[:, :count] + weights["players"] @ first[:, count:]
+        biases = (
+            weights["first_bias"]
+            - self._means[None] @ first[:, :count]
+            + weights["players"] @ first[:, count:]
+        )
         return np.concatenate(list(biases), axis=1)
 
     def network(self, members: slice) -> Network:
@@ -231,3 +261,7 @@ class Learner:
             weights["last"] / np.float32(len(weights["last"])),
             weights["last_bias"].mean(axis=(0, 1)),
         )
+
+    def member(self, part: int) -> tuple[Network, Floats]:
+        """The member that left out a part of the logs, and its `biases`."""
+        return self.network(slice(part, part + 1)), self.biases(slice(part, part + 1))

@@ -50,7 +50,10 @@ def _add_rows(
         a, b, c, d = rows[at], rows[at + 1], rows[at + 2], rows[at + 3]
         fa, fb, fc, fd = factors[at], factors[at + 1], factors[at + 2], factors[at + 3]
         for unit in range(width):
-            pairs = fa * weights[a, unit] + fb * weights[b, unit], fc * weights[c, unit] + fd * weights[d, unit]
+            pairs = (
+                fa * weights[a, unit] + fb * weights[b, unit],
+                fc * weights[c, unit] + fd * weights[d, unit],
+            )
             sums[begin + unit] += pairs[0] + pairs[1]
     for at in range(count - count % 4, count):
         a, fa = rows[at], factors[at]

@@ -1,0 +1,69 @@
+"""Agents from `.clone` files."""
+
+import functools
+from collections.abc import Iterable
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from ..engine import Game
+from ..models.clone import Clone, MetaClone
+from ..models.clone_file import read_clone
+from ..schema import UsageError
+from .agent import Agent
+from .clone import CloneAgent
+from .meta import MetaAgent, SwitchRule
+
+
+def open_clone(path: str | Path) -> Clone | MetaClone:
+    """A checked `.clone`, read once however many agents are made from it."""
+    path = Path(path)
+    if not path.is_file():
+        return read_clone(path)
+    status = path.stat()
+    return _open(path, (status.st_ino, status.st_mtime_ns, status.st_size))
+
+
+@functools.lru_cache(maxsize=32)
+def _open(path: Path, _edition: tuple[int, ...]) -> Clone | MetaClone:
+    clone = read_clone(path)
+    if isinstance(clone, MetaClone):
+        try:
+            SwitchRule.of(clone.switch)
+        except UsageError as error:
+            raise UsageError(f"{path} is damaged, or of a newer version: {error}") from None
+    return clone
+
+
+def stored_agent(path: str | Path, settings: dict[str, Any] | None = None) -> Agent:
+    """A fresh agent. Settings can change a meta-agent's switch."""
+    clone, settings = open_clone(path), settings or {}
+    if isinstance(clone, Clone):
+        for key in settings:
+            raise UsageError(f"{Path(path).name} has no setting {key}: a clone takes only name")
+        return CloneAgent(clone)
+    same_switch = settings.get("switch", clone.switch["switch"]) == clone.switch["switch"]
+    rule = SwitchRule.of((clone.switch if same_switch else {}) | settings)
+    agent = MetaAgent([CloneAgent(tactic) for tactic in clone.tactics], **asdict(rule))
+    agent.name = clone.name
+    return agent
+
+
+def unfamiliar(paths: Iterable[str | Path | None], game: Game, seats: int) -> str | None:
+    """One warning for all the clones among these files that learned another game, or None."""
+    names: dict[str, None] = {}
+    differences: dict[str, str] = {}
+    for path in paths:
+        if path is None or Path(path).suffix.lower() != ".clone":
+            continue
+        clone = open_clone(Path(path).absolute())
+        for tactic in clone.tactics:
+            for text in tactic.experience.differences(game, seats):
+                names[clone.name] = None
+                differences.setdefault(text.partition(" (")[0], text)
+    if not names:
+        return None
+    return (
+        f"this game is unlike the hands that {', '.join(names)} learned from: {', '.join(differences.values())}."
+        " The play stays legal, but is a guess at what the person would do here"
+    )

@@ -1,0 +1,67 @@
+"""What a `.clone` file holds: one player's model, or several as the tactics of a meta-agent."""
+
+from dataclasses import dataclass
+from dataclasses import field as default
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..engine import Game
+from .experience import Experience
+from .field import FieldModel
+from .forest import Floats
+from .model import Model
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Clone:
+    name: str
+    site: str | None
+    """None for a pool that spans several sites."""
+    pool: bool = False
+    """Whether this is the typical opponent, and not a person."""
+    hands: int
+    decisions: int
+    experience: Experience
+    model: Model
+    field: FieldModel | None
+    """What the same training knew without the player's own part. The paper's method has none."""
+    base_rates: Floats
+    """(rounds, 2, actions): how often the player took each action, without and with a bet to face."""
+    base_sizes: Floats
+    """(spots, classes): how often the player chose each size."""
+    trained_on: NDArray[np.uint64]
+    """The `hand_mark` of each hand that it learned from, in ascending order."""
+    trust: dict[str, Any] = default(default_factory=dict)
+    profile: dict[str, Any] | None = None
+    """Free JSON about the person, for reports."""
+    provenance: dict[str, Any] = default(default_factory=dict)
+
+    @property
+    def method(self) -> str:
+        return self.model.method
+
+    @property
+    def game(self) -> Game:
+        return self.experience.game
+
+    @property
+    def tactics(self) -> tuple["Clone", ...]:
+        """Itself, so that a clone and a meta-agent can be gone through alike."""
+        return (self,)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class MetaClone:
+    name: str
+    tactics: tuple[Clone, ...]
+    switch: dict[str, Any]
+    """The fields of `agents.meta.SwitchRule`."""
+    provenance: dict[str, Any] = default(default_factory=dict)
+
+    @property
+    def game(self) -> Game:
+        """The game that most of the tactics learned."""
+        games = [tactic.game for tactic in self.tactics]
+        return max(games, key=games.count)

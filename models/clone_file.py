@@ -1,0 +1,286 @@
+"""Writing and reading `.clone` files: a zip of one JSON file and plain arrays. Opening one runs no code."""
+
+import io
+import json
+import math
+import zipfile
+import zlib
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..schema import ROUNDS, UsageError
+from ..schema.files import whole_file
+from .clone import Clone, MetaClone
+from .experience import LIMITS, Experience
+from .features import COLUMN, FEATURES
+from .field import OUTPUTS, FieldModel
+from .forest import LEAF, Forest
+from .model import ACTIONS
+from .network import Network
+from .paper import PAPER_CLASSES, PaperModel
+from .sizes import CLASSES, SPOTS
+
+FORMAT, VERSION = "holdemml-clone", 1
+MOST_BYTES = 512 << 20
+"""Of the file, and of its contents once unpacked."""
+MOST_JSON = 32 << 20
+MOST_TACTICS = 100
+_MOST_UNITS = 4096
+_LARGEST = 1e7
+"""No stored number is larger, so that no sum can overflow."""
+_INDEX = "clone.json"
+_NETWORKS = ("preflop", "postflop")
+
+
+def write_clone(clone: Clone | MetaClone, path: str | Path) -> None:
+    """Write the file, whole or not at all. The same clone gives the same bytes."""
+    index = {
+        "format": FORMAT,
+        "version": VERSION,
+        "name": clone.name,
+        "inputs": FEATURES,
+        "switch": clone.switch if isinstance(clone, MetaClone) else None,
+        "provenance": clone.provenance,
+        "tactics": [_describe(tactic) for tactic in clone.tactics],
+    }
+    members = {_INDEX: json.dumps(_plain(index), indent=1).encode()}
+    for at, tactic in enumerate(clone.tactics):
+        for name, array in _arrays(tactic).items():
+            np.save(stream := io.BytesIO(), np.ascontiguousarray(array), allow_pickle=False)
+            members[f"{at}/{name}.npy"] = stream.getvalue()
+    too_large = sum(map(len, members.values())) > MOST_BYTES or len(members[_INDEX]) > MOST_JSON
+    if too_large or len(clone.tactics) > MOST_TACTICS:
+        raise UsageError(f"{path} would be larger than a clone may be: combine fewer clones")
+    with whole_file(path) as scratch, zipfile.ZipFile(scratch, "w") as archive:
+        for name, data in members.items():
+            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
+
+
+def _plain(value: Any) -> Any:
+    """A value as strict JSON has it."""
+    if isinstance(value, dict):
+        return {str(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    if isinstance(value, np.generic | np.ndarray):
+        return _plain(value.tolist())
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    return value if value is None or isinstance(value, int | str) else str(value)
+
+
+def _describe(clone: Clone) -> dict[str, Any]:
+    names = ("name", "site", "pool", "method", "hands", "decisions", "trust", "profile", "provenance")
+    return {name: getattr(clone, name) for name in names} | {"game": clone.experience._asdict()}
+
+
+def _arrays(clone: Clone) -> dict[str, np.ndarray]:
+    arrays = {name: getattr(clone, name) for name in ("base_rates", "base_sizes", "trained_on")}
+    model = clone.model
+    assert isinstance(model, FieldModel | PaperModel)
+    for round, forest in zip(ROUNDS, model.forests, strict=True):
+        arrays |= {f"forest/{round}/{name}": array for name, array in forest._asdict().items()}
+    if isinstance(model, PaperModel):
+        return arrays | {"weak_fold": np.array([model.weak_fold], np.float32), "thresholds": model.thresholds}
+    for part, network, field in zip(_NETWORKS, model.networks, (clone.field or model).networks, strict=True):
+        parts = network._asdict() | {"field_bias": field.first_bias}
+        arrays |= {f"network/{part}/{name}": array for name, array in parts.items()}
+    return arrays | {"size_shifts": model.size_shifts, "sizes": model.sizes}
+
+
+class _Damaged(Exception):
+    pass
+
+
+def _require(holds: Any, what: str) -> None:
+    if not holds:
+        raise _Damaged(what)
+
+
+def read_clone(path: str | Path) -> Clone | MetaClone:
+    """Open a `.clone`, checking every size and index. A file that cannot be used raises UsageError."""
+    path = Path(path)
+    if not path.is_file():
+        raise UsageError(f"{path} is not a file: give a .clone that train or combine wrote")
+    too_large = UsageError(f"{path} is too large: a clone holds at most {MOST_BYTES >> 20} MB, unpacked")
+    if path.stat().st_size > MOST_BYTES:
+        raise too_large
+    with path.open("rb") as file:
+        try:
+            with zipfile.ZipFile(file) as archive:
+                if sum(member.file_size for member in archive.infolist()) > MOST_BYTES:
+                    raise too_large
+                return _read(archive, path)
+        except UsageError:
+            raise
+        except _Damaged as error:
+            cause = str(error)
+        except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError, OverflowError):
+            cause = "it cannot be unzipped"
+    raise UsageError(f"{path} is damaged or is not a clone ({cause}): copy it or train it again")
+
+
+def _member(archive: zipfile.ZipFile, name: str, most: int = MOST_BYTES) -> bytes:
+    _require(name in archive.NameToInfo, f"{name} is missing")
+    member = archive.getinfo(name)
+    _require(member.file_size <= most, f"{name} is too large")
+    _require(member.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED), f"{name} is oddly packed")
+    with archive.open(member) as stream:
+        return stream.read(member.file_size)  # no more than it declares, whatever it would unpack to
+
+
+def _get(record: dict[str, Any], key: str, *kinds: type | None) -> Any:
+    value = record.get(key)
+    _require((None if value is None else type(value)) in kinds, f"`{key}` is missing or of the wrong kind")
+    return value
+
+
+def _read(archive: zipfile.ZipFile, path: Path) -> Clone | MetaClone:
+    text = _member(archive, _INDEX, MOST_JSON)
+    try:
+        index = json.loads(text)
+    except (ValueError, RecursionError):
+        raise _Damaged(f"{_INDEX} is not JSON") from None
+    _require(isinstance(index, dict) and index.get("format") == FORMAT, f"{_INDEX} is of another format")
+    version = _get(index, "version", int)
+    if version > VERSION:
+        raise UsageError(f"{path} has the newer format {version}, and this reads {VERSION}: upgrade holdemml")
+    _require(version >= 1, "its version is below 1")
+    inputs, records = _get(index, "inputs", list), _get(index, "tactics", list)
+    _require(all(isinstance(name, str) for name in inputs), "`inputs` are not names")
+    for name in [name for name in inputs if name not in COLUMN]:
+        raise UsageError(f"{path} needs the input {name[:40]!r}, of a newer version: upgrade holdemml")
+    switch = _get(index, "switch", dict, None)
+    least, most = (1, 1) if switch is None else (2, MOST_TACTICS)
+    _require(least <= len(records) <= most, f"it has {len(records)} tactics")
+    columns = np.array([COLUMN[name] for name in inputs], dtype=np.int32)
+    tactics = tuple(_Tactic(archive, at, columns).clone(record) for at, record in enumerate(records))
+    if switch is None:
+        return tactics[0]
+    name, provenance = _get(index, "name", str), _get(index, "provenance", dict)
+    return MetaClone(name=name, tactics=tactics, switch=switch, provenance=provenance)
+
+
+def _experience(game: dict[str, Any]) -> Experience:
+    def triple(key: str, least: int, most: int, *kinds: type) -> Any:
+        values = _get(game, key, list)
+        sound = len(values) == 3 and all(type(value) in kinds for value in values)
+        _require(sound and least <= values[0] <= values[1] <= values[2] <= most, f"`{key}` is out of range")
+        return tuple(values)
+
+    limits, ante = _get(game, "limits", list), _get(game, "ante", int, float)
+    _require(limits and all(limit in list(LIMITS) for limit in limits), "`limits` are unknown")
+    _require(0 <= ante <= _LARGEST, "`ante` is out of range")
+    return Experience(
+        tuple(limits), triple("seats", 2, 10, int), triple("stacks", 1, 10**6, int, float), ante
+    )
+
+
+class _Tactic:
+    """Reads one model. Compiled code trusts its arrays, so everything that it will rely on is checked here."""
+
+    def __init__(self, archive: zipfile.ZipFile, number: int, columns: np.ndarray) -> None:
+        self._archive, self._number, self._columns = archive, number, columns
+
+    def array(self, name: str, *shape: int | None, kind: str = "<f4", least: float = -_LARGEST) -> np.ndarray:
+        """An array of this shape, in which None stands for any length."""
+        name = f"{self._number}/{name}.npy"
+        stream = io.BytesIO(_member(self._archive, name))
+        try:
+            np.lib.format.read_magic(stream)
+            found, by_column, dtype = np.lib.format.read_array_header_1_0(stream)
+        except Exception:  # numpy's parser has many ways to fail
+            raise _Damaged(f"{name} is not an array") from None
+        fits = len(found) == len(shape) and all(
+            0 <= have <= MOST_BYTES and want in (None, have) for have, want in zip(found, shape, strict=True)
+        )
+        data = stream.read()
+        _require(dtype == np.dtype(kind) and not by_column, f"{name} has the wrong type")
+        _require(fits and math.prod(found) * dtype.itemsize == len(data), f"{name} has the wrong shape")
+        array = np.frombuffer(data, dtype).reshape(found).copy()
+        if kind == "<f4":
+            _require(np.all((least <= array) & (array <= _LARGEST)), f"{name} has a number out of range")
+        return array
+
+    def _features(self, places: np.ndarray, name: str) -> np.ndarray:
+        """From places in the file's `inputs` to columns of this version's features."""
+        _require(np.all((places >= 0) & (places < len(self._columns))), f"{name} uses an input that it lacks")
+        return self._columns[places]
+
+    def forest(self, round: str, outputs: int, least: float) -> Forest:
+        name = f"forest/{round}"
+        roots, nodes = (
+            self.array(f"{name}/roots", None, kind="<i4"),
+            self.array(f"{name}/nodes", None, 3, kind="<i4"),
+        )
+        thresholds = self.array(f"{name}/thresholds", len(nodes))
+        values = self.array(f"{name}/values", None, outputs, least=least)
+        ends = np.append(roots, len(nodes)).astype(np.int64)
+        _require(ends[0] == 0 and np.all(np.diff(ends) > 0), f"{name} has a root out of place")
+        leaf = nodes[:, 0] == LEAF
+        # Each step goes forward within its own tree, so every walk ends.
+        here, end = np.flatnonzero(~leaf)[:, None], np.repeat(ends[1:], np.diff(ends))[~leaf, None]
+        _require(np.all((here < nodes[~leaf, 1:]) & (nodes[~leaf, 1:] < end)), f"{name} has a stray branch")
+        _require(np.all((nodes[leaf, 1] >= 0) & (nodes[leaf, 1] < len(values))), f"{name} has a stray leaf")
+        nodes[~leaf, 0] = self._features(nodes[~leaf, 0], name)
+        return Forest(roots, nodes, thresholds, values)
+
+    def network(self, part: str) -> tuple[Network, np.ndarray]:
+        """The player's network, and the field's bias for it."""
+        name = f"network/{part}"
+        columns = self._features(self.array(f"{name}/columns", None, kind="<i4"), name)
+        second = self.array(f"{name}/second", None, None, None)
+        members, width, narrow = second.shape
+        units = (members * width, members * narrow, len(columns) or 1)
+        _require(all(0 < count <= _MOST_UNITS for count in units), f"{name} has an impossible size")
+        order = np.argsort(columns, kind="stable")
+        network = Network(
+            columns[order],
+            self.array(f"{name}/lows", len(columns))[order],
+            self.array(f"{name}/slopes", len(columns))[order],
+            self.array(f"{name}/first", len(columns), members * width)[order],
+            self.array(f"{name}/first_bias", members * width),
+            second,
+            self.array(f"{name}/second_bias", members, narrow),
+            self.array(f"{name}/last", members, narrow, OUTPUTS),
+            self.array(f"{name}/last_bias", OUTPUTS),
+        )
+        return network, self.array(f"{name}/field_bias", members * width)
+
+    def models(self, method: str) -> tuple[FieldModel | PaperModel, FieldModel | None]:
+        _require(method in ("field", "paper"), "its method is unknown")
+        if method == "paper":
+            forests = tuple(self.forest(round, len(PAPER_CLASSES), 0) for round in ROUNDS)
+            weak_fold = self.array("weak_fold", 1, least=0).item()
+            _require(weak_fold <= 1, "weak_fold is above 1")
+            return PaperModel(forests, weak_fold, self.array("thresholds", len(ROUNDS))), None
+        networks, biases = zip(*map(self.network, _NETWORKS), strict=True)
+        model = FieldModel(
+            networks,
+            tuple(self.forest(round, len(ACTIONS), -_LARGEST) for round in ROUNDS),
+            self.array("size_shifts", len(SPOTS), CLASSES),
+            self.array("sizes", len(SPOTS), CLASSES - 1, least=0),
+        )
+        return model, model.as_field(biases)
+
+    def clone(self, record: Any) -> Clone:
+        _require(isinstance(record, dict), "a tactic is not an object")
+        model, field = self.models(_get(record, "method", str))
+        return Clone(
+            name=_get(record, "name", str),
+            site=_get(record, "site", str, None),
+            pool=_get(record, "pool", bool),
+            hands=_get(record, "hands", int),
+            decisions=_get(record, "decisions", int),
+            experience=_experience(_get(record, "game", dict)),
+            model=model,
+            field=field,
+            base_rates=self.array("base_rates", len(ROUNDS), 2, len(ACTIONS), least=0),
+            base_sizes=self.array("base_sizes", len(SPOTS), CLASSES, least=0),
+            trained_on=self.array("trained_on", None, kind="<u8"),
+            trust=_get(record, "trust", dict),
+            profile=_get(record, "profile", dict, None),
+            provenance=_get(record, "provenance", dict),
+        )

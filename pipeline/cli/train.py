@@ -1,0 +1,56 @@
+"""The `train` and `evaluate` commands."""
+
+from enum import StrEnum
+from typing import Annotated, Any
+
+from typer import Option
+
+from ..console import print_json
+from .options import Json, OutFolder, Seed, Sources, parallel, reads
+
+
+class Method(StrEnum):
+    field = "field"
+    paper = "paper"
+
+
+@parallel
+@reads
+def train(
+    sources: Sources,
+    output: OutFolder,
+    player: Annotated[list[str] | None, Option(metavar="NAME", help="Clone NAME or SITE/NAME.")] = None,
+    top: Annotated[int | None, Option(min=0, metavar="N", help="Clone the N best; 0 for all.")] = None,
+    min_hands: Annotated[int, Option(min=0, metavar="N", help="The hands that the best must have.")] = 500,
+    pool: Annotated[bool, Option("--pool", help="Clone the typical opponent.")] = False,
+    method: Annotated[Method, Option(help="`paper` is HoldemML as published.")] = Method.field,
+    holdout: Annotated[
+        float, Option(metavar="SHARE", help="Set aside this share of each player's latest hands, as a test.")
+    ] = 0.0,
+    seed: Seed = 0,
+    as_json: Json = False,
+    *,
+    reading: Any,
+) -> None:
+    """Clone players: by default the logs' owner and the best five."""
+    from .. import train as stage
+
+    trained = stage.train(
+        sources,
+        output,
+        players=player or (),
+        top=top,
+        pool=pool,
+        method=method.value,
+        holdout=holdout,
+        min_hands=min_hands,
+        seed=seed,
+        reading=reading,
+    )
+    if as_json:
+        print_json({"clones": [one.summary() for one in trained], "provenance": trained[0].clone.provenance})
+    else:
+        stage.print_trained(trained)
+
+
+COMMANDS = [train]
