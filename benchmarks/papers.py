@@ -208,7 +208,7 @@ def golbert(options: argparse.Namespace) -> None:
 
 def mcgain(options: argparse.Namespace) -> None:
     section = Section("McGain", LIMIT, options)
-    agents = ["bayesian", "bayesian,sandbag=off,bluff=off"]
+    agents = ["bayesian", "bayesian,sandbagging=off,bluffing=off"]
     # The report's own sessions have 1,000 hands, and there are 20 of them.
     result = section.play(agents, runs=5 * options.size, deals=-(-options.deals // 2))
     section.claim("Sandbagging and bluffing beat the same player without them", by_run(result)[0])

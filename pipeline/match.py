@@ -5,19 +5,19 @@ from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
 
-from ..agents.arena import play_match
+from ..agents.arena import plan, play_match
 from ..agents.intervals import ENOUGH_RUNS, Rate
 from ..agents.loading import AgentLike, default_game, recipes
 from ..agents.results import MatchResult
+from ..agents.stored import unfamiliar
 from ..agents.transcript import transcript
 from ..engine import Game
 from ..engine.game import TableOptions
+from ..models.experience import LIMITS
 from ..parsers.writers import write_hands, writer_for
 from ..schema.files import check_outputs, csv_text, whole_file
 from .console import number, percent, print_table, progress, say, warn
 from .plots import picture_format, plot_match
-
-_LIMITS = {"no": "no-limit", "pot": "pot-limit", "fixed": "fixed-limit"}
 
 
 def match(
@@ -37,13 +37,14 @@ def match(
     """Play the game that the clones came from, with `table` on top. See `agents.play_match` for the rest."""
     found = recipes(agents)
     game = (table or TableOptions()).apply(default_game(found))
-    if len({recipe.game.rules.limit for recipe in found if recipe.game} | {game.rules.limit}) > 1:
-        warn(f"the match is {_LIMITS[game.rules.limit]}, which is not the game that every clone learned")
     if log:
         writer_for(log)
     if plot:
         picture_format(plot)
     check_outputs([log, plot, csv], [r.path for r in found if r.path])
+    plan(found, game, hands, runs=runs, seed=seed, round_robin=round_robin)  # a wrong call gets one line
+    if unlike := unfamiliar([recipe.path for recipe in found], game, 2 if round_robin else len(found)):
+        warn(unlike)
 
     with progress("Playing", hands) as advance:
         result = play_match(
@@ -88,7 +89,7 @@ def write_csv(result: MatchResult, path: str | Path) -> None:
 
 def describe_game(game: Game) -> str:
     """The game in a few words, with amounts in big blinds."""
-    parts = [_LIMITS[game.rules.limit], f"stacks of {game.stack / game.big_blind:g} bb"]
+    parts = [LIMITS[game.rules.limit], f"stacks of {game.stack / game.big_blind:g} bb"]
     if game.ante:
         parts.append(f"an ante of {game.ante / game.big_blind:g} bb")
     if game.straddle:
