@@ -1,0 +1,193 @@
+"""A Gymnasium environment: one seat at the table of a match. Importing this module registers it."""
+
+import math
+import sys
+from collections.abc import Iterable, Sequence
+from os import PathLike
+from typing import Any, get_args
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..engine import Move, View
+from ..engine.counts import STRANGER
+from ..engine.deal import Deal
+from ..engine.game import TableOptions
+from ..engine.view import CALL, FOLD
+from ..models.features import FEATURES, features
+from ..schema import UsageError
+from ..schema.hand import Limit
+from .agent import Agent
+from .faults import IllegalAnswer
+from .loading import AgentLike, Recipe, default_game, recipes
+from .seating import Seating, choose
+from .transcript import situation, transcript
+
+try:
+    import gymnasium
+    from gymnasium import spaces
+except ModuleNotFoundError as error:
+    raise ModuleNotFoundError(
+        "the environment needs Gymnasium: install holdemml with its rl extra, as in pip install '.[rl]'",
+        name=error.name,
+    ) from None
+
+__all__ = ["FEATURES", "SIZES", "HoldemEnv", "action_mask", "features", "menu"]
+
+SIZES = (0.5, 1.0, 2.0)
+"""The default raises between the least and the most, as shares of the pot after calling."""
+_LARGEST = 1e13
+"""Above any feature at the deepest table that can be set."""
+
+Observation = NDArray[np.float32]
+
+
+def menu(view: View, sizes: Sequence[float] = SIZES) -> list[Move]:
+    """The legal move that each action makes: fold, call, the least raise, each of `sizes`, and the most."""
+    return [view.fold(), CALL, view.raise_to(0), *map(view.raise_pot, sizes), view.all_in()]
+
+
+def action_mask(moves: Sequence[Move]) -> NDArray[np.int8]:
+    """1 for each action of a `menu` that does what it says, and is not the same as an earlier raise."""
+    raises = [move.kind == "raise" and move not in moves[:at] for at, move in enumerate(moves)]
+    return np.array([moves[0] == FOLD, True, *raises[2:]], dtype=np.int8)
+
+
+class HoldemEnv(gymnasium.Env[Observation, np.int64]):
+    """An episode is a hand, and its one reward is the net in big blinds.
+
+    The table's options are those of `match`, in big blinds, with `rake` as a share. `reset(seed=...)`
+    seats fresh opponents; `reset()` moves the button and deals on, and they keep what they have learned.
+    """
+
+    metadata = {"render_modes": ["ansi"], "render_fps": 1}  # noqa: RUF012
+
+    def __init__(
+        self,
+        opponents: AgentLike | Iterable[AgentLike] = "call",
+        *,
+        limit: Limit | None = None,
+        stack: float | None = None,
+        ante: float | None = None,
+        straddle: bool = False,
+        rake: float = 0.0,
+        rake_cap: float | None = None,
+        sizes: Sequence[float] = SIZES,
+        render_mode: str | None = None,
+    ) -> None:
+        several = isinstance(opponents, Iterable) and not isinstance(opponents, str | PathLike)
+        self._recipes = recipes([Recipe("learner", Agent), *(opponents if several else [opponents])])  # pyright: ignore
+        if not 2 <= len(self._recipes) <= 10:
+            raise UsageError(f"the table takes 1 to 9 opponents, not {len(self._recipes) - 1}")
+        if any(recipe.outside for recipe in self._recipes):
+            raise UsageError("an outside bot can only play in a match: choose other opponents")
+        if limit not in (None, *get_args(Limit)):
+            raise UsageError(f"{limit!r} is not a limit: choose from {', '.join(get_args(Limit))}")
+        if not all(0 < size < math.inf for size in sizes):
+            raise UsageError("sizes are shares of the pot above 0, such as (0.5, 1.0)")
+        if render_mode not in (None, "ansi"):
+            raise UsageError(f"{render_mode!r} is not a render mode: the only one is 'ansi'")
+        table = TableOptions(
+            limit=limit, stack=stack, ante=ante, straddle=straddle, rake=rake, rake_cap=rake_cap
+        )
+        self.game = table.apply(default_game(self._recipes))
+        self.sizes, self.render_mode = tuple(sizes), render_mode
+        self.observation_space = spaces.Box(-1.0, _LARGEST, (len(FEATURES),), np.float32)
+        self.action_space = spaces.Discrete(len(self.sizes) + 4)
+        self._agents: list[Agent] = []
+        self._playing = False
+        self._hands = 0
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
+        """Deal a hand. `options={"rotation": k}` starts afresh with the seats of a match's seating k."""
+        super().reset(seed=seed)
+        rotation = (options or {}).get("rotation")
+        if seed is not None or rotation is not None or not self._agents:
+            self._sit_down(int(self.np_random.integers(2**63)) if seed is None else seed, rotation or 0)
+        while self._playing:  # The opponents hear how an abandoned hand ends.
+            self.step(0)
+        self._order, self._cut = next(self._deals)
+        names = [self._recipes[at].name for at in self._order]
+        setup = self.game.setup(names, [self._counts[at] for at in self._order])
+        listeners = {
+            seat: self._agents[at].observe
+            for seat, at in enumerate(self._order)
+            if type(self._agents[at]).observe is not Agent.observe
+        }
+        self._deal = Deal(self.game, setup, self._cut.holdings, self._cut.board, listeners)
+        self._seat, self._playing = self._order.index(0), True
+        self._hands += 1
+        return self._play_to_turn()
+
+    def step(self, action: np.int64 | int) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        """A masked action makes the nearest legal move."""
+        if not self._playing:
+            raise gymnasium.error.ResetNeeded("the hand is over: call reset() to deal the next")
+        if not self.action_space.contains(action):
+            raise UsageError(
+                f"{action!r} is not an action: choose a whole number from 0 to {len(self._menu) - 1}"
+            )
+        deal = self._deal
+        if deal.actor is not None:
+            deal.act(self._menu[int(action)])
+        observation, info = self._play_to_turn()
+        if deal.actor is not None:
+            return observation, 0.0, False, False, info
+        self._playing = False
+        for at, added in zip(self._order, deal.table.counts(), strict=True):
+            self._counts[at] = self._counts[at].plus(added)
+        return observation, deal.nets[self._seat] / self.game.big_blind, True, False, info
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """The mask under the name that Stable-Baselines3's MaskablePPO looks for."""
+        return action_mask(self._menu).astype(np.bool_)
+
+    @property
+    def view(self) -> View | None:
+        """The learner's decision, or None when it has none."""
+        return self._deal.view() if self._playing and self._deal.actor is not None else None
+
+    def render(self) -> str | None:  # pyright: ignore[reportIncompatibleMethodOverride]
+        """The hand so far as text, with everyone's cards."""
+        if not self.render_mode or not self._hands:
+            return None
+        over = self._deal.actor is None
+        return transcript(self._deal.hand(str(self._hands))) if over else situation(self._deal)
+
+    def _sit_down(self, seed: int, rotation: int) -> None:
+        seating = Seating(
+            agents=tuple(range(len(self._recipes))),
+            recipes=tuple(self._recipes),
+            game=self.game,
+            seed=seed,
+            run=0,
+            stream=0,
+            rotation=rotation,
+            first=1,
+            hands=sys.maxsize,
+        )
+        self._deals, self._counts = seating.deals(), [STRANGER] * len(self._recipes)
+        self._agents, self._playing, self._hands = [recipe.make() for recipe in self._recipes], False, 0
+        for agent, recipe, own_seed in zip(self._agents, self._recipes, seating.seeds(), strict=True):
+            agent.name = recipe.name
+            agent.start(own_seed)
+
+    def _play_to_turn(self) -> tuple[Observation, dict[str, Any]]:
+        deal = self._deal
+        while deal.actor not in (None, self._seat):
+            view = deal.view()
+            agent = self._agents[self._order[view.seat]]
+            try:
+                deal.act(choose(agent.policy(view), view, self._cut)[0])
+            except IllegalAnswer as error:
+                raise UsageError(f"in hand {self._hands}, {agent.name} {error}") from None
+        if view := self.view:
+            observation, self._menu = features(view), menu(view, self.sizes)
+        else:
+            observation, self._menu = np.zeros(len(FEATURES), np.float32), [CALL] * (len(self.sizes) + 4)
+        return observation, {"action_mask": action_mask(self._menu)}
+
+
+gymnasium.register("Holdem-v0", entry_point=f"{__name__}:HoldemEnv")
