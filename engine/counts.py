@@ -1,7 +1,7 @@
 """A player's running counts: what the table knows of them from earlier hands."""
 
 from collections.abc import Sequence
-from operator import add
+from functools import lru_cache
 from typing import NamedTuple
 
 from ..schema import Action
@@ -41,7 +41,10 @@ class Counts(NamedTuple):
     folds: int = 0
 
     def plus(self, other: Sequence[int]) -> "Counts":
-        return Counts._make(map(add, self, other))
+        # Spelled out, as a match adds these for every seat of every hand.
+        a, b, c, d, e, f, g, h = self
+        s, t, u, v, w, x, y, z = other
+        return tuple.__new__(Counts, (a + s, b + t, c + u, d + v, e + w, f + x, g + y, h + z))
 
     @property
     def vpip(self) -> float | None:
@@ -73,9 +76,22 @@ class Counts(NamedTuple):
 STRANGER = Counts()
 
 
+# While a hand is counted, a seat's counts are the digits of one integer, which is far quicker than a list.
+_BITS = 16
+_VPIP_CHANCE, _VPIP, _PFR_CHANCE, _PFR, _RAISE, _CALL, _BET_FACED, _FOLD = (
+    1 << _BITS * at for at in range(8)
+)
+_RAISED_PREFLOP = _VPIP_CHANCE | _VPIP | _PFR_CHANCE | _PFR
+
+
+@lru_cache(maxsize=4096)
+def _unpacked(digits: int) -> Counts:
+    return Counts._make([digits >> _BITS * at & (1 << _BITS) - 1 for at in range(8)])
+
+
 def count_actions(seats: int, actions: Sequence[Action], could_raise: Sequence[bool]) -> list[Counts]:
     """Each seat's counts for one hand. Posts and straddles are not voluntary; nor is an inferred action."""
-    rows = [[0] * 8 for _ in range(seats)]
+    rows = [0] * seats
     bet_round = 0
     for (round, seat, kind, _, inferred), raise_open in zip(actions, could_raise, strict=True):
         raised = kind == "raise" or kind == "bet"
@@ -86,17 +102,17 @@ def count_actions(seats: int, actions: Sequence[Action], could_raise: Sequence[b
             continue
         row = rows[seat]
         if raised:
-            row[4] += 1
+            row += _RAISE
         elif kind == "call":
-            row[5] += 1
-        if round == 0:
-            row[0] = 1
-            if raised:
-                row[1] = row[2] = row[3] = 1
-            else:
-                row[1] |= kind == "call"
-                row[2] |= raise_open
-        elif faced:
-            row[6] += 1
-            row[7] += kind == "fold"
-    return list(map(Counts._make, rows))
+            row += _CALL
+        if round:
+            if faced:
+                row += _BET_FACED + _FOLD if kind == "fold" else _BET_FACED
+        elif raised:
+            row |= _RAISED_PREFLOP
+        else:
+            row |= _VPIP_CHANCE | _PFR_CHANCE if raise_open else _VPIP_CHANCE
+            if kind == "call":
+                row |= _VPIP
+        rows[seat] = row
+    return list(map(_unpacked, rows))

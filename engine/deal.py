@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from operator import sub
 from random import Random
 
 from ..schema import Action, Fee, Hand, Payment, Seat
@@ -67,12 +68,13 @@ class Deal:
     def act(self, move: Move) -> Action:
         """Make the actor's move. An illegal one raises RuleError and changes nothing."""
         table = self.table
+        kind, total = move
         if self._listeners:
             view = table.view((), self.board)
-            action = table.act(move)
+            action = table.play(kind, total)
             self._tell(Acted(view, action))
         else:
-            action = table.act(move)
+            action = table.play(kind, total)
         if table.round != self._round or table.actor is None:
             self._advance()
         return action
@@ -93,11 +95,11 @@ class Deal:
     def _settle(self) -> None:
         table = self.table
         self.pots = build_pots(table)
-        self.rake = self.game.rake_on(sum([pot.amount for pot in self.pots]), table.round)
-        if self.rake:
+        if self.game.rake:
+            self.rake = self.game.rake_on(sum([pot.amount for pot in self.pots]), table.round)
             self.pots = take_fee(self.pots, self.rake)
         self.wins = award(self.pots, self.holdings, [self.board], table.setup.rules.chip)
-        self.nets = [won - paid for won, paid in zip(self.wins, table.paid, strict=True)]
+        self.nets = list(map(sub, self.wins, table.paid))
         if returned := table.uncalled():
             self.nets[returned.seat] += returned.amount
         if self._listeners:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from ..schema import Post, Rules, UsageError
 from ..schema.hand import Limit, PostKind
@@ -50,6 +51,13 @@ class Game:
         if not 2 <= seats <= 10:
             raise UsageError(f"a table seats 2 to 10 players, not {seats}")
         stacks = (self.stack,) * seats if stacks is None else tuple(stacks)
+        counts = (STRANGER,) * seats if counts is None else tuple(counts)
+        posts = self._posts(stacks)
+        return Setup(tuple(names), stacks, self.small_blind, self.big_blind, posts, self.rules, counts)
+
+    @lru_cache(maxsize=16)  # noqa: B019 (a game is a few numbers, and a match asks for every hand)
+    def _posts(self, stacks: tuple[int, ...]) -> tuple[Post, ...]:
+        seats = len(stacks)
         antes = [min(self.ante, stack) for stack in stacks]
         posts = [Post(seat, "ante", 0, ante) for seat, ante in enumerate(antes) if ante]
         small, big = (1, 0) if seats == 2 and self.rules.button_posts_small_blind else (0, 1)
@@ -60,8 +68,7 @@ class Game:
         if self.straddle and seats > 2 and stacks[2] - antes[2] >= self.straddle:
             blinds.append((2, "straddle", self.straddle))
         posts += [Post(seat, kind, min(due, stacks[seat] - antes[seat])) for seat, kind, due in blinds]
-        counts = (STRANGER,) * seats if counts is None else tuple(counts)
-        return Setup(tuple(names), stacks, self.small_blind, self.big_blind, tuple(posts), self.rules, counts)
+        return tuple(posts)
 
     def rake_on(self, pot: int, round: int) -> int:
         """The rake on a pot that was won in a round."""

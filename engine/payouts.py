@@ -18,12 +18,13 @@ def check_payouts(hand: Hand, table: Table) -> None:
 
     pot = table.pot - (returned.amount if returned else 0)
     won = [0] * len(hand.seats)
-    fees = 0
+    fees, negative = 0, False
     for seat, amount in hand.wins:
         won[seat] += amount
     for fee in hand.fees:
         fees += fee.amount or 0
-    if min(won) < 0 or any((fee.amount or 0) < 0 for fee in hand.fees):
+        negative |= (fee.amount or 0) < 0
+    if min(won) < 0 or negative:
         raise MoneyError("the money does not balance: a fee or a win is negative")
     if sum(won) + fees != pot:
         raise MoneyError(

@@ -18,8 +18,10 @@ def build_pots(table: Table) -> list[Pot]:
     """The main pot, then the side pots, once the betting is over. The uncalled bet is in none of them."""
     returned = table.uncalled()
     total = table.pot - (returned.amount if returned else 0)
+    if table.folded.count(False) == 1:
+        return [Pot(total, (table.folded.index(False),))]
     seats = [seat for seat, folded in enumerate(table.folded) if not folded]
-    if len(seats) == 1 or all(table.stacks[seat] for seat in seats):
+    if all(table.stacks) or all(table.stacks[seat] for seat in seats):
         return [Pot(total, tuple(seats))]
 
     live = [paid - dead for paid, dead in zip(table.paid, table.dead, strict=True)]

@@ -23,7 +23,7 @@ def setup_of(hand: Hand, counts: Sequence[Counts] | None = None) -> Setup:
         tuple(hand.posts),
         hand.rules,
         (STRANGER,) * len(hand.seats) if counts is None else tuple(counts),
-        sum([amount for _, seat, amount in hand.transfers if seat is None]),
+        sum([amount for _, seat, amount in hand.transfers if seat is None]) if hand.transfers else 0,
     )
 
 
@@ -43,15 +43,17 @@ def replay(hand: Hand) -> Table:
 
     Raises RuleError or MoneyError.
     """
-    _check_seats(hand)
-    table = Table(setup_of(hand))
+    setup = setup_of(hand)
+    _check_seats(hand, setup)
+    table = Table(setup)
     _check_posts(hand, table)
+    play, kinds = table.play, MOVE_KINDS.get
     for index, action in enumerate(hand.actions):
         round, seat, kind, amount, inferred = action
         try:
             if seat != table.actor or round != table.round:
                 raise RuleError(_out_of_turn(hand, table, action))
-            made = table.play(MOVE_KINDS.get(kind, kind), amount, inferred)
+            made = play(kinds(kind, kind), amount, inferred)
             if made != action:
                 raise RuleError(_misstated(hand, action, made))
         except RuleError as error:
@@ -63,18 +65,19 @@ def replay(hand: Hand) -> Table:
     return table
 
 
-def _check_seats(hand: Hand) -> None:
+def _check_seats(hand: Hand, setup: Setup) -> None:
     seats = len(hand.seats)
     if not 2 <= seats <= 10:
         raise RuleError(f"a hand needs 2 to 10 players, not {seats}")
-    names = {seat.name for seat in hand.seats}
+    names = set(setup.names)
     if len(names) < seats or "" in names:
         raise RuleError("a player has no name, or sits twice")
     if hand.big_blind <= 0:
         raise RuleError("the big blind is not above zero")
-    for seat in hand.seats:
-        if seat.stack is not None and not 0 < seat.stack < UNKNOWN_STACK:
-            raise RuleError(f"{seat.name} is dealt in with a stack of {hand.money(seat.stack)}")
+    if min(setup.stacks) <= 0 or max(setup.stacks) >= UNKNOWN_STACK:
+        for seat in hand.seats:
+            if seat.stack is not None and not 0 < seat.stack < UNKNOWN_STACK:
+                raise RuleError(f"{seat.name} is dealt in with a stack of {hand.money(seat.stack)}")
     for record in (*hand.posts, *hand.wins, *hand.transfers):
         if record.seat is not None and not 0 <= record.seat < seats:
             raise RuleError(f"money is put down to seat {record.seat}, which is not at the table")
@@ -114,7 +117,7 @@ def _check_cards(hand: Hand, table: Table) -> None:
     cards = list(hand.board)
     for seat in hand.seats:
         if seat.cards or seat.shown:
-            if len(seat.cards) > 2 or not set(seat.shown) <= set(seat.cards):
+            if len(seat.cards) > 2 or (seat.shown and not set(seat.shown) <= set(seat.cards)):
                 raise RuleError(f"{seat.name} has more than two hole cards")
             cards += seat.cards
     size = BOARD_SIZES[table.round]

@@ -32,6 +32,8 @@ class Table:
         self.pot = setup.house_money
         self.actions: list[Action] = []
         self.could_raise: list[bool] = []
+        self.calls: list[int] = []
+        """For each action, what a call would have cost."""
         self.actor: int | None = None
         self.to_call = self.min_raise = self.max_raise = 0
         self._in_hand = seats
@@ -39,40 +41,39 @@ class Table:
         self._may_cover = rules.short_raise_may_cover
         self._sizes = rules.bet_sizes or (big_blind, big_blind, 2 * big_blind, 2 * big_blind)
 
+        stacks, bets = self.stacks, self.bets
         last_blind, straddle, high = -1, 0, 0
         for seat, kind, live, dead in setup.posts:
-            if live + dead > self.stacks[seat]:
+            if live + dead > stacks[seat]:
                 raise RuleError(f"{setup.names[seat]} posts more than their stack")
-            self.stacks[seat] -= live + dead
-            self.bets[seat] += live
+            stacks[seat] -= live + dead
+            bets[seat] += live
             self.paid[seat] += live + dead
             self.dead[seat] += dead
             self.pot += live + dead
             if kind == "straddle":
-                last_blind, straddle = seat, self.bets[seat]
+                last_blind, straddle = seat, bets[seat]
             elif kind == "big_blind":
                 # A big blind who is all-in for less still sets the full price for the others.
                 high = big_blind
                 last_blind = last_blind if straddle else seat
             elif kind == "small_blind" and last_blind < 0:
                 last_blind = seat
-        self._open_round(last_blind + 1, max(high, *self.bets))
+        order = [*range(last_blind + 1, seats), *range(last_blind + 1)]
+        # Those who can still bet, the next to act first. The first `_waiting` of them have a turn to come.
+        self._players = order if all(stacks) else [seat for seat in order if stacks[seat]]
+        self._open_round(max(high, *bets))
         if straddle > self._step and rules.straddle_sets_raise and not self._fixed:
             self._step = straddle
         self._next_turn()
 
-    def _open_round(self, first: int, high: int) -> None:
-        stacks, folded = self.stacks, self.folded
-        seats = len(stacks)
-        order = [*range(first, seats), *range(first)] if first else range(seats)
-        # Those who can still bet, the next to act first. The first `_waiting` of them have a turn to come.
-        self._players = [seat for seat in order if stacks[seat] and not folded[seat]]
+    def _open_round(self, high: int) -> None:
         self._waiting = len(self._players)
         self._high = self._full_bet = high
         self._step = self._sizes[self.round] if self._fixed else self.setup.big_blind
         caps = self.setup.rules.max_raises
         self._raises_left = caps[self.round] if caps else -1
-        self._acted_at = [-1] * seats
+        self._acted_at = [-1] * len(self.stacks)
 
     def _next_turn(self) -> None:
         players = self._players
@@ -95,8 +96,8 @@ class Table:
                 break
             self.round += 1
             self.bets = [0] * len(self.bets)
-            self._open_round(0, 0)
-            players = self._players
+            players.sort()
+            self._open_round(0)
         self.actor = None
         self.to_call = self.min_raise = self.max_raise = 0
 
@@ -147,15 +148,15 @@ class Table:
         seat = self.actor
         if seat is None:
             raise RuleError("an action comes after the betting is over")
-        if kind == "raise":
+        if kind == "fold":
+            self.folded[seat] = True
+            self._in_hand -= 1
+            total = 0
+        elif kind == "raise":
             if not 0 < self.min_raise <= total <= self.max_raise:
                 self._check_raise(seat, total)
             kind = "raise" if self._high else "bet"
             self._note_raise(total)
-        elif kind == "fold":
-            self.folded[seat] = True
-            self._in_hand -= 1
-            total = 0
         elif kind != "call":
             raise RuleError(f"{kind!r} is not a move: use fold, call or raise")
         elif self.to_call:
@@ -176,6 +177,7 @@ class Table:
         action = _record(Action, (self.round, seat, kind, total, inferred))
         self.actions.append(action)
         self.could_raise.append(self.min_raise > 0)
+        self.calls.append(self.to_call)
         self._next_turn()
         return action
 
@@ -219,7 +221,7 @@ class Table:
 
     def uncalled(self) -> Payment | None:
         """The part of the largest bet that nobody matched."""
-        return uncalled(list(map(sub, self.paid, self.dead)))
+        return uncalled(list(map(sub, self.paid, self.dead)) if any(self.dead) else self.paid)
 
     def copy(self) -> "Table":
         """A table that can be played on without touching this one."""
@@ -241,4 +243,4 @@ class Table:
 def uncalled(live: list[int]) -> Payment | None:
     """The uncalled bet, given the live chips that each seat put in."""
     second, top = sorted(live)[-2:]
-    return Payment(live.index(top), top - second) if top > second else None
+    return _record(Payment, (live.index(top), top - second)) if top > second else None
