@@ -15,6 +15,7 @@ from ..schema.files import check_outputs, file_name
 from .archive import Archive, open_archive
 from .console import note, number, percent, print_table, progress, say
 from .lessons import POOL_NAME, gather
+from .profile import profiles
 from .provenance import provenance
 from .rank import best_players
 
@@ -90,8 +91,10 @@ def train(
     }
     arguments = {"method": method, "holdout": holdout, "top": top, "pool": pool} | filters
     source = provenance(arguments, seed, inputs)
+    described = profiles(archive, chosen, pool=pool)
     trained = [
-        Trained(replace(clone, provenance=source), path) for clone, path in zip(clones, paths, strict=True)
+        Trained(replace(clone, provenance=source, profile=described[who]), path)
+        for clone, path, who in zip(clones, paths, [*chosen, *[None] * pool], strict=True)
     ]
     for clone, path in trained:
         write_clone(clone, path)
@@ -118,16 +121,22 @@ def _best(archive: Archive, top: int, min_hands: int, *, required: bool) -> list
     return active
 
 
+def mostly_anonymous(archive: Archive) -> bool:
+    """Whether half of the seats or more have passing names, so that the pool is the opponent to know."""
+    return (
+        sum(2 * batch["anonymous"].true_count - len(batch) for batch in archive.results(["anonymous"])) >= 0
+    )
+
+
 def _by_default(archive: Archive, min_hands: int) -> tuple[list[Player], bool]:
-    owners, anonymous, seats = Counter[Player](), 0, 0
+    owners = Counter[Player]()
     for batch in archive.results(["site", "player", "hero", "anonymous"]):
         own = batch.filter(batch["hero"]).to_pydict()
         rows = zip(own["site"], own["player"], own["anonymous"], strict=True)
         owners.update(Player(site, name) for site, name, passing in rows if not passing)
-        anonymous, seats = anonymous + batch["anonymous"].true_count, seats + len(batch)
     chosen = [player for player, hands in owners.most_common(TOP) if hands >= LEAST_HANDS]
     chosen += _best(archive, TOP, min_hands, required=False)
-    return chosen, not chosen or 2 * anonymous >= seats
+    return chosen, not chosen or mostly_anonymous(archive)
 
 
 def _file_names(players: Sequence[Player], pool: bool) -> list[str]:

@@ -15,6 +15,7 @@ from pathlib import Path
 import uvicorn
 
 from ...agents.loading import AgentLike, Recipe, default_game, distinct, recipes
+from ...agents.stored import unfamiliar
 from ...engine.game import TableOptions
 from ...schema import UsageError
 from ..console import note, say, warn
@@ -85,8 +86,8 @@ def play(
         raise UsageError(f"{name!r} cannot be your name: use letters, with no space at either end")
     seated = opponents(agents, seats, name)
     game = (table or TableOptions()).apply(default_game(seated))
-    if any(recipe.game and recipe.game.rules.limit != game.rules.limit for recipe in seated):
-        warn("the table's betting limit is not the one that every clone learned")
+    if text := unfamiliar([recipe.path for recipe in seated], game, len(seated) + 1):
+        warn(text)
     log = Log(output)
     with listen(port) as listener:
         sitting = Sitting(name, seated, game, secrets.randbits(64) if seed is None else seed, log)

@@ -1,0 +1,5 @@
+"""The report: one self-contained HTML page."""
+
+from .stage import report
+
+__all__ = ["report"]

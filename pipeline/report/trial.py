@@ -1,0 +1,64 @@
+"""A short session among the clones, to count their habits at the table sizes that their people played."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from itertools import cycle, islice
+from random import Random
+from typing import NamedTuple
+
+from ...agents.agent import Agent, sample
+from ...agents.loading import load_agent
+from ...engine import Game
+from ...engine.counts import STRANGER
+from ...engine.deal import Deal, shuffle
+from ..console import progress
+from ..habits import Habits, bet_sizes, seat_counts
+
+HANDS = 3000
+"""About so many for each clone."""
+_RARE = 0.02
+
+
+class Entrant(NamedTuple):
+    agent: Agent
+    game: Game
+    tables: dict[int, int]
+
+
+def trial(entrants: Sequence[Entrant], seed: int, hands: int = HANDS) -> list[Habits]:
+    """Those of one betting limit share tables, and copies fill the seats. A lone one meets `regular`."""
+    habits, rng = [Habits() for _ in entrants], Random(seed)
+    limits = dict.fromkeys(entrant.game.rules.limit for entrant in entrants)
+    with progress("Watching the clones", len(entrants)) as advance:
+        for limit in limits:
+            places = [at for at, entrant in enumerate(entrants) if entrant.game.rules.limit == limit]
+            players = [(entrants[at].agent, habits[at]) for at in places]
+            if len(players) == 1:
+                players.append((load_agent("regular"), Habits()))
+            shares = Counter[int]()
+            for tables in [entrants[at].tables for at in places]:
+                shares.update({seats: count / sum(tables.values()) for seats, count in tables.items()})
+            game = Counter(entrants[at].game for at in places).most_common(1)[0][0]
+            for seats, share in sorted(shares.items()):
+                if share >= _RARE:
+                    deals = math.ceil(hands * share * len(players) / len(places) / seats)
+                    _play(players, game, seats, deals, rng)
+                advance(share)
+    return habits
+
+
+def _play(players: Sequence[tuple[Agent, Habits]], game: Game, seats: int, deals: int, rng: Random) -> None:
+    counts, names = [STRANGER] * len(players), [f"Seat{seat + 1}" for seat in range(seats)]
+    for _ in range(deals):
+        order = list(islice(cycle(rng.sample(range(len(players)), len(players))), seats))
+        rng.shuffle(order)
+        deal = Deal(game, game.setup(names, [counts[at] for at in order]), *shuffle(seats, rng))
+        while deal.actor is not None:
+            deal.act(sample(players[order[deal.actor]][0].policy(deal.view()), rng))
+        hand = deal.hand()
+        for at, seen, added in zip(order, seat_counts(hand, deal.table), deal.table.counts(), strict=True):
+            players[at][1].add(seats, seen)
+            counts[at] = counts[at].plus(added)
+        for seat, spot, size in bet_sizes(hand, range(seats)):
+            players[order[seat]][1].sizes[spot][size] += 1
