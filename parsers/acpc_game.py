@@ -13,6 +13,7 @@ from ..engine.view import CALL, FOLD, UNKNOWN_STACK
 from ..schema import Post, ReadError, Rules, UsageError
 from ..schema.hand import Cards
 from . import values
+from .decode import small_text
 
 _TOKEN = re.compile(r"r\d{0,18}|.")
 
@@ -53,10 +54,7 @@ def standard_game(seats: int, *, limit: bool = False) -> AcpcGame:
 @lru_cache(maxsize=8)
 def read_game(path: Path) -> AcpcGame:
     """Read a game definition file."""
-    try:
-        lines = path.read_text(encoding="utf-8-sig", errors="replace").lower().splitlines()
-    except OSError as error:
-        raise UsageError(f"{path}: cannot read the game definition: {error.strerror}") from None
+    lines = small_text(path, "--game an ACPC game definition").lower().splitlines()
     fields: dict[str, tuple[int, ...]] = {}
     for number, line in enumerate(lines, 1):
         key, _, text = line.partition("#")[0].partition("=")

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ..schema import Player, UsageError
 from ..schema.files import csv_text
+from .decode import small_text
 from .format import formats
 
 COLUMNS = ("site", "name", "person")
@@ -51,21 +52,6 @@ def read_aliases(path: str | Path) -> dict[Player, Player]:
     return {account: person for account, person in namesakes.items() if account != person} | listed
 
 
-def _text(path: Path) -> str:
-    try:
-        data = path.read_bytes()
-    except OSError as error:
-        raise UsageError(f"{path}: {error.strerror}: give --aliases a CSV of site,name,person") from None
-    if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
-        raise UsageError(f"{path} is a workbook: save it as CSV")
-    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
-        return data.decode("utf-16", errors="replace")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")
-
-
 def _table(path: Path, text: str, delimiter: str) -> list[tuple[int, list[str]]]:
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
     try:
@@ -82,7 +68,7 @@ def _plain(cell: str) -> str:
 
 def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
     """Each row's line and three cells. With a header, other columns and a title above are passed over."""
-    text = _text(path)
+    text = small_text(path, "--aliases a CSV of site,name,person")
     tables = [_table(path, text, delimiter) for delimiter in _DELIMITERS]
     rows = max(tables, key=lambda table: sum(len(row) >= len(COLUMNS) for _, row in table))
     columns, header = list(range(len(COLUMNS))), None

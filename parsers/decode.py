@@ -1,12 +1,12 @@
 """Turning a file's bytes into text with LF line ends, whatever its encoding."""
 
 import codecs
-import re
 from collections.abc import Iterable, Iterator
 from io import IncrementalNewlineDecoder
 from itertools import chain
+from pathlib import Path
 
-from ..schema import ReadError
+from ..schema import ReadError, UsageError
 from .limits import MAX_LINE
 
 _MARKS = {
@@ -29,7 +29,6 @@ _OTHER_FILES = {
     b"SQLite format": "a database: export its hands as text",
     b"{\\rtf": "rich text: save it as plain text",
 }
-_DOUBLE_CR = re.compile("\r\r\n")
 UNKNOWN = "not in a known format"
 
 
@@ -75,8 +74,12 @@ def _decoded(blocks: Iterable[bytes]) -> Iterator[str]:
 
 def _with_lf(text: str) -> str:
     if "\r" in text:
-        # CR CR LF is what a second conversion to Windows makes of one line end.
-        text = IncrementalNewlineDecoder(None, translate=True).decode(_DOUBLE_CR.sub("\n", text), final=True)
+        decoder = IncrementalNewlineDecoder(None, translate=True)
+        plain = decoder.decode(text, final=True)
+        if decoder.newlines != "\r\n" and "\r\r\n" in text:
+            # CR CR LF is what a second conversion to Windows makes of one line end.
+            plain = decoder.decode(text.replace("\r\r\n", "\n"), final=True)
+        text = plain
     # Files that were joined end to end keep their byte-order marks.
     return text.replace("\n\ufeff", "\n").lstrip("\ufeff") if "\ufeff" in text else text
 
@@ -102,3 +105,17 @@ def text_blocks(blocks: Iterable[bytes]) -> Iterator[str]:
         yield rest
     if fault:
         raise fault
+
+
+def small_text(path: Path, what: str) -> str:
+    """The whole text of a file of settings, in any encoding. `what` says what it should have been."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_LINE + 1)
+        if len(data) > MAX_LINE:
+            raise ReadError(f"larger than {MAX_LINE >> 20} MiB")
+        if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
+            raise ReadError("a workbook or an archive")
+        return "".join(text_blocks([data]))
+    except (OSError, ReadError) as error:
+        raise UsageError(f"{path}: {getattr(error, 'strerror', error)}: give {what}") from None

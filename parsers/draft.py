@@ -18,6 +18,8 @@ from ..schema import (
     Transfer,
 )
 from ..schema.hand import BOARD_SIZES, ActionKind, Cards, Limit, PostKind, hand_key
+from . import seating
+from .rake import inferred_rake, most_rake
 
 # Logs repeat themselves, and finding a named tuple again is several times quicker than making it.
 _action, _post, _payment, _fee = [lru_cache(maxsize=16384)(kind) for kind in (Action, Post, Payment, Fee)]
@@ -79,6 +81,18 @@ class Draft:
         if self.away and any(seat in self.away and kind != "fold" for _, seat, kind, _, _ in self.actions):
             self.hand.repairs.append("a player marked as sitting out took part")
 
+    def mend(self, repair: str) -> None:
+        """Count a repair, once for the hand."""
+        if repair not in self.hand.repairs:
+            self.hand.repairs.append(repair)
+
+    def summary_of(self, number: int | str, text: str) -> tuple[int, str]:
+        """The seat that a line of the summary is about, and what follows the name."""
+        for seat, player in enumerate(self.seats):
+            if text.startswith(player.name) and str(player.number) == str(number):
+                return seat, text[len(player.name) :]
+        raise ReadError(f"the summary names a player who is not in seat {str(number)[:10]}")
+
     def behind(self, seat: int) -> int | None:
         """The chips that a seat has left."""
         stack = self.seats[seat].stack
@@ -95,17 +109,23 @@ class Draft:
             self.high = self.bets[seat]
 
     def _posted(self, kind: PostKind) -> bool:
-        return kind in [post.kind for post in self.posts]
+        for post in self.posts:  # noqa: SIM110 (twice as fast as any)
+            if post.kind == kind:
+                return True
+        return False
 
     def ante(self, seat: int, amount: int) -> None:
         self.post(seat, "ante", 0, amount)
 
     def small_blind(self, seat: int, amount: int) -> None:
         """The small blind; a later one is a missed blind, and dead."""
-        if self.high:
-            self.dead_blind(seat, amount)
-        else:
+        if not self.high:
             self.post(seat, "small_blind", amount)
+        elif seating.owes_small_blind(self, seat):
+            self.post(seat, "small_blind", amount)
+            self.posts.insert([post.kind for post in self.posts].index("big_blind"), self.posts.pop())
+        else:
+            self.dead_blind(seat, amount)
 
     def big_blind(self, seat: int, amount: int) -> None:
         """The big blind; a later one is a newcomer's, and live."""
@@ -141,7 +161,8 @@ class Draft:
         self.hand.lines.append(self.line)
 
     def check(self, seat: int) -> None:
-        self.act(seat, "check")
+        self.actions.append((self.round, seat, "check", 0, False))
+        self.hand.lines.append(self.line)
 
     def call(self, seat: int, added: int) -> None:
         self.act(seat, "call", self.bets[seat] + added)
@@ -159,6 +180,13 @@ class Draft:
         if total - step != self.high and (self.round or total - step != self.hand.big_blind):
             money = self.hand.money
             raise MoneyError(f"a raise of {money(step)} over {money(self.high)} is not {money(total)}")
+        self.raise_to(seat, total)
+
+    def raise_adding_to(self, seat: int, added: int, total: int) -> None:
+        """A raise that states the chips added and the total, which must agree."""
+        if self.bets[seat] + added != total:
+            money = self.hand.money
+            raise MoneyError(f"{money(added)} on top of {money(self.bets[seat])} is not {money(total)}")
         self.raise_to(seat, total)
 
     def put_in(self, seat: int, added: int) -> None:
@@ -225,6 +253,10 @@ class Draft:
         player = self.seats[seat]
         player.shown = tuple([card for card in player.cards if card in cards or card in player.shown])
 
+    def fold_showing(self, seat: int, cards: Cards) -> None:
+        self.fold(seat)
+        self.show(seat, cards)
+
     def muck(self, seat: int, cards: Cards = ()) -> None:
         self.know(seat, cards)
         self.seats[seat].mucked = True
@@ -255,23 +287,18 @@ class Draft:
         return sum(self.live) + sum(self.dead) + house - (returned.amount if returned else 0)
 
     def derive_return(self, *, in_wins: bool = False) -> None:
-        """For logs with no line for the uncalled bet. With `in_wins`, it is taken out of what was collected."""
+        """For logs with no line for the uncalled bet. With `in_wins`, it comes out of the winnings."""
         returned = self.uncalled()
         if returned and not self.returns:
             self.returns.append(returned)
             if in_wins:
                 self.wins.append(Payment(returned.seat, -returned.amount))
 
-    def infer_rake(self, share: float, *, before_flop: bool = False) -> None:
-        """For logs that state no rake: what is missing from the pot, if it is at most a share of it."""
+    def infer_rake(self, share: float, *, extra: int = 0) -> None:
+        """For sites that state no rake: what is missing from the pot, if the site could have taken it."""
         pot = self.pot()
         rake = pot - sum([win.amount for win in self.wins]) - sum([fee.amount or 0 for fee in self.hand.fees])
-        if not 0 <= rake <= (pot * share + 1e-6 if self.hand.boards or before_flop else 0):
-            raise MoneyError(
-                f"the money does not balance: {self.hand.money(rake)} of a pot of {self.hand.money(pot)}"
-                " is not collected, and that cannot be the rake"
-            )
-        self.hand.fees.append(Fee("rake", rake, "inferred"))
+        self.hand.fees.append(inferred_rake(self.hand, rake, pot, most_rake(self.hand, pot * share + extra)))
 
     # The result
 
@@ -279,60 +306,14 @@ class Draft:
         """The seats that posted or acted."""
         return {post.seat for post in self.posts} | {action[1] for action in self.actions}
 
-    def _order(self) -> list[int]:
-        """The seats dealt in, from the first to act after the flop. The posts outrank the stated button."""
-        numbers = [seat.number for seat in self.seats]
-        order = sorted(range(len(numbers)), key=numbers.__getitem__)
-        if self.away:
-            away = self.away - self.involved()
-            order = [seat for seat in order if seat not in away]
-        blinds = {post.kind: post.seat for post in self.posts}
-        first = blinds.get("small_blind", blinds.get("big_blind"))
-        if len(order) == 2 and "big_blind" in blinds:
-            first = self._first_heads_up(blinds["big_blind"], order)
-        if first is None:
-            if self.button is None:
-                raise ReadError("the hand has no blinds and no button")
-            button = self.button
-            return sorted(order, key=lambda seat: self.seats[seat].number <= button)
-        at = order.index(first)
-        return order[at:] + order[:at]
-
-    def _post_unpaid_blinds(self) -> None:
-        """A blind whom the ante put all-in has no line of their own, but still holds the position."""
-        blinds = {post.kind: post.seat for post in self.posts}
-        button = self.button
-        if button is None or "ante" not in blinds or ("small_blind" in blinds and "big_blind" in blinds):
-            return
-        seats = self.seats
-        order = sorted(self.involved(), key=lambda seat: (seats[seat].number <= button, seats[seat].number))
-        if len(order) < 2:
-            return
-        small, big = order[:2] if len(order) > 2 else order[::-1]
-        if blinds.get("small_blind", small) != small or blinds.get("big_blind", big) != big:
-            return
-        if "small_blind" not in blinds and self.dead[small] == seats[small].stack:
-            at = next((at for at, post in enumerate(self.posts) if post.kind != "ante"), len(self.posts))
-            self.posts.insert(at, Post(small, "small_blind", 0))
-        if "big_blind" not in blinds and self.dead[big] == seats[big].stack:
-            self.posts.append(Post(big, "big_blind", 0))
-
-    def _first_heads_up(self, big: int, order: list[int]) -> int:
-        small = order[0] + order[1] - big
-        opener = next((action[1] for action in self.actions if action[0]), big)
-        if self.seats[big].number == self.button and opener == small:
-            self.hand.rules = self.hand.rules._replace(button_posts_small_blind=False)
-            return small
-        return big
-
     def finish(self, *, unique_id: bool = True) -> Hand:
         """The hand, with its key. It has yet to be validated."""
         hand = self.hand
         if not self.posts and not self.actions and not self.wins:
             raise Skipped("never dealt")
         if any(self.dead):
-            self._post_unpaid_blinds()
-        order = self._order()
+            seating.post_unpaid_blinds(self)
+        order = seating.order(self)
         place = {seat: at for at, seat in enumerate(order)}
         hand.seats = [self.seats[seat] for seat in order]
         hand.posts = [_post(place[seat], kind, live, dead) for seat, kind, live, dead in self.posts]

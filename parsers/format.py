@@ -40,7 +40,8 @@ class Problem(NamedTuple):
 class Format:
     """A way to write hands. Cutting a file into entries is cheap; parsing them is shared out.
 
-    A format gives either `start`, and can then share a file with others, or `recognises` and `split`.
+    A format whose hands stand alone gives `start`. One with a structure around them gives `recognises`,
+    `split` and `outer_start`.
     """
 
     name: str
@@ -50,13 +51,15 @@ class Format:
     """Whether a hand is its `start` line alone, so that any other line but a comment is a fault."""
     summary: str | None = None
     """A regular expression for the first line of a tournament summary, which holds no hands."""
+    outer_start: str | None = None
+    """As `start`, for the first line of the structure: it finds one that follows another format's text."""
 
     def context(self, head: str) -> Any:
         """For a format with `start`: what its entries need of the file's opening text."""
         return None
 
     def recognises(self, head: str) -> bool:
-        """Whether a file that begins with this text is wholly in this format."""
+        """Whether text that begins like this is in this format."""
         return False
 
     def split(self, file: str, blocks: Iterable[str], reading: Reading) -> Iterator[Entry | Problem]:

@@ -11,7 +11,7 @@ from ..engine.replay import replay
 from ..schema import Hand, Skipped
 from ..schema.hand import BOARD_SIZES, Cards, Limit
 from .extras import FIELD, always_lost, as_json, extras_of
-from .writers import Writer, Written
+from .writers import CASH_OUT, Writer, Written
 
 Record = dict[str, Any]
 BET_TYPES: dict[Limit, str] = {"no": "NL", "pot": "PL", "fixed": "FL"}
@@ -22,7 +22,6 @@ _POSTS = {
     "extra": "Post Extra Blind",
 }
 _STREETS = ("Preflop", "Flop", "Turn", "River")
-_CASH_OUT = ("cash_out", "cash_out_fee", "pot_kept")
 _ZONES = {
     **dict.fromkeys(("ET", "EST", "EDT"), "America/New_York"),
     **dict.fromkeys(("CET", "CEST"), "Europe/Paris"),
@@ -105,7 +104,7 @@ class _Rounds:
             if seat.mucked or (not seat.dealt and len(seat.cards) > len(seat.shown)):
                 self.say(at, "Mucks Cards", cards=seat.cards)
         for kind, seat, amount in self.hand.transfers:
-            if seat is not None and kind not in _CASH_OUT:
+            if seat is not None and kind not in CASH_OUT:
                 self.say(seat, "Player Adjustment", amount)
         if not self.rounds[-1]["actions"] and len(self.hand.remaining()) < 2:
             self.rounds.pop()
@@ -115,7 +114,7 @@ def _pot(hand: Hand, total: int) -> Record:
     """All the pots as one, since a hand records what each player won and not from which."""
     won = dict(hand.wins)
     cashed = {
-        seat: Counter[str]() for kind, seat, _ in hand.transfers if kind in _CASH_OUT and seat is not None
+        seat: Counter[str]() for kind, seat, _ in hand.transfers if kind in CASH_OUT and seat is not None
     }
     for kind, seat, amount in hand.transfers:
         if seat in cashed:

@@ -15,8 +15,6 @@ from .draft import Draft
 from .format import formats
 from .limits import MAX_HAND
 
-MOST_RAKE = 0.10
-"""The largest share of a pot that is believed to be rake, where an open format does not state it."""
 _OTHER_NAMES = {
     "pacific": "888",
     "winning": "wpn",

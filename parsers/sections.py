@@ -1,21 +1,21 @@
-"""Logs laid out as most sites have them: a header, the seats, the play, and a summary that repeats the result."""
+"""Logs laid out as most sites have them: a header, the seats, the play and a summary."""
 
 import re
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Callable, Sequence
+from functools import cached_property, lru_cache
 from typing import Any
 
-from ..schema import ReadError
-from ..schema.hand import Cards, Limit
+from ..schema import ReadError, Skipped
+from ..schema.hand import Cards
 from . import values
 from .draft import Draft
 from .format import Entry
 from .options import Reading
-from .text import Lines, TextFormat
+from .text import Lines, Match, TextFormat
 
 SUMMARY = "*** SUMMARY ***"
-LIMITS: dict[str, Limit] = {"no ": "no", "pot ": "pot", "fixed ": "fixed", "": "fixed"}
-"""By what comes before the word "limit"."""
+BAD_TITLE = "the header is cut short or damaged: it needs a number, a game, stakes and a time"
+_HOLDEM = re.compile(r"(?i)(?<!\+ )(?<!\+)(?<!plus )\bHold'?em ?\(?(?:no |pot |fixed )?limit")
 _RUNS = {None: 0, "FIRST": 0, "SECOND": 1, "THIRD": 2, 1: 0, 2: 1, 3: 2}
 _STREETS = {"FLOP": 3, "TURN": 4, "RIVER": 5}
 _HELD = re.compile(r"(showed|mucked) (\[[^\[\]]*\])")
@@ -69,10 +69,7 @@ class SectionDraft(Draft):
     def summary_seat(self, line: str) -> tuple[int, str]:
         """The seat that a line of the summary is about, and what it says after the name."""
         number, _, text = line[5:].partition(": ")
-        for at, seat in enumerate(self.seats):
-            if text.startswith(seat.name) and str(seat.number) == number:
-                return at, text[len(seat.name) :]
-        raise ReadError(f"the summary names a player who is not in seat {number[:10]}")
+        return self.summary_of(number, text)
 
     def summary_seats(self) -> list[tuple[int, str]]:
         return [self.summary_seat(line) for line in self.summary if line.startswith("Seat ")]
@@ -91,6 +88,8 @@ class SectionDraft(Draft):
     def fit_limit_rules(self) -> None:
         """Fixed limit: the small blind is not always half a bet, and a tournament's last two have no cap."""
         hand = self.hand
+        if hand.tournament and ("big_blind", 2 * hand.big_blind) in [post[1:3] for post in self.posts]:
+            self.stakes("fixed", 2 * hand.big_blind, 0)  # The level was given as its blinds.
         for post in self.posts:
             if post.kind == "small_blind" and post.live <= hand.big_blind and self.behind(post.seat) != 0:
                 hand.small_blind = post.live
@@ -99,9 +98,13 @@ class SectionDraft(Draft):
 
 
 class SectionFormat(TextFormat):
-    """A site gives `title`, `table` if its second line names one, `seat_line` and the tables of lines."""
+    """A site gives patterns for its first line, its second and its seats, and the tables of lines."""
 
     draft: type[Draft] = SectionDraft
+    title_line: re.Pattern[str]
+    """The first line. Its groups are named `id`, `game` and `time`, and perhaps `tournament`."""
+    game_text: re.Pattern[str]
+    """Finds hold'em in the title's `game`. Its groups are the limit, and the two figures of the stakes."""
     table_line: re.Pattern[str] | None = None
     """The second line. Its groups are the table's name, its size and the button's seat."""
     seat_line: re.Pattern[str]
@@ -110,14 +113,26 @@ class SectionFormat(TextFormat):
     """The lines of the summary, but for those of the seats."""
 
     def __init__(self) -> None:
-        super().__init__()
-        self._summary = self.matcher(self.summary_lines)
-        self._seat = lru_cache(maxsize=4096)(self._read_seat)
+        self._seat = lru_cache(maxsize=16384)(self._read_seat)
         self._table_facts = lru_cache(maxsize=1024)(self._read_table)
+
+    @cached_property
+    def _summary(self) -> Callable[[str], Match | None]:
+        return self.matcher(self.summary_lines)
 
     def title(self, draft: Any, line: str) -> None:
         """Read the first line. Raise Skipped for other games."""
-        raise NotImplementedError
+        hand = draft.hand
+        if not (title := self.title_line.fullmatch(line)):
+            raise ReadError(BAD_TITLE)
+        hand.id, hand.tournament = title["id"], title.groupdict().get("tournament")
+        if not (game := self.game_text.search(title["game"])):
+            if _HOLDEM.search(title["game"]):
+                raise ReadError("the header's stakes cannot be read")
+            raise Skipped("another game")
+        hand.time, hand.zone = values.time_and_zone(title["time"])
+        hand.currency = "chips" if hand.tournament else values.currency(game[2]) or "play"
+        draft.stakes(values.limit(game[1]), values.amount(game[2]), values.amount(game[3]))
 
     def table(self, draft: Any) -> None:
         """Once the second line is read."""
@@ -129,7 +144,7 @@ class SectionFormat(TextFormat):
 
     def _read_seat(self, line: str) -> tuple[int, str, int, bool] | None:
         match = self.seat_line.fullmatch(line.strip())
-        return match and (int(match[1]), match[2], self.amount(match[3] or "0"), bool(match[4]))
+        return match and (int(match[1]), match[2], values.amount(match[3] or "0"), bool(match[4]))
 
     def header(self, draft: Draft, lines: list[str], entry: Entry, reading: Reading) -> int:
         self.title(draft, lines[0].replace("\xa0", " ").strip())
@@ -141,10 +156,11 @@ class SectionFormat(TextFormat):
             draft.hand.table, draft.hand.table_size, draft.button = facts
             self.table(draft)
             at += 1
+        sit = draft.sit
         for line in lines[at:]:
             if found := read_seat(line):
                 number, name, stack, away = found
-                seat = draft.sit(number, name, stack)
+                seat = sit(number, name, stack)
                 if away or not stack:
                     draft.away.add(seat)
             elif line.strip():

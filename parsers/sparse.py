@@ -3,18 +3,14 @@
 import re
 from typing import Any
 
-from ..schema import Hand, MoneyError, ReadError
+from ..schema import Hand, MoneyError, ReadError, Skipped
 from ..schema.hand import Cards
-from . import values
+from . import seating, values
 from .draft import Draft
 from .format import Entry
 from .options import Reading
 from .text import TextFormat
 
-MAX_RAKE = 10
-"""Dollars, euros or pounds. No site's cap comes near it, so a larger gap is a payout that the log lost."""
-
-_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _CLOCK = r"(\d?\d):(\d\d):(\d\d)"
 _NAMED_MONTH = re.compile(rf"([A-Za-z]{{3}})[a-z]* (\d?\d),? {_CLOCK} (\S+) (\d{{4}})")
 
@@ -22,10 +18,10 @@ _NAMED_MONTH = re.compile(rf"([A-Za-z]{{3}})[a-z]* (\d?\d),? {_CLOCK} (\S+) (\d{
 def set_time(hand: Hand, text: str) -> None:
     """Set the time and zone from a text such as "Sunday, May 17, 11:25:07 EDT 2009"."""
     match = _NAMED_MONTH.search(text)
-    if not match or match[1].lower() not in _MONTHS:
+    if not match:
         raise ReadError("the header has no time")
     month, day, hour, minute, second, hand.zone, year = match.groups()
-    hand.time = values.moment(year, str(_MONTHS.index(month.lower()) + 1), day, hour, minute, second)
+    hand.time = values.moment(year, month, day, hour, minute, second)
 
 
 class SparseDraft(Draft):
@@ -43,7 +39,7 @@ class SparseDraft(Draft):
     def small_blind(self, seat: int, amount: int) -> None:
         if self.bets[seat]:
             raise ReadError(f"{self.seats[seat].name} posts a blind twice")
-        first = not self.high
+        first = not self.high or seating.owes_small_blind(self, seat)
         super().small_blind(seat, amount)
         if first and not self.hand.small_blind and self.behind(seat) != 0:
             self.hand.small_blind = amount
@@ -67,13 +63,6 @@ class SparseDraft(Draft):
     def raised(self) -> bool:
         return any(action[2] in ("bet", "raise") for action in self.actions)
 
-    def raise_adding_to(self, seat: int, added: int, total: int) -> None:
-        """A raise that states the chips added and the total, which must agree."""
-        if self.bets[seat] + added != total:
-            money = self.hand.money
-            raise MoneyError(f"{money(added)} on top of {money(self.bets[seat])} is not {money(total)}")
-        self.raise_to(seat, total)
-
     def shove(self, seat: int, added: int) -> None:
         self.put_in(seat, added)
         self.all_in(seat)
@@ -88,13 +77,6 @@ class SparseDraft(Draft):
     def same_board(self, cards: Cards) -> None:
         if cards != self.hand.board:
             raise ReadError("the summary's board is not the one that was dealt")
-
-    def summary_of(self, number: int, text: str) -> tuple[int, str]:
-        """The seat that a summary line is about, and what follows the name."""
-        for seat, player in enumerate(self.seats):
-            if player.number == number and text.startswith(player.name):
-                return seat, text[len(player.name) :]
-        raise ReadError(f"the summary names a player who is not in seat {number}")
 
     def settle_blinds(self) -> None:
         hand = self.hand
@@ -119,8 +101,10 @@ class SparseDraft(Draft):
         if first.number not in (blinds["big_blind"], button):
             raise ReadError(f"{first.name} plays from the small blind, but no post is logged")
 
-    def drop_idle(self) -> None:
+    def settle_seats(self) -> None:
         """For logs that list players who sit out like any other: whoever is dealt in must post or act."""
+        if not self.dealing and not self.actions:
+            raise Skipped("never dealt")
         self.away |= {seat for seat, player in enumerate(self.seats) if not player.cards}
 
     def return_unraised_blind(self) -> None:
@@ -130,16 +114,6 @@ class SparseDraft(Draft):
             self.derive_return(in_wins=True)
             if self.total is not None:
                 self.total -= returned.amount
-
-    def bound_rake(self, share: float, *, extra: int = 0) -> None:
-        """Infer the rake. A tournament takes none, and a cash table no more than a share, plus some cents."""
-        hand, pot = self.hand, max(self.pot(), 1)
-        share += extra / pot
-        if hand.tournament:
-            share = 0
-        elif hand.currency in ("USD", "EUR", "GBP"):
-            share = min(share, MAX_RAKE * 10**hand.scale / pot)
-        self.infer_rake(share)
 
     def net(self, seat: int) -> int:
         """A seat's result, once the return is settled."""

@@ -1,7 +1,7 @@
 """Recognising a file and cutting it into the text of its hands, a block at a time."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache
 from itertools import chain, islice
@@ -72,26 +72,62 @@ def _checked(entry: Entry) -> Entry | Problem:
     return entry
 
 
+class _Text:
+    """A file's blocks. What one format does not own is put back for the next."""
+
+    def __init__(self, blocks: Iterator[str]) -> None:
+        self._blocks = blocks
+        self.ahead = ""
+        self.owner: Format | None = None
+        """The structured format that the text ahead is in, if it is in one."""
+        self.line = 1
+        """Of the text ahead."""
+
+    def __iter__(self) -> Iterator[str]:
+        block, self.ahead = self.ahead, ""
+        return chain([block], self._blocks)
+
+    def structure(self) -> Iterator[str]:
+        """The blocks, up to the first line of another format."""
+        (starts, owners), format = _starts(), self.owner
+        for block in self:
+            found = starts.finditer("\n" + block)
+            other = next((start for start in found if owners[start.lastindex] is not format), None)
+            if other:
+                block, self.ahead, self.owner = block[: other.start()], block[other.start() :], None
+            self.line += block.count("\n")
+            if block:
+                yield block if block.endswith("\n") else block + "\n"
+            if other:
+                return
+
+
 def _split(file: str, blocks: Iterator[str], reading: Reading) -> Iterator[Found]:
-    first = next(blocks, "")
+    text, first = _Text(blocks), next(blocks, "")
     if not first:
         raise ReadError("the file is empty")
-    format, skip = _recognise(first)
-    if format is None:
-        yield from _split_at_starts(file, first, blocks)
-        return
-    above = first.count("\n", 0, skip)
-    whole = (block if block.endswith("\n") else block + "\n" for block in chain([first[skip:]], blocks))
-    for item in format.split(file, whole, reading):
-        if above and isinstance(item, Entry):
-            item.line += above
-        elif above and isinstance(item, Problem) and item.line:
-            item = item._replace(line=item.line + above)
-        yield item
+    text.owner, skip = _recognise(first)
+    text.ahead, text.line = first[skip:], 1 + first.count("\n", 0, skip)
+    while text.ahead:
+        if text.owner is None:
+            yield from _split_at_starts(file, text)
+            continue
+        above = text.line - 1
+        for item in text.owner.split(file, text.structure(), reading):
+            if above and isinstance(item, Entry):
+                item.line += above
+            elif above and isinstance(item, Problem) and item.line:
+                item = item._replace(line=item.line + above)
+            yield item
 
 
 def _recognise(text: str) -> tuple[Format | None, int]:
-    """The format that owns the whole file, if one does, and where it begins: a mail may stand above it."""
+    """The structured format that a file begins with, if any, and where: a mail may stand above it."""
+    first_lines, owners = _starts()
+    if first := first_lines.search("\n" + text[: 4 * _HEAD]):
+        # The marks of a format that comes later in the file do not count.
+        owner = owners[first.lastindex]
+        text = text[: first.end() if owner and owner.outer_start else first.start()]
     head = text[:_HEAD]
     starts = [0]
     if (mail := _MAIL.match(head)) and _MAIL_FIELD.search(mail[0]):
@@ -107,9 +143,12 @@ def _recognise(text: str) -> tuple[Format | None, int]:
 
 @cache
 def _starts() -> tuple[re.Pattern[str], dict[int | None, Format | None]]:
-    """One expression for the first line of any hand or summary, and the format that each last group means."""
+    """One expression for the first line of any hand, structure or summary, and each group's format."""
     known = formats().values()
-    choices = [(f.start, f) for f in known if f.start] + [(f.summary, None) for f in known if f.summary]
+    choices: list[tuple[str, Format | None]] = [
+        (first, f) for f in known if (first := f.start or f.outer_start)
+    ]
+    choices += [(f.summary, None) for f in known if f.summary]
     owners: dict[int | None, Format | None] = {}
     group = 0
     for pattern, format in choices:
@@ -178,13 +217,14 @@ def _is_whole(entry: Entry, end: int) -> bool:
     return True
 
 
-def _split_at_starts(file: str, head: str, blocks: Iterable[str]) -> Iterator[Found]:
+def _split_at_starts(file: str, source: _Text) -> Iterator[Found]:
+    """Cut text into hands, up to the first line of a structured format."""
     starts, owners = _starts()
-    stretch = above = _Stretch(None, 1, False)
-    line, fault = 1, None
-    context = cache(lambda format: format.context(head[:_HEAD]))
+    head, line, fault = source.ahead[:_HEAD], source.line, None
+    stretch = above = _Stretch(None, line, False)
+    context = cache(lambda format: format.context(head))
     try:
-        for block in chain([head], blocks):
+        for block in source:
             at = 0
             # With a line end in front, a match's position is that of its line in the block.
             for start in starts.finditer("\n" + block):
@@ -193,6 +233,9 @@ def _split_at_starts(file: str, head: str, blocks: Iterable[str]) -> Iterator[Fo
                 stretch.add(text)
                 yield from stretch.found(file, context)
                 format = owners[start.lastindex]
+                if format and format.outer_start:
+                    source.ahead, source.owner, source.line = block[at:], format, line
+                    return
                 stretch = _Stretch(format, line, format is None)
             stretch.add(block[at:])
             line += block.count("\n", at)

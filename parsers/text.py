@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 from ..schema import Hand, HandError, ReadError, Skipped
@@ -12,9 +12,12 @@ from .format import Entry, Format
 from .options import Reading
 
 Handler = Callable[..., object]
+Match = tuple[Handler, list[Any], int]
+"""A line's handler, its fields, and the place of {player} among them or -1."""
 Lines = Sequence[tuple[str, Handler | None]]
 """Patterns, each with the function that takes the draft and the fields; None for a notice to pass over."""
 
+_KNOWN_LINES = 16384
 _FIELD = re.compile(r"\{(amount|cards|hole|street|run|number|text|player)\}")
 _PATTERNS = {
     "amount": values.AMOUNT,
@@ -38,11 +41,6 @@ def then_all_in(handler: Handler) -> Handler:
     return handle
 
 
-def with_all_in(*bets: tuple[str, Handler], words: str = " and is all-in") -> Lines:
-    """The lines of bets, and each again as it ends when the player has no chips left."""
-    return [*bets, *[(line + words, then_all_in(handler)) for line, handler in bets]]
-
-
 def then_capped(handler: Handler) -> Handler:
     """A player's handler, for a line that also says that the player has reached the table's cap."""
 
@@ -51,6 +49,17 @@ def then_capped(handler: Handler) -> Handler:
         draft.capped(seat)
 
     return handle
+
+
+def betting(*bets: tuple[str, Handler], all_in: str = " and is all-in", capped: str = "") -> Lines:
+    """The lines of a site's play: its own raises and posts, and the four that most sites word alike.
+
+    Each bet is there again as it ends when the player has no chips left, or has reached the table's cap.
+    """
+    bets = (("calls {amount}", Draft.call), ("bets {amount}", Draft.raise_adding), *bets)
+    endings = [(all_in, then_all_in), *([(capped, then_capped)] if capped else [])]
+    ended = [(line + words, then(handler)) for words, then in endings for line, handler in bets]
+    return [("folds", Draft.fold), ("checks", Draft.check), *bets, *ended]
 
 
 def cancelled(draft: Draft, *_: Any) -> None:
@@ -78,16 +87,17 @@ class _Matcher:
             kinds = _FIELD.findall(pattern)
             fields = [(group + at + 1, convert.get(kind, str)) for at, kind in enumerate(kinds)]
             part = _FIELD.sub(lambda field: f"({_PATTERNS[field[1]]})", pattern)
-            if re.compile(part).groups != len(kinds):
-                raise ValueError(f"{pattern!r} has a group of its own: write (?:...)")
             # An empty group at the end tells which pattern matched, and leaves the start quick to refuse.
             parts.append(f"(?:{part})()")
             group += len(kinds) + 1
             self._rules[group] = handler, fields, kinds.index("player") if "player" in kinds else -1
-        self._fullmatch = re.compile("|".join(parts) or "(?!)").fullmatch
+        either = re.compile("|".join(parts) or "(?!)")
+        if either.groups != group:
+            raise ValueError("a pattern has a group of its own: write (?:...)")
+        self._fullmatch = either.fullmatch
         self.match = lru_cache(maxsize=16384)(self._match)
 
-    def _match(self, text: str) -> tuple[Handler, list[Any], int] | None:
+    def _match(self, text: str) -> Match | None:
         match = self._fullmatch(text)
         if match is None:
             return None
@@ -120,23 +130,29 @@ class TextFormat(Format):
     draft: type[Draft] = Draft
     """A subclass can carry a site's own state through a hand."""
 
-    def __init__(self) -> None:
-        self._player = self.matcher(self.player_lines)
-        self._table = self.matcher(self.table_lines)
+    # Compiling every site's tables would add half a second to each command, so they wait until needed.
+    @cached_property
+    def _player(self) -> Callable[[str], Match | None]:
+        return self.matcher(self.player_lines)
 
-    def matcher(self, lines: Lines) -> Callable[[str], tuple[Handler, list[Any], int] | None]:
-        """A function from a line to its handler, its fields and the place of {player} among them, or None."""
-        convert = {"amount": self.amount, "cards": self.cards, "hole": self.cards, "number": int}
+    @cached_property
+    def _table(self) -> Callable[[str], Match | None]:
+        return self.matcher(self.table_lines)
+
+    @cached_property
+    def _known(self) -> dict[str, tuple[str, Handler]]:
+        """Whole lines with no fields, such as a regular's fold, which are half of all the play."""
+        return {}
+
+    def matcher(self, lines: Lines) -> Callable[[str], Match | None]:
+        convert = {"amount": values.amount, "cards": self.cards, "hole": self.cards, "number": int}
         return _Matcher(lines, convert).match
-
-    def amount(self, text: str) -> int:
-        return values.amount(text)
 
     def cards(self, text: str) -> tuple[str, ...]:
         return values.cards(text)
 
     def header(self, draft: Any, lines: list[str], entry: Entry, reading: Reading) -> int:
-        """Read the opening lines into the draft, and return how many they were. Raise Skipped for other games."""
+        """Read the opening lines into the draft, and count them. Raise Skipped for other games."""
         raise NotImplementedError
 
     def settle(self, draft: Any) -> None:
@@ -164,17 +180,22 @@ class TextFormat(Format):
     def read_lines(self, draft: Draft, lines: list[str], first: int) -> None:
         index, separator, player, table = draft.index, self.separator, self._player, self._table
         seated, awkward = len(index), self._awkward_names(draft)
-        for draft.line, line in enumerate(lines, first):
-            line = line.strip()
+        known = self._known
+        if len(known) > _KNOWN_LINES:
+            known.clear()
+        for draft.line, text in enumerate(lines, first):
+            if (plain := known.get(text)) and not awkward and (seat := index.get(plain[0])) is not None:
+                plain[1](draft, seat)
+                continue
+            line = text.strip()
             if not line or (awkward and self._awkward_line(draft, line, awkward)):
                 continue
             name, _, rest = line.partition(separator)
             if name in index and (found := player(rest)):
                 handler, fields, _ = found
-                if fields:
-                    handler(draft, index[name], *fields)
-                else:
-                    handler(draft, index[name])
+                if not fields:
+                    known[text] = name, handler
+                handler(draft, index[name], *fields)
             elif not (found := table(line)):
                 self.unknown_line(draft, line)
             elif found[0] is not _pass_over:

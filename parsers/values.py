@@ -1,4 +1,4 @@
-"""Amounts, cards and currencies as logs write them."""
+"""Amounts, cards, times, limits and currencies as logs write them."""
 
 import re
 from datetime import datetime
@@ -6,15 +6,20 @@ from functools import lru_cache
 
 from ..engine.cards import CARD_INDEX
 from ..schema import ReadError
-from ..schema.hand import Cards
+from ..schema.hand import Cards, Limit
 
-SYMBOLS = {"$": "USD", "€": "EUR", "£": "GBP", "₹": "INR", "¥": "CNY"}
+SYMBOLS = {"$": "USD", "€": "EUR", "£": "GBP", "₹": "INR", "¥": "CNY", "₽": "RUB", "₩": "KRW"}
 _DECK = frozenset(CARD_INDEX)
 _SIGN = f"[{''.join(SYMBOLS)}]"
 AMOUNT = rf"{_SIGN}?[0-9][0-9.,'’]*(?:[ \xa0\u202f]\d\d\d[0-9.,'’]*)*(?<![.,])(?:[ \xa0]?{_SIGN})?"
 """A regular expression, with no groups, for an amount and its currency sign."""
+TIME = r"\d{4}[/-]\d\d?[/-]\d\d? (?:- )?\d\d?:\d\d?:\d\d?(?:\.\d+)?(?: \(?[A-Z]+\)?)?"
+"""The same for a time that begins with its year, and its zone if it has one."""
 
+_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+_TIME = re.compile(r"(\d+)[/-](\d+)[/-](\d+)[ -]+(\d+):(\d+):(\d+)[.\d]*(?: \(?([A-Z]+))?")
 _AROUND = "".join(SYMBOLS) + " \xa0"
+_ANY_SIGN = re.compile(_SIGN)
 _CENTS = re.compile(r"\d+\.\d\d", re.ASCII).fullmatch
 # A mark followed by exactly three digits groups thousands, since no site deals in tenths of a cent.
 _NUMBER = re.compile(
@@ -52,7 +57,9 @@ def cards(text: str) -> Cards:
 
 
 def moment(year: str, month: str, day: str, hour: str, minute: str, second: str | None = None) -> str:
-    """A time in the form of `Hand.time`, from figures that need not be padded."""
+    """A time in the form of `Hand.time`. Figures need not be padded, and the month may be its name."""
+    if len(month) > 2 and month[:3].lower() in _MONTHS:
+        month = str(_MONTHS.index(month[:3].lower()) + 1)
     text = f"{year}-{month}-{day}T{hour}:{minute}:{second or '00'}"
     if len(text) != 19:
         text = f"{year}-{month:0>2}-{day:0>2}T{hour:0>2}:{minute:0>2}:{second or 0:0>2}"
@@ -63,7 +70,23 @@ def moment(year: str, month: str, day: str, hour: str, minute: str, second: str 
     return text
 
 
+def time_and_zone(text: str) -> tuple[str, str | None]:
+    """The time that a text begins with, in the form of TIME."""
+    if not (match := _TIME.match(text)):
+        raise ReadError("the header is cut short or damaged: it has no time")
+    year, month, day, hour, minute, second, zone = match.groups()
+    return moment(year, month, day, hour, minute, second), zone
+
+
+@lru_cache(maxsize=256)
+def limit(words: str) -> Limit:
+    """The limit that a game's name gives. One that names neither of the others is fixed."""
+    if re.search(r"(?i)\bno[ _]limit|\bNL\b", words):
+        return "no"
+    return "pot" if re.search(r"(?i)\bpot[ _]limit|\bPL\b", words) else "fixed"
+
+
 def currency(text: str) -> str | None:
     """The currency of the first sign in a text."""
-    match = re.search(_SIGN, text)
+    match = _ANY_SIGN.search(text)
     return SYMBOLS[match[0]] if match else None

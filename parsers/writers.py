@@ -10,6 +10,9 @@ from ..schema import Hand, Skipped, UsageError
 from ..schema.files import whole_file
 from .format import site_modules
 
+CASH_OUT = ("cash_out", "cash_out_fee", "pot_kept")
+"""The kinds of transfer that make up a cash-out."""
+
 
 class Written(NamedTuple):
     """One hand's text, and a short fixed phrase for each thing in the hand that the text could not hold."""

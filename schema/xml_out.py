@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from operator import attrgetter
 
 from .hand import ROUNDS, Action, Hand, Post, Rules, Seat
 
@@ -9,6 +10,18 @@ VERSION = 1
 HEADER = f'<?xml version="1.0" encoding="UTF-8"?>\n<holdemml version="{VERSION}">\n'
 FOOTER = "</holdemml>\n"
 
+_SETTING = (
+    "zone",
+    "table",
+    "table_size",
+    "tournament",
+    "currency",
+    "scale",
+    "small_blind",
+    "big_blind",
+    "hero",
+)
+_setting_of = attrgetter(*_SETTING)
 _ENTITIES = {
     "&": "&amp;",
     "<": "&lt;",
@@ -22,8 +35,9 @@ _ENTITIES = {
 _SPECIAL = re.compile('[&<>"\x00-\x1f\ud800-\udfff\ufeff\ufffe\uffff]|_(?=x[0-9A-F]{4})')
 
 
-@lru_cache(maxsize=16384)
 def _text(text: str) -> str:
+    if text.isalnum() or not _SPECIAL.search(text):
+        return text
     return _SPECIAL.sub(lambda match: _ENTITIES.get(match[0]) or f"_x{ord(match[0]):04X}_", text)
 
 
@@ -41,8 +55,15 @@ def _rules(rules: Rules) -> str:
     return f'  <rules limit="{rules.limit}"{changed}/>\n'
 
 
+@lru_cache(maxsize=4096)
+def _setting(*facts: str | int | None) -> str:
+    """The attributes that the hands of one table share."""
+    return "".join(map(_optional, _SETTING, facts))
+
+
 def _seat(seat: Seat) -> str:
-    text = f'  <seat number="{seat.number}" name="{_text(seat.name)}"'
+    name = seat.name if seat.name.isalnum() else _text(seat.name)
+    text = f'  <seat number="{seat.number}" name="{name}"'
     if seat.stack is not None:
         text += f' stack="{seat.stack}"'
     if seat.cards:
@@ -78,14 +99,8 @@ def hand_to_xml(hand: Hand) -> str:
     """One `hand` element. A file is HEADER, any number of these, and FOOTER."""
     parts = [
         f'<hand site="{_text(hand.site)}" id="{_text(hand.id)}" key="{_text(hand.key)}"',
-        _optional("time", hand.time),
-        _optional("zone", hand.zone),
-        _optional("table", hand.table),
-        _optional("table_size", hand.table_size),
-        _optional("tournament", hand.tournament),
-        _optional("currency", hand.currency),
-        f' scale="{hand.scale}" small_blind="{hand.small_blind}" big_blind="{hand.big_blind}"',
-        _optional("hero", hand.hero),
+        "" if hand.time is None else f' time="{_text(hand.time)}"',
+        _setting(*_setting_of(hand)),
         ">\n" if hand.payout == "stated" else f' payout="{hand.payout}">\n',
         _rules(hand.rules),
         *map(_seat, hand.seats),

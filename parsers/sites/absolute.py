@@ -4,19 +4,17 @@ import re
 
 from ...engine.game import standard_rules
 from ...schema import MoneyError, ReadError, Skipped
-from ...schema.hand import Limit
 from .. import values
 from ..format import Entry
 from ..sparse import SparseDraft, SparseFormat
 from ..text import Lines, then_all_in
-from ..values import AMOUNT
+from ..values import AMOUNT, TIME
 
 _ID = re.compile(r"Stage #(\w+):?(?: Tourney ID (\d+))? ")
 _STAKES = re.compile(rf"(?i)(No Limit|Pot Limit|Normal|Limit) +({AMOUNT})(?:/({AMOUNT}))?")
-_TIME = re.compile(r"- (\d{4})-(\d\d)-(\d\d) (\d\d):(\d\d):(\d\d)(?:\.\d+)?(?: \((\w+)\))?")
+_TIME = re.compile(rf"- ({TIME})")
 _TABLE = re.compile(r"Table: (.*) \((Real|Play) \w+\)(?: Seat #(\d\d?) is the (?:dead )?dealer)?")
 _SEAT = re.compile(rf"Seat (\d\d?) - (.+) \(({AMOUNT}) in chips\)")
-_LIMITS: dict[str, Limit] = {"no limit": "no", "pot limit": "pot", "normal": "fixed", "limit": "fixed"}
 
 
 class AbsoluteDraft(SparseDraft):
@@ -97,7 +95,7 @@ class Absolute(SparseFormat):
             lambda d, seat, both, dead: d.post(seat, "extra", both - dead, dead),
         ),
         (r"Shows {cards}(?: \(.*\))?", SparseDraft.show),
-        (r"Folds \(Fold & Show {cards}\)", lambda d, seat, cards: (d.fold(seat), d.show(seat, cards))),
+        (r"Folds \(Fold & Show {cards}\)", SparseDraft.fold_showing),
         ("Mucks", SparseDraft.muck),
         (r"All-In \((?:Timeout|Disconnect\w*)\)", AbsoluteDraft.disconnect),
         (r"Does not show|sitout(?: \(.*\))?", None),
@@ -133,10 +131,10 @@ class Absolute(SparseFormat):
         table = _TABLE.fullmatch(lines[1]) if len(lines) > 1 else None
         if not re.search(r"(?i)hold'?em", top) or not stakes or not time or not table:
             raise ReadError("the header lacks the game, the stakes, the time or the table")
-        hand.time, hand.zone = values.moment(*time.groups()[:6]), time[7]
+        hand.time, hand.zone = values.time_and_zone(time[1])
         hand.table, hand.table_size = table[1], 2 if "(1 on 1)" in top else None
         hand.currency = "chips" if hand.tournament else "play" if table[2] == "Play" else values.currency(top)
-        limit = _LIMITS[stakes[1].lower()]
+        limit = values.limit(stakes[1])
         hand.rules = standard_rules(limit)
         hand.big_blind = values.amount(stakes[2] if limit == "fixed" else stakes[3] or stakes[2])
         draft.button = int(table[3]) if table[3] else None

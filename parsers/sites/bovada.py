@@ -9,13 +9,13 @@ from .. import values
 from ..format import Entry
 from ..sparse import SparseDraft, SparseFormat
 from ..text import Lines, then_all_in
-from ..values import AMOUNT
+from ..values import AMOUNT, TIME
 
 HERO = "Hero"
 RAKE = 0.05
 
 _ID = re.compile(r"Hand #(\w+)")
-_TIME = re.compile(r"- (\d{4})-(\d\d)-(\d\d) (\d\d):(\d\d):(\d\d)(?: ([A-Z]+))?")
+_TIME = re.compile(rf"- ({TIME})")
 _TABLE = re.compile(r"(?:TBL|ID)#(\w+)")
 _TOURNAMENT = re.compile(r"Tournament #(\w+)")
 _LEVEL = re.compile(rf"\(({AMOUNT})/({AMOUNT})\)")
@@ -25,7 +25,6 @@ _SEAT = re.compile(
 _BOARD = re.compile(r"\nBoard (\[.*\])")
 _STREET = re.compile(r"\*\*\* FLOP|Card dealt to table")
 _POSITIONS = ["Small Blind", "Big Blind", "UTG", *[f"UTG+{n}" for n in range(1, 10)], "Dealer"]
-_LIMITS: dict[str, Limit] = {"No Limit": "no", "Pot Limit": "pot", "Fixed Limit": "fixed"}
 _FILE_LIMITS: dict[str, Limit] = {" - PL - ": "pot", " - FL - ": "fixed"}
 
 
@@ -43,6 +42,9 @@ class BovadaDraft(SparseDraft):
 
     def fold(self, seat: int) -> None:
         self.act(seat, "fold")
+
+    def check(self, seat: int) -> None:
+        self.act(seat, "check")
 
     def deal_unmarked(self) -> None:
         """Deal the streets that are due once nobody has a decision left in the round."""
@@ -93,16 +95,17 @@ class BovadaDraft(SparseDraft):
         return super().finish(unique_id=unique_id)
 
 
+_THEN = r"(?: chip info)?(?: ?\(timeout\))? {amount}"
 _PLAYS: Lines = [
     ("Folds?", BovadaDraft.fold),
-    ("Checks?", SparseDraft.check),
-    ("Calls? {amount}", SparseDraft.call),
-    ("Bets {amount}", SparseDraft.raise_adding),
-    ("Raises {amount} to {amount}", SparseDraft.raise_adding_to),
-    ("Raises {amount}", SparseDraft.raise_to),
-    ("All-in {amount}", BovadaDraft.shove),
-    (r"All-in\(raise\) {amount} to {amount}", then_all_in(SparseDraft.raise_adding_to)),
-    (r"All-in\(raise\) {amount}", then_all_in(SparseDraft.raise_to)),
+    ("Checks?", BovadaDraft.check),
+    (f"Calls?{_THEN}", SparseDraft.call),
+    (f"Bets{_THEN}", SparseDraft.raise_adding),
+    (f"Raises{_THEN} to {{amount}}", SparseDraft.raise_adding_to),
+    (f"Raises{_THEN}", SparseDraft.raise_to),
+    (f"All-in{_THEN}", BovadaDraft.shove),
+    (r"All-in\(raise(?:-timeout)?\) {amount} to {amount}", then_all_in(SparseDraft.raise_adding_to)),
+    (r"All-in\(raise(?:-timeout)?\) {amount}", then_all_in(SparseDraft.raise_to)),
 ]
 _NOTICES = (
     r"(?:Leave|Enter)\(Auto\)|Seat (?:re-join|sit down|sit out|stand)"
@@ -129,7 +132,7 @@ class Bovada(SparseFormat):
         ("Does not show(?: {cards})?" + _RANK, lambda draft, seat, cards: draft.know(seat, cards or ())),
         ("Showdown(?: {cards})?" + _RANK, BovadaDraft.showdown),
         ("Mucks(?: {cards})?" + _RANK, lambda draft, seat, cards: draft.muck(seat, cards or ())),
-        ("Folds & shows {cards}", lambda draft, seat, cards: (draft.fold(seat), draft.show(seat, cards))),
+        ("Folds & shows {cards}", BovadaDraft.fold_showing),
         ("Ante chip {amount}", SparseDraft.ante),
         ("Posts (?:dead )?chip {amount}", SparseDraft.both_blinds),
     )
@@ -155,10 +158,10 @@ class Bovada(SparseFormat):
         if re.search("OMAHA|7CARD|STUD", top):
             raise Skipped("another game")
         time, table, tournament = _TIME.search(top), _TABLE.search(top), _TOURNAMENT.search(top)
-        limits: list[Limit] = [limit for words, limit in _LIMITS.items() if words in top]
+        limits: list[Limit] = [values.limit(top)] if " Limit" in top else []
         if "HOLDEM" not in top or not time or not (limits or tournament):
             raise ReadError("the header lacks the game or the time")
-        hand.time, hand.zone = values.moment(*time.groups()[:6]), time[7]
+        hand.time, hand.zone = values.time_and_zone(time[1])
         hand.table = table[1] if table else None
         # A tournament's limit is only in the file's name.
         limits += [limit for words, limit in _FILE_LIMITS.items() if words in entry.file]
@@ -202,14 +205,12 @@ class Bovada(SparseFormat):
     def settle(self, draft: BovadaDraft) -> None:
         if not draft.ended:
             raise ReadError("the hand is cut short: it has no summary")
-        if not draft.dealing and not draft.actions:
-            raise Skipped("never dealt")
-        draft.drop_idle()
+        draft.settle_seats()
         draft.settle_blinds()
         draft.return_unraised_blind()
         draft.check_total()
         if not draft.hand.fees:
-            draft.bound_rake(RAKE)
+            draft.infer_rake(RAKE)
 
 
 FORMATS = [Bovada()]

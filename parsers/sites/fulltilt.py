@@ -3,13 +3,13 @@
 import re
 
 from ...schema import ReadError, Skipped
-from ...schema.hand import Cards, Limit
+from ...schema.hand import Cards
 from .. import values
 from ..draft import Draft
 from ..format import Entry
 from ..options import Reading
 from ..sections import SectionDraft, SectionFormat
-from ..text import cancelled, then_capped, with_all_in
+from ..text import betting, cancelled
 from ..values import AMOUNT
 
 _START = "Full ?Tilt ?Poker Game #"
@@ -20,16 +20,12 @@ _CAP = re.compile(rf"({AMOUNT}) Cap ")
 _TIME = re.compile(
     r"(\d\d?):(\d\d)(?::(\d\d))? ([A-Z]+) - (?:(\d{4})/(\d\d)/(\d\d)|\w+, (\w{3})\w* (\d\d?), (\d{4}))"
 )
-_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
-_LIMITS: dict[str, Limit] = {"N": "no", "P": "pot", "L": "fixed", "F": "fixed"}
 _SUMMARY_SEAT = re.compile(
     r"Seat (\d\d?): (.+?)(?: \((?:small blind|big blind|button)\))?"
     r" (?:collected \(|folded |didn't bet|showed \[|mucked\b|(is sitting out)).*"
 )
 _BETS = (
-    ("calls {amount}", Draft.call),
     ("raises to {amount}", Draft.raise_to),
-    ("bets {amount}", Draft.raise_adding),
     ("posts the small blind of {amount}", Draft.small_blind),
     ("posts the big blind of {amount}", Draft.big_blind),
     ("posts a dead small blind of {amount}", Draft.dead_blind),
@@ -40,6 +36,7 @@ _BETS = (
 _NOTICES = (
     r"has \d+ seconds (?:left to act|to reconnect)|has (?:timed out|returned|reconnected|requested TIME)"
     r"|has been disconnected|is sitting out|is feeling \w+|sits down|stands up|adds \S+"
+    r"|has registered late.*|(?:rebuys|adds on|takes the add-on|finishes|finished|has been eliminated)\b.*"
 )
 
 
@@ -58,10 +55,7 @@ class FullTilt(SectionFormat):
     draft = FullTiltDraft
     seat_line = re.compile(rf"Seat (\d\d?): (.+) \(({AMOUNT})\)(, is sitting out)?")
     player_lines = (
-        ("folds", Draft.fold),
-        ("checks", Draft.check),
-        *with_all_in(*_BETS, words=",? and is all in"),
-        *[(line + ",? and is capped", then_capped(handler)) for line, handler in _BETS],
+        *betting(*_BETS, all_in=",? and is all in", capped=",? and is capped"),
         (
             r"(?:wins|ties for) (?:the )?(?:main |side )?pot(?: #?\d+)* \({amount}\)(?: with .*)?",
             Draft.collect,
@@ -104,16 +98,16 @@ class FullTilt(SectionFormat):
             raise ReadError("the hand is cut short: the site marks it as partial")
         cap = _CAP.search(rest)
         low, high = values.amount(stakes[1]), values.amount(stakes[2])
-        draft.stakes(_LIMITS[game[1][0]], low, high, values.amount(cap[1]) if cap else None)
+        draft.stakes(values.limit(game[1]), low, high, values.amount(cap[1]) if cap else None)
         hand.currency = "chips" if hand.tournament else values.currency(stakes[1]) or "play"
-        if size := re.search(r"(\d\d?) max|heads up", kind or ""):
+        if size := re.search(r"\b([2-9])\b|heads up|\bhu\b", kind or ""):
             hand.table_size = int(size[1] or 2)
         elif not hand.tournament:
             hand.table_size = 9
         # The last time is Eastern in every player's copy of a hand.
         hour, minute, second, hand.zone, year, month, day, name, *named = times[-1]
-        if name in _MONTHS:
-            (day, year), month = named, str(_MONTHS.index(name) + 1)
+        if name:
+            (day, year), month = named, name
         hand.time = values.moment(year, month, day, hour, minute, second)
 
     def header(self, draft: Draft, lines: list[str], entry: Entry, reading: Reading) -> int:

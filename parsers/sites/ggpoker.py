@@ -3,19 +3,13 @@
 import re
 from functools import lru_cache
 
-from ...schema import Post, ReadError, Skipped
+from ...schema import Post, ReadError
 from .. import values
 from ..draft import Draft
-from ..sections import LIMITS, SectionDraft, SectionFormat
-from ..text import cancelled, with_all_in
-from ..values import AMOUNT
+from ..sections import SectionDraft, SectionFormat
+from ..text import betting, cancelled
+from ..values import AMOUNT, TIME
 
-_TITLE = re.compile(
-    r"Poker Hand #(\w+): (?:Tournament #(\w+),)?(.*) - (\d{4})/(\d\d)/(\d\d) (\d\d?):(\d\d):(\d\d)(?: ([A-Z]+))?"
-)
-_GAME = re.compile(
-    rf"(?<!\+ )Hold'em (No |Pot |Fixed |)Limit *(?:- Level ?\d+ ?)?\(({AMOUNT})/({AMOUNT})(?:[ /]?\(?{AMOUNT}\)?)?\)$"
-)
 _FEE = re.compile(rf" \| ([A-Za-z ]+) ({AMOUNT})")
 
 
@@ -57,15 +51,18 @@ class GGPoker(SectionFormat):
     summary = r"Tournament #\d+, "
     separator = ": "
     draft = GGDraft
+    title_line = re.compile(
+        rf"Poker Hand #(?P<id>\w+): (?:Tournament #(?P<tournament>\w+),)?(?P<game>.*) - (?P<time>{TIME})"
+    )
+    game_text = re.compile(
+        r"(?<!\+ )Hold'em ((?:No |Pot |Fixed )?Limit) *(?:- Level ?\d+ ?)?"
+        rf"\(({AMOUNT})/({AMOUNT})(?:[ /]?\(?{AMOUNT}\)?)?\)$"
+    )
     table_line = re.compile(r"Table '(.*)'(?: (\d\d?)-max)? Seat #(\d\d?) is the button")
     seat_line = re.compile(rf"Seat (\d\d?): (.+) \(({AMOUNT}) in chips(?:, [^()]*)?\)( is sitting out)?")
     player_lines = (
-        ("folds", Draft.fold),
-        ("checks", Draft.check),
-        *with_all_in(
-            ("calls {amount}", Draft.call),
+        *betting(
             ("raises {amount} to {amount}", Draft.raise_by_to),
-            ("bets {amount}", Draft.raise_adding),
             ("posts small blind {amount}", Draft.small_blind),
             ("posts big blind {amount}", Draft.big_blind),
             ("posts the ante {amount}", Draft.ante),
@@ -100,19 +97,6 @@ class GGPoker(SectionFormat):
         ("(?:{run} )?Board {cards}", GGDraft.summary_board),
         (r"Hand was run \w+(?: times)?|FIRST|SECOND|THIRD", None),
     )
-
-    def title(self, draft: Draft, line: str) -> None:
-        hand = draft.hand
-        if not (title := _TITLE.fullmatch(line)):
-            raise ReadError("the header is cut short or damaged: it needs a number, a game and a time")
-        hand.id, hand.tournament, hand.zone = title[1], title[2], title[10]
-        if not (game := _GAME.search(title[3])):
-            if re.search(r"(?<!\+ )Hold'em [\w ]*Limit *[-(]", title[3]):
-                raise ReadError("the header's stakes cannot be read")
-            raise Skipped("another game")
-        hand.time = values.moment(*title.groups()[3:9])
-        hand.currency = "chips" if hand.tournament else values.currency(game[2]) or "play"
-        draft.stakes(LIMITS[game[1].lower()], values.amount(game[2]), values.amount(game[3]))
 
     def settle(self, draft: GGDraft) -> None:
         for seat in draft.seats:

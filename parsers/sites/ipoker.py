@@ -21,6 +21,7 @@ from .. import values
 from ..draft import Draft
 from ..format import Entry, Format, Problem
 from ..options import Reading
+from ..rake import most_rake
 from ..records import cut
 
 Fields = dict[str, str]
@@ -43,6 +44,7 @@ _DATES = (
     "%d-%b-%Y %H:%M:%S",
     "%d.%m.%Y %H:%M:%S",
     "%d-%m-%Y %H:%M:%S",
+    "%d/%m/%Y %H:%M:%S",
 )
 _AWAY = ("8", "9")
 _RAKE = 0.07
@@ -94,7 +96,7 @@ def _cards(text: str) -> Cards:
 
 
 def _time(text: str) -> str:
-    for layout in _DATES:
+    for layout in (*_DATES, *[layout.removesuffix(":%S") for layout in _DATES]):
         with suppress(ValueError):
             return datetime.strptime(text.strip(), layout).isoformat()
     raise ReadError(f"{text[:40]!r} is not a date in a known form")
@@ -102,6 +104,7 @@ def _time(text: str) -> str:
 
 class IPoker(Format):
     name = site = "iPoker"
+    outer_start = r"(?:<\?xml[^>]*>\s*)?<session\s+sessioncode="
 
     def recognises(self, head: str) -> bool:
         return bool(_MARK.search(head))
@@ -170,6 +173,8 @@ def _header(draft: Draft, header: Fields) -> None:
         hand.currency = values.currency(game) or header.get("tablecurrency") or header.get("currency") or None
     if stakes:
         hand.small_blind, hand.big_blind = values.amount(stakes[1]), values.amount(stakes[2])
+    elif hand.rules.limit != "fixed" and header.get("smallblind") and header.get("bigblind"):
+        hand.small_blind, hand.big_blind = [values.amount(header[key]) for key in ("smallblind", "bigblind")]
 
 
 def _blinds_from_posts(draft: Draft, actions: list[_Tag]) -> None:
@@ -268,11 +273,11 @@ def _settle(draft: Draft, tags: dict[str, list[_Tag]], *, returns_bets: bool) ->
         draft.collect(seat, player.amount("win"))
     if draft.posts or draft.actions:
         # Whether the winnings hold the uncalled bet goes by the client, unless only one reading can be rake.
-        share, pot = 0 if draft.hand.tournament or not draft.hand.boards else _RAKE, draft.pot()
+        pot = draft.pot()
         missing = pot - sum([win.amount for win in draft.wins])
-        too_much = missing + (uncalled.amount if uncalled else 0) > pot * share
+        too_much = missing + (uncalled.amount if uncalled else 0) > most_rake(draft.hand, pot * _RAKE)
         draft.derive_return(in_wins=missing < 0 or not (returns_bets or too_much))
-        draft.infer_rake(share)
+        draft.infer_rake(_RAKE)
 
 
 def _fold_absent(hand: Hand, names: set[str]) -> None:

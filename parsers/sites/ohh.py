@@ -17,8 +17,8 @@ from ..extras import read_extras, restore_play, restore_setup
 from ..format import Entry, Format, Problem
 from ..ohh_out import BET_TYPES, OhhWriter
 from ..options import Reading
+from ..rake import OPEN_SHARE, inferred_rake
 from ..records import (
-    MOST_RAKE,
     CoveringDraft,
     cut,
     derive_payout,
@@ -60,6 +60,7 @@ def _object(text: str) -> tuple[Any, int]:
 
 class Ohh(Format):
     name = "OHH"
+    outer_start = r'\{\s*"ohh"\s*:'
 
     def recognises(self, head: str) -> bool:
         return bool(_MARK.search(head))
@@ -270,7 +271,9 @@ class _Reader:
         if not wins:
             draft.hand.payout = "unknown"
         elif not any(fee.kind == "rake" for fee in draft.hand.fees):
-            draft.infer_rake(MOST_RAKE, before_flop=True)
+            hand, pot = draft.hand, draft.pot()
+            rake = pot - sum([win.amount for win in draft.wins]) - sum([fee.amount or 0 for fee in hand.fees])
+            hand.fees.append(inferred_rake(hand, rake, pot, 0 if hand.tournament else pot * OPEN_SHARE))
 
 
 FORMATS = [Ohh()]

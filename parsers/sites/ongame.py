@@ -4,11 +4,10 @@ import re
 
 from ...engine.game import standard_rules
 from ...schema import MoneyError, ReadError, Skipped
-from ...schema.hand import Limit
 from .. import values
 from ..format import Entry
 from ..sparse import SparseDraft, SparseFormat, set_time
-from ..text import with_all_in
+from ..text import betting
 from ..values import AMOUNT
 
 _ID = re.compile(r"History for hand ([\w-]+) \*")
@@ -16,7 +15,6 @@ _FIELD = re.compile(r"(Start hand|Tournament|Table|User|Button|Players in round)
 _TABLE = re.compile(rf"(.*?) *\[(\d+)\] \((NO_LIMIT|POT_LIMIT|LIMIT) (\w+) ({AMOUNT})/({AMOUNT})(.*)\)")
 _SEAT = re.compile(rf"Seat (\d\d?): (.+) \(({AMOUNT})\)")
 _RESULT = re.compile(rf" \(({AMOUNT})\)(?:, net: [+-]?{AMOUNT})?(?:, (\[[^\[\]]*\]).*)?")
-_LIMITS: dict[str, Limit] = {"NO_LIMIT": "no", "POT_LIMIT": "pot", "LIMIT": "fixed"}
 
 
 class OnGameDraft(SparseDraft):
@@ -54,8 +52,6 @@ class OnGameDraft(SparseDraft):
 
 
 _BETS = [
-    ("calls {amount}", SparseDraft.call),
-    ("bets {amount}", SparseDraft.raise_adding),
     ("raises {amount} to {amount}", SparseDraft.raise_adding_to),
     (r"posts small blind \({amount}\)", SparseDraft.small_blind),
     (r"posts big blind \({amount}\)", SparseDraft.big_blind),
@@ -68,13 +64,10 @@ class OnGame(SparseFormat):
     name = site = "OnGame"
     start = r"\*{5} History for hand "
     draft = OnGameDraft
-    player_lines = (
-        ("folds", SparseDraft.fold),
-        ("checks", SparseDraft.check),
-        *with_all_in(*_BETS, words=r" \[all in\]"),
-    )
+    player_lines = betting(*_BETS, all_in=r" \[all in\]")
     table_lines = (
-        ("-{3,}|Summary:|Dealing pocket cards", None),
+        ("-{3,}|Summary:", None),
+        ("Dealing pocket cards", SparseDraft.start_deal),
         ("(?:--- )?Dealing to {player}: {hole}", SparseDraft.deal),
         ("--- Dealing {text} {cards}", SparseDraft.street),
         (r"(?:Main|Side) pot(?: \d+)?: {amount} won by {text}", OnGameDraft.pay_pot),
@@ -97,7 +90,7 @@ class OnGame(SparseFormat):
         if table[4] != "TEXAS_HOLDEM":
             raise Skipped("another game")
         set_time(hand, fields.get("Start hand", ""))
-        hand.table, hand.rules = table[1], standard_rules(_LIMITS[table[3]])
+        hand.table, hand.rules = table[1], standard_rules(values.limit(table[3]))
         if table[3] == "LIMIT":
             hand.big_blind = values.amount(table[5])
         else:
@@ -123,7 +116,7 @@ class OnGame(SparseFormat):
             raise ReadError("the hand is cut short: it has no end line")
         if draft.total is None and draft.actions:
             raise MoneyError("the money does not balance: no pot is paid")
-        draft.drop_idle()
+        draft.settle_seats()
         draft.settle_blinds()
         draft.derive_return()
         draft.check_total()

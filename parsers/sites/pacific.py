@@ -4,7 +4,7 @@ import re
 
 from ...engine.game import standard_rules
 from ...schema import ReadError, Skipped
-from ...schema.hand import Cards, Limit
+from ...schema.hand import Cards
 from .. import values
 from ..format import Entry
 from ..sparse import SparseDraft, SparseFormat
@@ -22,7 +22,6 @@ _TABLE = re.compile(
 )
 _BUTTON = re.compile(r"Seat (\d\d?) is the button")
 _SEAT = re.compile(rf"Seat (\d\d?): (.*) \( ?({AMOUNT}) ?\)")
-_LIMITS: dict[str, Limit] = {"No": "no", "Pot": "pot", "Fix": "fixed"}
 
 _CARD = re.compile(r"(Kn|10|.)(Herz|Pik|Karo|Kreuz|[cdhs])")
 _SUITS = {"Herz": "h", "Pik": "s", "Karo": "d", "Kreuz": "c"}
@@ -122,7 +121,7 @@ class Pacific(SparseFormat):
         day, month, year, *clock = game.groups()[4:]
         hand.time = values.moment(year, month, day, *clock)
         hand.small_blind, hand.big_blind = values.amount(game[1]), values.amount(game[2])
-        hand.rules = standard_rules(_LIMITS[game[3]])
+        hand.rules = standard_rules(values.limit(f"{game[3]} Limit"))
         hand.tournament, hand.table, hand.table_size = table[1], table[2], int(table[3]) if table[3] else None
         hand.currency = (
             "chips" if table[1] else values.currency(game[1]) if table[4] == "Real Money" else "play"
@@ -143,12 +142,10 @@ class Pacific(SparseFormat):
     def settle(self, draft: PacificDraft) -> None:
         if not draft.wins:
             raise ReadError("the hand is cut short: nobody collects the pot")
-        if not draft.dealing and not draft.actions:
-            raise Skipped("never dealt")
-        draft.drop_idle()
+        draft.settle_seats()
         draft.settle_blinds()
         draft.derive_return(in_wins=draft.return_is_in_wins())
-        draft.bound_rake(RAKE)
+        draft.infer_rake(RAKE)
 
 
 FORMATS = [Pacific()]

@@ -5,8 +5,8 @@ import re
 from ...engine.game import standard_rules
 from ...engine.pots import best_hands
 from ...schema import ReadError, Skipped
-from ...schema.hand import Cards, Limit
-from .. import values
+from ...schema.hand import Cards
+from .. import seating, values
 from ..format import Entry
 from ..sparse import SparseDraft, SparseFormat, set_time
 from ..text import Lines
@@ -22,7 +22,7 @@ _ID = re.compile(r"Hand History [Ff]or Game (\w+) \*+(?: \((\w+)\))?")
 _OTHER_GAME = re.compile(r"Omaha|Stud|Double Hold|Short ?Deck|6\+")
 _STAKES = re.compile(rf"({AMOUNT})(?: ?/ ?({AMOUNT}))?(?: +([A-Z]{{3}})\b)?")
 _LEVEL = re.compile(rf"Blinds(?:-Antes)? ?\(({AMOUNT})/({AMOUNT})")
-_TOURNAMENT = re.compile(r"(?:Trny: ?|Tournament #)(\d+)")
+_TOURNAMENT = re.compile(r"(?:Trny: ?|Tournament #?)(\d+)")
 _TABLE = re.compile(
     r"Table +(.*?)(?: \(No DP\))? *\( ?(Real|Play) Money ?\)(?: -- Seat (\d\d?) is the button)?"
 )
@@ -30,9 +30,8 @@ _BUTTON = re.compile(r"Seat (\d\d?) is the button")
 _PLAYERS = re.compile(r"Total number of players ?: \d+(?: ?/ ?(\d\d?))?")
 _SEAT = re.compile(rf"[Ss]eat ?(\d\d?): (.+?) +\( ?({AMOUNT})(?: +[A-Z]{{3}})? ?\)(?: - \([^()]*\))?")
 _NEWCOMER = re.compile(r"((?:(?!: ).)+?) posts (?:small|big) blind.*")
-_LIMITS: dict[str, Limit] = {"NL": "no", "PL": "pot"}
 
-_POT = r"(?: from +the (?:main|side) pot[\w ,()-]*)?"
+_POT = r"(?: from +(?:the +)?(?:main|side) pot[\w #,()-]*)?"
 _CODE = "(?: +[A-Z]{3})?"
 _SUM = rf" *[\[(] ?{{amount}}{_CODE} ?[\])]"
 
@@ -52,7 +51,7 @@ class PartyDraft(SparseDraft):
 
     def small_blind(self, seat: int, amount: int) -> None:
         """A second small blind is live here."""
-        if self.high:
+        if self.high and not seating.owes_small_blind(self, seat):
             self.extra_blind(seat, amount)
         else:
             super().small_blind(seat, amount)
@@ -206,7 +205,7 @@ class PartyPoker(SparseFormat):
         """One figure is the buy-in, which does not fix the blinds; two are the blinds, or a limit's bets."""
         hand = draft.hand
         named = re.search(r"\b(?:NL|PL)\b", game)
-        hand.rules = standard_rules(_LIMITS[named[0]] if named else "fixed")
+        hand.rules = standard_rules(values.limit(named[0] if named else ""))
         stakes = _STAKES.match(game)
         if tournament := _TOURNAMENT.search(game):
             hand.tournament, hand.currency = tournament[1], "chips"
@@ -246,7 +245,7 @@ class PartyPoker(SparseFormat):
         hand = draft.hand
         if not draft.wins and not draft.cash_outs:
             raise ReadError("the hand is cut short: nobody wins the pot")
-        draft.drop_idle()
+        draft.settle_seats()
         draft.mark_placeholders()
         if any(draft.seats[seat].stack is None for seat in draft.involved() - set(draft.newcomers)):
             hand.repairs.append("a stack listed as zero was marked unknown")
@@ -257,7 +256,7 @@ class PartyPoker(SparseFormat):
         if draft.total is None:
             drop = JACKPOT_DROP if "jackpot" in (hand.table or "").lower() else 0
             # Some tables round the rake up to the next cent.
-            draft.bound_rake(EURO_RAKE if hand.currency == "EUR" else RAKE, extra=drop + 1)
+            draft.infer_rake(EURO_RAKE if hand.currency == "EUR" else RAKE, extra=drop + 1)
             return
         # The summary's pot holds the uncalled bet when nobody is all-in.
         if returned and draft.total == draft.pot() + returned.amount:

@@ -15,7 +15,7 @@ from ...engine.cards import CARD_INDEX
 from ...engine.game import standard_rules
 from ...engine.replay import setup_of
 from ...engine.table import Table
-from ...schema import Fee, Hand, MoneyError, Payment, ReadError, RuleError, Seat, Skipped
+from ...schema import Fee, Hand, Payment, ReadError, RuleError, Seat, Skipped
 from ...schema.hand import BOARD_SIZES, Cards, hand_key
 from .. import values
 from ..extras import read_extras, restore_play, restore_setup
@@ -23,8 +23,8 @@ from ..format import Entry, Format, Problem
 from ..options import Reading
 from ..phh_out import PhhWriter
 from ..phh_posts import read_posts
+from ..rake import OPEN_SHARE, inferred_rake, most_rake
 from ..records import (
-    MOST_RAKE,
     cut,
     derive_payout,
     in_cents_or_finer,
@@ -71,6 +71,7 @@ def _cards(text: str) -> Cards:
 
 class Phh(Format):
     name = "PHH"
+    outer_start = r"(?:\[\d+\]\s+)?variant *= *['\"]"
 
     def recognises(self, head: str) -> bool:
         return bool(_MARK.search(head))
@@ -283,6 +284,7 @@ def _settle(hand: Hand, table: Table, record: dict[str, Any]) -> None:
     if hand.returned:
         back[hand.returned.seat] = hand.returned.amount
     pot = table.pot - sum(back)
+    most = most_rake(hand, pot * OPEN_SHARE)
     finish, wins = _amounts(record, "finishing_stacks", hand), _amounts(record, "winnings", hand)
     stacks = [seat.stack for seat in hand.seats if seat.stack is not None]
     if finish and len(stacks) == len(finish):
@@ -296,14 +298,9 @@ def _settle(hand: Hand, table: Table, record: dict[str, Any]) -> None:
     elif sum(wins) > pot or hand.site == known_site("PartyPoker"):
         # Some sites count the uncalled bet as won.
         less = list(map(sub, wins, back))
-        wins = less if min(less) >= 0 and pot - sum(less) <= pot * MOST_RAKE else wins
-    rake = pot - sum(wins)
-    if not 0 <= rake <= pot * MOST_RAKE:
-        raise MoneyError(
-            f"the money does not balance: {hand.money(sum(wins))} is collected of a pot of {hand.money(pot)},"
-            " and the difference cannot be the rake"
-        )
-    hand.payout, hand.wins, hand.fees = "stated", _payments(wins), [Fee("rake", rake, "inferred")]
+        wins = less if min(less) >= 0 and pot - sum(less) <= most else wins
+    rake = inferred_rake(hand, pot - sum(wins), pot, most)
+    hand.payout, hand.wins, hand.fees = "stated", _payments(wins), [rake]
 
 
 FORMATS = [Phh()]

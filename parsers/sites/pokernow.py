@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from ...engine.game import standard_rules
 from ...schema import Hand, HandError, ReadError, Skipped
 from ...schema.hand import Cards, PostKind
-from .. import values
+from .. import seating, values
 from ..draft import Draft
 from ..format import Entry, Problem
 from ..options import Reading
@@ -42,12 +42,11 @@ class PokerNowDraft(CoveringDraft):
 
     def bomb(self, seat: int, amount: int) -> None:
         self.ante(seat, amount)
-        if _BOMB_POT not in self.hand.repairs:
-            self.hand.repairs.append(_BOMB_POT)
+        self.mend(_BOMB_POT)
 
     def street(self, second: str | None, shared: str, new: str) -> None:
         if _BOMB_POT in self.hand.repairs and not self.hand.boards:
-            players = [seat for seat in self._order() if self.behind(seat)]
+            players = [seat for seat in seating.order(self) if self.behind(seat)]
             for seat in players if len(players) > 1 else ():
                 self.act(seat, "check", inferred=True)
         self.board(_cards(f"{shared} {new}"), 1 if second else 0)
@@ -80,6 +79,7 @@ _BETS: Lines = [
 
 class PokerNow(TextFormat):
     name = site = "PokerNow"
+    outer_start = '"?entry"?[,;]"?at"?[,;]"?order'
     # A player is written "name @ id", so the draft knows each by all of that but the closing quote.
     separator = '" '
     player_lines = (
@@ -160,7 +160,7 @@ class PokerNow(TextFormat):
         names = [seat[1].strip() for seat in seats]
         for (number, typed, account, stack), name in zip(seats, names, strict=True):
             label = f'"{typed} @ {account}'
-            seat = draft.seats[draft.sit(int(number), label, self.amount(stack))]
+            seat = draft.seats[draft.sit(int(number), label, values.amount(stack))]
             seat.name, seat.account = name if name and names.count(name) == 1 else label[1:], account
             if f'(dealer: {label}")' in start:
                 draft.button = seat.number
@@ -176,7 +176,7 @@ class PokerNow(TextFormat):
         full = {
             p.kind: p.live for p in draft.posts if p.live + draft.dead[p.seat] != draft.seats[p.seat].stack
         }
-        small, big = [self.amount(blind) if blind else 0 for blind in facts.blinds]
+        small, big = [values.amount(blind) if blind else 0 for blind in facts.blinds]
         hand.big_blind = (
             full.get("big_blind") or max(big, posted.get("big_blind", 0)) or max(draft.dead or [0])
         )

@@ -5,20 +5,21 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ...schema import ReadError, Skipped
-from ...schema.hand import Cards, Limit
+from ...schema.hand import Limit
 from .. import values
 from ..draft import Draft
-from ..sections import LIMITS, SectionDraft, SectionFormat
-from ..text import cancelled, then_capped, with_all_in
+from ..sections import BAD_TITLE, SectionDraft, SectionFormat
+from ..text import betting, cancelled
 from ..values import AMOUNT
 
-_BRANDS = "PokerStars|POKERSTARS|Full Tilt(?= Hand)|PokerMaster|PokerBros"
+_BRANDS = "PokerStars|POKERSTARS|Full Tilt(?= Hand| Rush)|PokerMaster|PokerBros"
 _NUMBERED = r"(?:Hand #\d+: ?)?"
-_KIND = "(?:Zoom |Home Game )?(?:Hand|Game|GAME) #"
+_KIND = "(?:Zoom |Rush |Home |Home Game )?(?:Hand|Game|HAND|GAME) #"
 _TITLE = re.compile(rf"{_NUMBERED}({_BRANDS}) {_KIND}(\w+):(.*\))[ -]+(?=\d{{4}}/)")
-_TIME = re.compile(r"(\d{4})/(\d\d?)/(\d\d?) (- )?(\d?\d):(\d\d):(\d\d)(?: \(?([A-Z]+))?")
 # What comes before the name tells Hold'em from 6+ Hold'em, Split Hold'em and their like.
-_GAME = re.compile(r"(?:^|[(,\d}$€£]|[A-Z]{2}|Freeroll|Coin|Ticket) *(?i:Hold'em (No |Pot |Fixed |)Limit)")
+_GAME = re.compile(
+    r"(?:^|[(,\d}$€£]|[A-Z]{2}|Freeroll|Coin|Ticket) *(?i:Hold'em ((?:No |Pot |Fixed )?Limit))"
+)
 _STAKES = re.compile(
     rf"({AMOUNT})/({AMOUNT})(?: - ({AMOUNT}) Cap -)?(?: -? *Ante {AMOUNT})? *([A-Z]{{3}})? *\)$"
 )
@@ -45,17 +46,13 @@ def _game(text: str) -> _Game:
     return _Game(
         tournament[1] if tournament else None,
         "chips" if tournament else stakes[4] or values.currency(stakes[1]) or "play",
-        (LIMITS[game[1].lower()], low, high, cap or None),
+        (values.limit(game[1]), low, high, cap or None),
     )
 
 
 class StarsDraft(SectionDraft):
     converted = False
     """Whether a tracker or converter wrote the text. Only then is looser accounting allowed, and counted."""
-
-    def mend(self, repair: str) -> None:
-        if repair not in self.hand.repairs:
-            self.hand.repairs.append(repair)
 
     def stated_raise(self, seat: int, step: int, total: int) -> None:
         if self.converted and total - step != self.high and step in (total, total - self.bets[seat]):
@@ -69,10 +66,6 @@ class StarsDraft(SectionDraft):
         else:
             self.big_blind(seat, amount)
 
-    def fold_showing(self, seat: int, cards: Cards) -> None:
-        self.fold(seat)
-        self.show(seat, cards)
-
     def cash_out(self, seat: int, amount: int, fee: int | None) -> None:
         self.transfer("cash_out", seat, amount + (fee or 0))
         if fee:
@@ -85,7 +78,7 @@ class StarsDraft(SectionDraft):
                 self.transfer("pot_kept", seat, -self.summary_wins(seat, text))
 
     def mend_accounts(self) -> None:
-        """Converters put the uncalled bet in the pot, return the whole blind of a walk, and state pots after rake."""
+        """Converters leave the uncalled bet in, return all of a walk's blind, and state pots after rake."""
         due, stated = self.uncalled(), sum([amount for _, amount in self.returns])
         if due and self.total is not None and stated != due.amount:
             walk = stated == self.live[due.seat] and all(action[2] == "fold" for action in self.actions)
@@ -107,9 +100,7 @@ class StarsDraft(SectionDraft):
 
 
 _BETS = (
-    ("calls {amount}", Draft.call),
     ("raises {amount} to {amount}", StarsDraft.stated_raise),
-    ("bets {amount}", Draft.raise_adding),
     ("posts small blind {amount}", Draft.small_blind),
     ("posts big blind {amount}", StarsDraft.blind_or_straddle),
     ("posts the ante {amount}", Draft.ante),
@@ -121,6 +112,7 @@ _NOTICES = (
     "|was removed from the table.*|will be allowed to play after the button|finished the tournament.*"
     "|wins the tournament.*|wins .* for (?:eliminating|splitting) .*|re-buys and receives .*"
     "|takes the add-on.*|wins an entry to .*|wins a .* ticket.*|is sitting out|has (?:dis|re)connected"
+    r"|wins (?:the |an? )?[^:]*(?:bounty|[Tt]icket|[Ss]eat)\b.*|has (?:requested TIME|left the table)"
 )
 
 
@@ -135,18 +127,15 @@ class PokerStars(SectionFormat):
         rf"Seat (\d\d?): (.+) \(({AMOUNT}) in chips(?:, [^()]*)?\)( is sitting out| out of hand.*)*"
     )
     player_lines = (
-        ("folds", Draft.fold),
-        ("checks", Draft.check),
-        *with_all_in(*_BETS),
-        *[(rf"{line} and has reached the (?:\S+ )?cap", then_capped(handler)) for line, handler in _BETS],
+        *betting(*_BETS, capped=r" and has reached the (?:\S+ )?cap"),
         (r"shows {cards}(?: \(.*\))?", Draft.show),
-        ("folds {cards}", StarsDraft.fold_showing),
+        ("folds {cards}", Draft.fold_showing),
         ("mucks hand", Draft.muck),
         ("sits out|is sitting out", Draft.sit_out),
         (r"doesn't show hand|Table deposit \S+", None),
     )
     table_lines = (
-        (r"\*\*\* (?:HOLE CARDS|(?:\w+ )?SHOW ?DOWN) \*\*\*", None),
+        (r"\*\*\* (?:HOLE CARDS|(?:\w+ )?SHOW ?DOWN) \*\*\*|Betting is capped", None),
         (r"\*\*\* (?:{run} )?{street} \*\*\* {cards}", StarsDraft.street),
         (r"Uncalled bet \({amount}\) returned to {player}", StarsDraft.uncalled_bet),
         ("Dealt to {player} {hole}", Draft.deal),
@@ -165,20 +154,16 @@ class PokerStars(SectionFormat):
     def title(self, draft: StarsDraft, line: str) -> None:
         hand = draft.hand
         if not (title := _TITLE.match(line)):
-            raise ReadError(
-                "the header is cut short or damaged: it needs a number, a game, stakes and a time"
-            )
+            raise ReadError(BAD_TITLE)
         brand, hand.id, game = title.groups()
         hand.tournament, hand.currency, stakes = _game(game)
         draft.stakes(*stakes)
         # The last time is Eastern in every player's copy of a hand, whatever their own zone.
-        if not (time := _TIME.match(line, max(line.rfind("[") + 1, title.end()))):
-            raise ReadError("the header is cut short or damaged: it has no time")
-        year, month, day, dash, hour, minute, second, hand.zone = time.groups()
-        hand.time = values.moment(year, month, day, hour, minute, second)
+        time = line[max(line.rfind("[") + 1, title.end()) :]
+        hand.time, hand.zone = values.time_and_zone(time)
         if brand != "POKERSTARS":
             hand.site = brand
-        draft.converted = bool(dash) or not hand.zone or hand.site not in ("PokerStars", "Full Tilt")
+        draft.converted = " - " in time[:13] or not hand.zone or hand.site not in ("PokerStars", "Full Tilt")
 
     def table(self, draft: StarsDraft) -> None:
         hand = draft.hand

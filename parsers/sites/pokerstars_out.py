@@ -9,7 +9,7 @@ from ...schema.hand import BOARD_SIZES, Cards, hand_key
 from ..format import Entry, formats
 from ..options import Reading
 from ..values import SYMBOLS
-from ..writers import Writer, Written
+from ..writers import CASH_OUT, Writer, Written
 
 _SIGNS = {code: sign for sign, code in SYMBOLS.items()}
 _LIMITS = {"no": "No Limit", "pot": "Pot Limit", "fixed": "Limit"}
@@ -17,7 +17,6 @@ _STREETS = ("", "FLOP", "TURN", "RIVER")
 _FOLDS = ("before Flop", "on the Flop", "on the Turn", "on the River")
 _RUNS = ("FIRST ", "SECOND ", "THIRD ")
 _POSTS = {"ante": "the ante", "small_blind": "small blind", "big_blind": "big blind", "straddle": "straddle"}
-_CASH_OUT = ("cash_out", "cash_out_fee", "pot_kept")
 
 
 def _cards(cards: Cards) -> str:
@@ -52,7 +51,7 @@ class _Text:
         # A cash-out can be written only in PokerStars' own accounting, where the house keeps the pot.
         self.transfers = {(kind, seat): amount for kind, seat, amount in hand.transfers}
         if len(self.transfers) < len(hand.transfers) or not all(
-            kind in _CASH_OUT and (amount > 0) == (kind == "cash_out") for kind, _, amount in hand.transfers
+            kind in CASH_OUT and (amount > 0) == (kind == "cash_out") for kind, _, amount in hand.transfers
         ):
             self.transfers = {}
             self.lose("money from outside the pot, such as a bounty or another site's cash-out")

@@ -2,19 +2,10 @@
 
 import re
 
-from ...schema import ReadError, Skipped
-from .. import values
 from ..draft import Draft
-from ..sections import LIMITS, SectionDraft, SectionFormat
-from ..text import cancelled, with_all_in
-from ..values import AMOUNT
-
-_TITLE = re.compile(
-    r"Winamax Poker - (.*) - HandId: #([\d-]+) - (.*) \((.*)\)"
-    r" - (\d{4})/(\d\d)/(\d\d) (\d\d?):(\d\d):(\d\d)(?: ([A-Z]+))?"
-)
-_GAME = re.compile(r"Hold'?em (no |pot |fixed |)limit")
-_STAKES = re.compile(rf"(?:{AMOUNT}/)?({AMOUNT})/({AMOUNT})")
+from ..sections import SectionDraft, SectionFormat
+from ..text import betting, cancelled
+from ..values import AMOUNT, TIME
 
 
 def _missed_big_blind(draft: Draft, seat: int, amount: int) -> None:
@@ -27,15 +18,16 @@ class Winamax(SectionFormat):
     name = site = "Winamax"
     start = "Winamax Poker - (?!Tournament summary)"
     summary = "Winamax Poker - Tournament summary"
+    title_line = re.compile(
+        r"Winamax Poker - (?P<tournament>Tournament)?.* - HandId: #(?P<id>[\d-]+)"
+        rf" - (?P<game>.*) - (?P<time>{TIME})"
+    )
+    game_text = re.compile(rf"^Hold'?em ((?:no |pot |fixed )?limit) \((?:{AMOUNT}/)?({AMOUNT})/({AMOUNT})\)$")
     table_line = re.compile(r"Table:? '(.*)' (\d\d?)-max(?: \(.*\))? Seat #?0*(\d\d?) is the button")
     seat_line = re.compile(rf"Seat (\d\d?): (.+) \(({AMOUNT})(?:, [^()]*)?\)()")
     player_lines = (
-        ("folds", Draft.fold),
-        ("checks", Draft.check),
-        *with_all_in(
-            ("calls {amount}", Draft.call),
+        *betting(
             ("raises {amount} to {amount}", Draft.raise_by_to),
-            ("bets {amount}", Draft.raise_adding),
             ("posts ante {amount}", Draft.ante),
             ("posts small blind {amount}", Draft.small_blind),
             ("posts big blind {amount}", Draft.big_blind),
@@ -59,24 +51,9 @@ class Winamax(SectionFormat):
         ("Board: {cards}", lambda draft, cards: draft.summary_board(None, cards)),
     )
 
-    def title(self, draft: Draft, line: str) -> None:
-        hand = draft.hand
-        if not (title := _TITLE.fullmatch(line)):
-            raise ReadError(
-                "the header is cut short or damaged: it needs a number, a game, stakes and a time"
-            )
-        hand.id, hand.zone = title[2], title[11]
-        if not (game := _GAME.fullmatch(title[3])):
-            raise Skipped("another game")
-        if not (stakes := _STAKES.fullmatch(title[4])):
-            raise ReadError("the header's stakes cannot be read")
-        hand.time = values.moment(*title.groups()[4:10])
-        hand.currency = "chips" if title[1].startswith("Tournament") else values.currency(title[4]) or "play"
-        draft.stakes(LIMITS[game[1]], values.amount(stakes[1]), values.amount(stakes[2]))
-
     def table(self, draft: Draft) -> None:
         hand = draft.hand
-        if hand.currency == "chips":
+        if hand.tournament:
             number = re.search(r"\((\d+)\)#\d+$", hand.table or "")
             hand.tournament = number[1] if number else hand.table
 

@@ -8,27 +8,15 @@ from .. import values
 from ..draft import Draft
 from ..format import Entry
 from ..options import Reading
-from ..sections import LIMITS, SectionDraft, SectionFormat
-from ..text import TextFormat, cancelled, then_all_in, then_capped, with_all_in
-from ..values import AMOUNT
+from ..sections import SectionDraft, SectionFormat
+from ..text import TextFormat, betting, cancelled, then_all_in, then_capped
+from ..values import AMOUNT, TIME
 
 SITE = "WPN"
-_TITLE = re.compile(
-    rf"(?:Game )?Hand #(\d+) - (?:.*?Tournament #(\d+) - )?(.*?) - (?:Level \d+ \()?({AMOUNT})/({AMOUNT})\)? ?"
-    r"- (\d{4})/(\d\d)/(\d\d) (\d\d?):(\d\d):(\d\d)(?: ([A-Z]+))?"
-)
-_GAME = re.compile(r"Hold'?em ?\((No |Pot |Fixed |)Limit\)")
 _WAITING = "will be allowed to play after the button|waits for (?:the )?big blind|is sitting out|sits out"
 
 
 class WPNDraft(SectionDraft):
-    def raise_adding_to(self, seat: int, added: int, total: int) -> None:
-        """The first figure is the chips added now, and not the step over the last bet."""
-        if self.bets[seat] + added != total:
-            money = self.hand.money
-            raise MoneyError(f"adding {money(added)} to {money(self.bets[seat])} is not {money(total)}")
-        self.raise_to(seat, total)
-
     def pot_and_fees(self, pot: int, rake: int | None, jackpot: int | None) -> None:
         """The stated pot is what is left after the fees."""
         self.totals(pot, rake)
@@ -50,15 +38,18 @@ class WPN(SectionFormat):
     name = site = SITE
     start = r"(?:Game )?Hand #\d+ - "
     draft = WPNDraft
+    title_line = re.compile(
+        r"(?:Game )?Hand #(?P<id>\d+) - (?:.*?Tournament #(?P<tournament>\d+) - )?"
+        rf"(?P<game>.*?) ?- (?P<time>{TIME})"
+    )
+    game_text = re.compile(
+        rf"^Hold'?em ?\(((?:No |Pot |Fixed )?Limit)\) - (?:Level \d+ \()?({AMOUNT})/({AMOUNT})\)?$"
+    )
     table_line = re.compile(r"(?:Table ')?(.*?)'? (\d\d?)-max(?: Seat #(\d\d?) is the button)?")
     seat_line = re.compile(rf"Seat (\d\d?): (.+?)(?: \(({AMOUNT})\)|(?= will be))( (?:{_WAITING}))?")
     player_lines = (
-        ("folds", Draft.fold),
-        ("checks", Draft.check),
-        *with_all_in(
-            ("calls {amount}", Draft.call),
-            ("raises {amount} to {amount}", WPNDraft.raise_adding_to),
-            ("bets {amount}", Draft.raise_adding),
+        *betting(
+            ("raises {amount} to {amount}", Draft.raise_adding_to),
             ("caps {amount}", then_capped(Draft.put_in)),
             ("posts the small blind {amount}", Draft.small_blind),
             ("posts the big blind {amount}", Draft.big_blind),
@@ -92,19 +83,6 @@ class WPN(SectionFormat):
     def cards(self, text: str) -> Cards:
         """A dash stands for a card that is not shown."""
         return values.cards(text.replace("-", ""))
-
-    def title(self, draft: Draft, line: str) -> None:
-        hand = draft.hand
-        if not (title := _TITLE.fullmatch(line)):
-            raise ReadError(
-                "the header is cut short or damaged: it needs a number, a game, stakes and a time"
-            )
-        hand.id, hand.tournament, hand.zone = title[1], title[2], title[12]
-        if not (game := _GAME.fullmatch(title[3])):
-            raise Skipped("another game")
-        hand.time = values.moment(*title.groups()[5:11])
-        hand.currency = "chips" if hand.tournament else values.currency(title[4]) or "play"
-        draft.stakes(LIMITS[game[1].lower()], values.amount(title[4]), values.amount(title[5]))
 
     def settle(self, draft: WPNDraft) -> None:
         # A pot won without a showdown is paid only in the summary.

@@ -160,18 +160,13 @@ def test_archives(fixture, tmp_path):
 @every_fixture
 def test_copies_are_duplicates(fixture, save):
     hands, once = read_hands(fixture)
-    twice = [[fixture, save(text_of(fixture))]]
-    if can_share_a_file(fixture):
-        twice.append([save(text_of(fixture)).with_name("doubled.txt")])
-        twice[1][0].write_bytes(f"{text_of(fixture)}\n\ufeff{text_of(fixture)}".encode())
+    doubled = save(text_of(fixture)).with_name("doubled.txt")
+    doubled.write_bytes(f"{text_of(fixture)}\n\ufeff{text_of(fixture)}".encode())
+    twice = [[fixture, save(text_of(fixture))], [doubled]]
     for sources in twice:
         again, summary = read_hands(*sources)
         assert [nets_by_name(hand) for hand in again] == [nets_by_name(hand) for hand in hands]
         assert summary.duplicates == once.hands + 2 * once.duplicates
-
-
-def can_share_a_file(fixture):
-    return all(formats()[entry.format].start for entry in entries(fixture))
 
 
 @every_fixture
@@ -179,12 +174,19 @@ def test_mail_header(fixture, save):
     assert results(save(MAIL + text_of(fixture))) == results(fixture)
 
 
-def test_several_sites_in_one_file(tmp_path):
-    fixtures = [fixture for fixture in FIXTURES if can_share_a_file(fixture)]
-    Random(1).shuffle(fixtures)
-    (tmp_path / "all.txt").write_bytes("\n\n".join(map(text_of, fixtures)).encode())
-    expected = [(hand.id, nets_by_name(hand)) for fixture in fixtures for hand in accepted(fixture)]
-    assert [(hand.id, nets_by_name(hand)) for hand in accepted(tmp_path / "all.txt")] == expected
+@pytest.mark.parametrize("seed", range(4))
+def test_several_formats_in_one_file(tmp_path, seed):
+    def facts(path, above=0):
+        found = read(path)
+        hands = [(o.hand.id, nets_by_name(o.hand), o.line + above) for o in found if isinstance(o, Accepted)]
+        return hands, [o.reason for o in found if isinstance(o, Problem)]
+
+    fixtures, text, hands, reasons = Random(seed).sample(FIXTURES, len(FIXTURES)), "", [], []
+    for fixture in fixtures:
+        its_hands, its_reasons = facts(fixture, text.count("\n"))
+        text, hands, reasons = text + text_of(fixture) + "\n\n", hands + its_hands, reasons + its_reasons
+    (tmp_path / "all.txt").write_bytes(text.encode())
+    assert facts(tmp_path / "all.txt") == (hands, reasons)
 
 
 def mutate(lines, at, rng):
