@@ -33,7 +33,7 @@ from .grids import grids
 from .people import Person
 from .trial import Entrant, trial
 
-MATCH_HANDS = 1500
+MATCH_HANDS = 1000
 _MOST_SEATS = 10
 _MATCH_POINTS = 200
 

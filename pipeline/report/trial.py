@@ -15,7 +15,7 @@ from ...engine.deal import Deal, shuffle
 from ..console import progress
 from ..habits import Habits, bet_sizes, seat_counts
 
-HANDS = 3000
+HANDS = 2000
 """About so many for each clone."""
 _RARE = 0.02
 
