@@ -11,7 +11,7 @@ from ...engine.cards import CLASSES, HOLDING_CLASS, HOLDINGS, holding_index, pos
 from ...engine.range_equity import equity_against
 from ...engine.statistics import positions
 from .sitting import Dealt, Step
-from .state import Json, made_hand
+from .state import Json, high_first, made_hand
 
 _PATIENCE = 4.0
 """Seconds for one decision of an agent that has to be asked about each holding in turn."""
@@ -35,7 +35,7 @@ def review(dealt: Dealt) -> Json:
         return {
             "name": setup.names[seat],
             "position": places[seat],
-            "cards": cards,
+            "cards": high_first(cards),
             "class": int(HOLDING_CLASS[holding_index(cards)]),
             "made": None if seat in left_at else made_hand(cards, deal.board),
             "net": deal.nets[seat],

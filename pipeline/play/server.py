@@ -80,7 +80,11 @@ async def _order(request: Request) -> Json:
 def _act(sitting: Sitting, order: Json) -> Json:
     dealt = sitting.current
     # An order from a second tab, or a double click, is for a decision that has passed: it only catches up.
-    if dealt and not sitting.fault and order.get("hand") == dealt.number:
+    if (
+        dealt
+        and not sitting.fault
+        and (order.get("sitting"), order.get("hand")) == (sitting.id, dealt.number)
+    ):
         if order.get("kind") == "next":
             if sitting.over:
                 sitting.next_hand()

@@ -1,5 +1,6 @@
 """One person against some agents, a hand at a time."""
 
+import secrets
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -53,6 +54,8 @@ class Sitting:
     def __init__(self, name: str, opponents: Sequence[Recipe], game: Game, seed: int, log: Log) -> None:
         self.names = [name, *[recipe.name for recipe in opponents]]
         self.game, self.log = game, log
+        self.id = secrets.token_hex(4)
+        """Tells its page from one that an earlier sitting left open."""
         self.current: Dealt | None = None
         self.finished: deque[Dealt] = deque(maxlen=REVIEWED)
         self.totals = [0] * len(self.names)

@@ -5,6 +5,7 @@ from itertools import accumulate
 from typing import Any
 
 from ...engine import View
+from ...engine.cards import CARD_INDEX
 from ...engine.evaluator import hand_name, hand_rank
 from ...engine.statistics import positions
 from ...engine.table import Table
@@ -17,6 +18,10 @@ _CURVE_POINTS = 120
 _POT_SHARES = {"⅓ pot": 1 / 3, "½ pot": 1 / 2, "¾ pot": 3 / 4, "Pot": 1}
 
 
+def high_first(cards: Sequence[str]) -> list[str]:
+    return sorted(cards, key=CARD_INDEX.__getitem__, reverse=True)
+
+
 def made_hand(cards: Sequence[str], board: Sequence[str]) -> str | None:
     return hand_name(hand_rank([*cards, *board])).capitalize() if board else None
 
@@ -24,6 +29,7 @@ def made_hand(cards: Sequence[str], board: Sequence[str]) -> str | None:
 def state(sitting: Sitting) -> Json:
     curve = [0, *accumulate(sitting.results)]
     return {
+        "sitting": sitting.id,
         "names": sitting.names,
         "game": describe_game(sitting.game),
         "big_blind": sitting.game.big_blind,
@@ -45,7 +51,7 @@ def _hand(dealt: Dealt, playable: bool) -> Json:
         "turn": len(dealt.steps),
         "order": dealt.order,
         "positions": positions(len(dealt.order), setup.posts),
-        "cards": deal.holdings[dealt.hero],
+        "cards": high_first(deal.holdings[dealt.hero]),
         "frames": _frames(dealt),
         "choices": _choices(deal.view()) if playable and deal.actor == dealt.hero else None,
         "result": _result(dealt) if deal.actor is None else None,
@@ -127,7 +133,7 @@ def _result(dealt: Dealt) -> Json:
         "wins": deal.wins,
         "stacks": stacks,
         "rake": deal.rake,
-        "shown": [seat.shown for seat in hand.seats],
+        "shown": [high_first(seat.shown) for seat in hand.seats],
         "mucked": [seat.mucked for seat in hand.seats],
         "made": [made_hand(seat.shown, deal.board) if seat.shown else None for seat in hand.seats],
     }

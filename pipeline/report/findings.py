@@ -18,25 +18,25 @@ MEANINGS = {
     "fold_to_c_bet": "folds to that bet",
     "went_to_showdown": "of flops seen",
     "won_at_showdown": "of showdowns",
-    "af": "bets and raises, against calls",
+    "af": "bets or raises, not calls",
 }
 _LABELS = STATISTICS | {"af": "Aggression"}
 _WORDS = {
     "vpip": ("Plays more hands", "Plays fewer hands", "Enters {} of pots"),
     "pfr": ("Raises more before the flop", "Raises less before the flop", "Raises {} of hands"),
     "three_bet": ("3-bets more", "3-bets less", "Re-raises {} of raises"),
-    "fold_to_three_bet": ("Gives up to 3-bets", "Fights back against 3-bets", "Folds to {} of them"),
-    "steal": ("Attacks the blinds", "Leaves the blinds alone", "Steals {} of the time"),
-    "blind_defence": ("Defends the blinds", "Gives up the blinds", "Plays on against {} of steals"),
-    "c_bet": ("Keeps betting on the flop", "Slows down on the flop", "C-bets {} of flops"),
-    "fold_to_c_bet": ("Folds to flop bets", "Is hard to push off the flop", "Folds to {} of c-bets"),
-    "went_to_showdown": ("Goes to showdown more", "Goes to showdown less", "Takes {} of flops to showdown"),
-    "won_at_showdown": ("Shows down winners", "Shows down losers", "Wins {} of showdowns"),
-    "af": (
-        "Bets rather than calls",
-        "Calls rather than bets",
-        "Bets or raises with {} of the moves that cost chips",
+    "fold_to_three_bet": ("Gives up to 3-bets more", "Fights 3-bets more", "Folds to {} of them"),
+    "steal": ("Attacks the blinds more", "Attacks the blinds less", "Steals {} of the time"),
+    "blind_defence": ("Defends the blinds more", "Gives up the blinds more", "Contests {} of steals"),
+    "c_bet": ("Follows through on the flop", "Slows down on the flop", "C-bets {} of flops"),
+    "fold_to_c_bet": (
+        "Is easier to push off the flop",
+        "Is harder to push off the flop",
+        "Folds to {} of c-bets",
     ),
+    "went_to_showdown": ("Goes to showdown more", "Goes to showdown less", "Takes {} of flops to showdown"),
+    "won_at_showdown": ("Wins more showdowns", "Loses more showdowns", "Wins {} of them"),
+    "af": ("Is more aggressive", "Is more passive", "Bets or raises rather than calls {} of the time"),
 }
 _CLEAR = 2.8
 """Standard errors. With eleven statistics, chance alone gives one such gap in about one report of twenty."""
@@ -54,6 +54,7 @@ class Statistic(NamedTuple):
     interval: tuple[float, float] | None
     pool: float | None
     clone: float | None
+    clone_chances: int
     from_pool: float
     """The size of the gap to the pool, positive when the person is higher; 0 unless it is clear."""
     from_clone: float
@@ -82,7 +83,17 @@ def statistics(own: Counted, pool: Counted, clone: Counted) -> list[Statistic]:
         value, interval = (taken / chances, wilson(taken, chances)) if chances else (None, None)
         gaps = _gap(taken, chances, theirs), _gap(taken, chances, its)
         rows.append(
-            Statistic(key, label, value, chances, interval, theirs and theirs[0], its and its[0], *gaps)
+            Statistic(
+                key,
+                label,
+                value,
+                chances,
+                interval,
+                theirs and theirs[0],
+                its and its[0],
+                total(clone, key)[1],
+                *gaps,
+            )
         )
     return rows
 
@@ -99,6 +110,6 @@ def departures(rows: list[Statistic]) -> list[Departure]:
     for row in sorted([row for row in rows if row.from_pool], key=lambda row: -abs(row.from_pool)):
         more, less, what = _WORDS[row.key]
         digits = int(min(row.value or 0, row.pool or 0) < 0.1)
-        detail = f"{what.format(f'{row.value:.{digits}%}')}; the pool, {row.pool:.{digits}%}."
+        detail = f"{what.format(f'{row.value:.{digits}%}')}, against the pool's {row.pool:.{digits}%}."
         found.append(Departure(row.from_pool > 0, more if row.from_pool > 0 else less, detail))
     return found[:_DEPARTURES]

@@ -37,7 +37,7 @@ def _grid(found: Range) -> dict[str, Any]:
         "call": _packed(found.weights("call")),
         "reach": _packed(found.reach) if found.reach.min() < 1 else None,
         "shares": {kind: round(found.share(kind), 4) for kind in KINDS},
-        "to": found.raise_to and round(found.raise_to / view.big_blind, 1),
+        "to": found.raise_to and round(found.raise_to / view.big_blind, 2),
         "free": not view.to_call,
     }
 

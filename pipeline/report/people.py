@@ -1,6 +1,5 @@
 """All that the page says of one clone and its person."""
 
-from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -102,10 +101,6 @@ class Person:
         (entered, hands), (raises, moves) = total(self.profile.own, "vpip"), total(self.profile.own, "af")
         calls = moves - raises
         return style(entered / hands if hands else None, raises / calls if calls else None if raises else 0.0)
-
-    @property
-    def commonest_tables(self) -> list[tuple[int, float]]:
-        return [(seats, n / sum(self.tables.values())) for seats, n in Counter(self.tables).most_common(3)]
 
     @property
     def sizes(self) -> list[Sizes]:

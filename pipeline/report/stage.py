@@ -12,9 +12,8 @@ import jinja2
 import numpy as np
 from markupsafe import Markup
 
-from ...agents.arena import play_match
 from ...agents.clone import CloneAgent
-from ...agents.loading import clone_files, default_game, distinct, recipes
+from ...agents.loading import clone_files, distinct
 from ...agents.meta import SwitchRule
 from ...agents.results import MatchResult
 from ...agents.stored import open_clone
@@ -22,20 +21,17 @@ from ...models.clone import Clone, MetaClone
 from ...parsers import Summary
 from ...schema import UsageError
 from ...schema.files import check_outputs, whole_file
-from ..console import printable, progress
+from ..console import printable
 from ..match import describe_game
 from ..profile import Imported, Row
 from ..rank import LISTED, Ranking
 from . import wording
-from .charts import Chart, Scale, line_chart, scale_of
+from .charts import Scale, scale_of
 from .findings import MEANINGS
 from .grids import grids
+from .matches import match_chart, match_order, short_match, unlike
 from .people import Person
 from .trial import Entrant, trial
-
-MATCH_HANDS = 1000
-_MOST_SEATS = 10
-_MATCH_POINTS = 200
 
 
 class Listed(NamedTuple):
@@ -70,7 +66,7 @@ def report(
     for person, habits in zip(people, trial(entrants, seed), strict=True):
         person.habits = habits
     if match is None:
-        match = _short_match(paths, opened, seed) if paths else []
+        match = short_match(paths, seed) if paths else []
     profiles = [person.profile for person in people if person.profile]
     imports = [Imported.of(summary)] if summary else [profile.imported for profile in profiles]
     page = _render(
@@ -116,15 +112,6 @@ def _people(opened: Sequence[Clone | MetaClone]) -> list[Person]:
     return sorted(people, key=estimate, reverse=True)
 
 
-def _short_match(paths: Sequence[Path], opened: Sequence[Clone | MetaClone], seed: int) -> MatchResult:
-    """The clones at one table, with `regular` in the seats that their usual table has left."""
-    seats = max(tactic.experience.seats[1] for one in opened for tactic in one.tactics)
-    playing = [*paths[:_MOST_SEATS], *["regular"] * (min(seats, 6) - len(paths))]
-    found = recipes(playing)
-    with progress("Playing a match", MATCH_HANDS) as advance:
-        return play_match(found, MATCH_HANDS, seed=seed, game=default_game(found), advance=advance)
-
-
 def _listed(ranking: Ranking | None, people: Sequence[Person]) -> list[Listed]:
     """The top of the ranking and the cloned players; without a ranking, only those."""
     cloned = {(person.clone.site, person.clone.name): at for at, person in reversed(list(enumerate(people)))}
@@ -152,15 +139,6 @@ def _interval_scale(intervals: Iterable[tuple[float, float] | None]) -> Scale:
     return scale_of(min(max(end, -most), most) for end in ends)
 
 
-def _match_chart(result: MatchResult) -> Chart:
-    curves = []
-    for at, agent in enumerate(result.agents):
-        won = np.concatenate([[0.0], agent.adjusted_bankroll])
-        hands = np.unique(np.linspace(0, agent.hands, _MATCH_POINTS).round().astype(int))
-        curves.append((agent.name, f"agent{at % 7} dash{at % 3}", hands.tolist(), won[hands].tolist()))
-    return line_chart(curves)
-
-
 def _render(**facts: Any) -> str:
     def source(name: str) -> str:
         return resources.files(__package__).joinpath("page", name).read_text(encoding="utf-8")
@@ -174,7 +152,8 @@ def _render(**facts: Any) -> str:
     )
     pages.filters |= wording.FILTERS | {"game": describe_game}
     pages.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    pages.globals |= {"interval_scale": _interval_scale, "match_chart": _match_chart, "meanings": MEANINGS}
+    pages.globals |= {"interval_scale": _interval_scale, "meanings": MEANINGS}
+    pages.globals |= {"match_chart": match_chart, "match_order": match_order, "unlike": unlike}
     script = source("report.js")
     return pages.get_template("report.html").render(
         style=Markup(source("report.css")),

@@ -44,8 +44,9 @@ def tick(value: float) -> str:
     return f"{value / size:zg}{suffix}".replace("-", "−")
 
 
-def tone(value: float | None) -> str:
-    return "" if not value else "up" if value > 0 else "down"
+def sentence(text: str) -> str:
+    """A warning that was worded for the terminal."""
+    return f"{text[:1].upper()}{text[1:]}.".replace("`", "")
 
 
 def table_name(seats: int) -> str:
@@ -64,5 +65,5 @@ def switching(rule: SwitchRule) -> str:
 
 FILTERS = {
     f.__name__: f
-    for f in (signed, money, currency_name, rate, plain, tick, tone, table_name, switching, counted)
+    for f in (signed, money, currency_name, rate, plain, tick, sentence, table_name, switching, counted)
 }

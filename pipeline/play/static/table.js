@@ -9,6 +9,7 @@ let state = null;
 let shown = { number: 0, at: 0 };
 let amount = 0;
 let hurry = false;
+let justDealt = false;
 let panel = "action";
 let reviewing = 0;
 
@@ -32,8 +33,11 @@ async function send(order) {
   const before = mode();
   $("controls").dataset.mode = "wait";
   hurry = false;
+  justDealt = order.kind === "next";
   try {
-    await show(await ask("move", { hand: state.hand.number, turn: state.hand.turn, ...order }), true);
+    const next = await ask("move", { sitting: state.sitting, hand: state.hand.number, turn: state.hand.turn, ...order });
+    if (next.sitting === state.sitting) await show(next, true);
+    else location.reload();
   } catch (error) {
     $("controls").dataset.mode = before;
     complain(error.message);
@@ -116,9 +120,11 @@ function setAmount(chips, typed = false) {
 function conclude({ result, order, number }) {
   const own = result.nets[order.indexOf(0)];
   const winners = order.flatMap((place, seat) => {
-    const made = result.made[seat] ? ` (${result.made[seat].toLowerCase()})` : "";
+    const made = result.made[seat]?.toLowerCase();
+    const article = /^(pair|straight|flush|full|royal)/.test(made) ? "a " : "";
     const who = place ? [named(state.names[place]), " takes"] : ["You take"];
-    return result.wins[seat] ? [" ", ...who, ` ${bb(result.wins[seat])}${made}.`] : [];
+    const what = result.wins.filter(Boolean).length > 1 ? bb(result.wins[seat]) : "the pot";
+    return result.wins[seat] ? [" ", ...who, ` ${what}${made ? ` with ${article}${made}` : ""}.`] : [];
   });
   const verdict = own ? `You ${own > 0 ? "win" : "lose"} ${bb(Math.abs(own))} bb.` : "You break even.";
   $("prompt").replaceChildren(el(`b.${tone(own)}`, verdict), ...winners);
@@ -189,9 +195,10 @@ function onKey(event) {
 }
 
 const when = (wanted, work) => (event) => mode() === wanted && work(event);
-$("fold").onclick = when("turn", () => send({ kind: "fold" }));
-$("call").onclick = when("turn", () => send({ kind: "call" }));
-$("raise").onclick = when("turn", () => send({ kind: "raise", to: amount }));
+// The second half of a double click on "Next hand" must not land on the move that takes its place.
+for (const kind of ["fold", "call", "raise"]) {
+  $(kind).onclick = when("turn", (event) => (justDealt && event.detail > 1) || send({ kind, to: amount }));
+}
 $("next").onclick = when("over", () => send({ kind: "next" }));
 $("to-review").onclick = () => {
   openPanel("review");

@@ -41,7 +41,7 @@ function drawGrid(range, readout) {
   }
   const grid = el("div", "grid", ...cells);
   const { raise, call: called } = range.shares;
-  const caption = [`raise ${share(raise)}${range.to && raise >= 0.0005 ? ` to ${range.to}` : ""}`, `${call} ${share(called)}`].join(" · ");
+  const caption = [`raise ${share(raise)}${range.to && raise >= 0.0005 ? ` to ${range.to} bb` : ""}`, `${call} ${share(called)}`].join(" · ");
   Object.assign(grid, { tabIndex: 0, role: "application", ariaLabel: `${range.position}: ${caption}. The arrow keys read each hand.` });
   grid.onfocus = () => point(current);
   grid.onkeydown = (event) => {
