@@ -18,8 +18,8 @@ class DealerTable(Table):
     They differ from the engine's after a short all-in, with three blinds, and in a round of some 60 actions.
     """
 
-    def _open_round(self, first: int, high: int) -> None:
-        super()._open_round(first, high)
+    def _open_round(self, high: int) -> None:
+        super()._open_round(high)
         self._round_start = len(self.actions)
         if not self._fixed:
             self._step = max([post.live for post in self.setup.posts] + [self._step])
