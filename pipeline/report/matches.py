@@ -17,7 +17,7 @@ _POINTS = 200
 
 
 def short_match(paths: Sequence[Path], seed: int) -> MatchResult:
-    """The clones at one table, or in pairs if all learned heads-up. `regular` takes the seats that are left."""
+    """The clones at one table, or in pairs if all learned heads-up. `regular` fills empty seats."""
     if len(paths) > _MOST_SEATS:
         note(f"The report's match is among the first {_MOST_SEATS} of these {len(paths)} clones.")
     seats = max(tactic.experience.seats[1] for path in paths for tactic in open_clone(path).tactics)
