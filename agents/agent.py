@@ -42,6 +42,13 @@ class Agent:
             probabilities[row] = [policy.get(move, 0.0) for move in moves]
         return moves, probabilities
 
+    def policy_for(self, view: View, holdings: np.ndarray) -> tuple[list[Move], np.ndarray]:
+        """These rows of `range_policy`. An agent for which fewer holdings are less work overrides this."""
+        moves, probabilities = self.range_policy(view)
+        if len(probabilities) != len(HOLDINGS):
+            raise ValueError("there must be a row for each holding")
+        return moves, probabilities[holdings]
+
     def start(self, seed: int) -> None:
         """Called once on a fresh agent, before its first hand. Any randomness must come from this seed."""
 

@@ -21,6 +21,8 @@ from .control_variates import FOLDS, Betting, imagine, mean_luck
 from .faults import describe
 
 _IMAGINED_DEALS = 48
+_CANDIDATES = 100
+"""About how many holdings an agent is asked about after the flop."""
 _BIG_POT = 1.0
 """Reading ranges is slow, so it is kept for the pots above this many times the root mean square pot."""
 _TOLERANCE = 1e-3
@@ -36,7 +38,7 @@ class Decision(NamedTuple):
 
 
 class _Range(NamedTuple):
-    """A policy for every holding."""
+    """A policy with a row for every holding, of which those that were asked about are filled."""
 
     moves: list[Move]
     chances: np.ndarray
@@ -61,63 +63,75 @@ class Adjuster:
         # Who is read depends on the betting alone. If it depended on their cards, that would be a bias.
         seats = [seat for seat, paid in enumerate(table.paid) if 4 * paid > matched] if big else []
         ranges: dict[int, _Range] = {}
-        seats = [seat for seat in seats if self._read(seat, decisions, ranges)]
+        tried = {seat: self._read(seat, deal, decisions, ranges, seed) for seat in seats}
+        read = {seat: weights for seat, weights in tried.items() if weights is not None}
 
         deals = np.array([[HOLDING_INDEX[holding] for holding in deal.holdings]])
         samples = min(48 + int(16 * pot), 2000)
         dice = np.array([seed], dtype=np.uint64)
-        if seats:
-            sums = _weights(deal, decisions, seats, ranges).cumsum(axis=1)
-            deals = imagine(deals[0], np.array(seats), sums, _IMAGINED_DEALS, dice)
+        if read:
+            others = [card for seat, cards in enumerate(deal.holdings) if seat not in read for card in cards]
+            sums = (np.array(list(read.values())) * possible(others)).cumsum(axis=1)
+            deals = imagine(deals[0], np.array(list(read)), sums, _IMAGINED_DEALS, dice)
             samples = 8 + samples // _IMAGINED_DEALS
         options, surprises = _options(decisions, ranges, deals)
         pots = np.array([(amount, _mask(group)) for amount, group in deal.pots])
         return mean_luck(deals, surprises, _betting(deal, decisions, options), pots, samples, dice).tolist()
 
-    def _read(self, seat: int, decisions: Sequence[Decision], ranges: dict[int, _Range]) -> bool:
-        """Add the seat's policy for every holding at each of its decisions, if it has one to be trusted."""
-        found = {}
-        for step, decision in enumerate(decisions):
-            if decision.view.seat != seat:
-                continue
-            name = decision.view.setup.names[seat]
-            if decision.reader is None or name in self._unreadable:
-                return False
+    def _read(
+        self, seat: int, deal: Deal, decisions: Sequence[Decision], ranges: dict[int, _Range], seed: int
+    ) -> np.ndarray | None:
+        """How likely each holding was to play as the seat did, if it has a range policy to be trusted.
+
+        Its policy at each of its decisions goes into `ranges`.
+        """
+        own = {step: decision for step, decision in enumerate(decisions) if decision.view.seat == seat}
+        name = deal.table.setup.names[seat]
+        if name in self._unreadable or any(decision.reader is None for decision in own.values()):
+            return None
+        weights, found, thinned = possible(deal.board).astype(np.float64), {}, False
+        for step, decision in own.items():
+            if decision.view.round and not thinned:
+                weights, thinned = _thin(weights, HOLDING_INDEX[deal.holdings[seat]], [seed, seat]), True
             try:
-                found[step] = _ask(decision.reader, decision)
+                found[step] = moves, chances = _ask(decision, np.flatnonzero(weights))
             except (Exception, SystemExit) as error:
                 self._unreadable.add(name)
                 self.warnings.append(
                     f"less luck is taken out for {name}: its range_policy gave {describe(error)}"
                 )
-                return False
+                return None
+            weights *= chances[:, moves.index(decision.move)]
         ranges |= found
-        return True
+        return weights
 
 
-def _ask(agent: Agent, decision: Decision) -> _Range:
-    view, stated = decision.view, decision.policy or {decision.move: 1.0}
-    moves, chances = agent.range_policy(view.with_cards(()))
-    if chances.shape != (len(HOLDINGS), len(moves)) or len(set(moves)) < len(moves):
+def _thin(weights: np.ndarray, dealt: int, seed: list[int]) -> np.ndarray:
+    """A sample of the holdings, with the real one among them, since asking about all of them is slow.
+
+    Each is kept with a chance that follows its weight. By Bayes' rule, the real one is then any of those
+    kept in proportion to its weight over that chance, so nothing is biased.
+    """
+    least = weights.sum() / _CANDIDATES
+    kept = np.random.default_rng(seed).random(len(weights)) * least < weights
+    kept[dealt] = True
+    return np.maximum(weights, least) * kept
+
+
+def _ask(decision: Decision, holdings: np.ndarray) -> _Range:
+    view, move, policy, agent = decision
+    assert agent
+    moves, answer = agent.policy_for(view.with_cards(()), holdings)
+    if answer.shape != (len(holdings), len(moves)) or len(set(moves)) < len(moves):
         raise ValueError("there must be a row for each holding and one column for each move")
+    chances = np.zeros((len(HOLDINGS), len(moves)))
+    chances[holdings] = answer
+    stated = policy or {move: 1.0}
     row = dict(zip(moves, chances[HOLDING_INDEX[view.cards]].tolist(), strict=True))
-    agree = all(abs(row.get(move, 0) - stated.get(move, 0)) < _TOLERANCE for move in {*row, *stated})
-    if not agree or not row.get(decision.move) or not chances.min(axis=1)[possible(view.board)].min() >= 0:
+    agree = all(abs(row.get(other, 0) - stated.get(other, 0)) < _TOLERANCE for other in {*row, *stated})
+    if not agree or not row.get(move) or not answer.min() >= 0:
         raise ValueError("the probabilities differ from those of its policy")
     return _Range(list(moves), chances)
-
-
-def _weights(
-    deal: Deal, decisions: Sequence[Decision], seats: list[int], ranges: dict[int, _Range]
-) -> np.ndarray:
-    """For each of these seats, how likely each holding was to play as it did."""
-    others = [card for seat, holding in enumerate(deal.holdings) if seat not in seats for card in holding]
-    free = possible([*deal.board, *others])
-    weights = np.ones((len(seats), len(HOLDINGS)))
-    for step, (moves, chances) in ranges.items():
-        view, move, *_ = decisions[step]
-        weights[seats.index(view.seat)] *= chances[:, moves.index(move)]
-    return np.where(free, weights, 0.0)
 
 
 def _options(
