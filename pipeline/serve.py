@@ -11,8 +11,10 @@ from ..agents.meta import MetaAgent
 from ..agents.protocols.acpc_client import AcpcSeat, play_seats
 from ..agents.protocols.guest import Guest, warm_up
 from ..agents.protocols.sockets import LOOPBACK, listen
+from ..agents.stored import unfamiliar
 from ..engine import Game
 from ..engine.view import UNKNOWN_STACK
+from ..models.experience import LIMITS
 from ..parsers.acpc_game import read_game, standard_game
 from ..schema import UsageError
 from .console import note, progress, warn
@@ -40,11 +42,14 @@ def serve_acpc(
     limit = (defined or default_game(found)).rules.limit == "fixed"
     if not defined:
         warn(f"without --game, the game is taken for the standard {'limit' if limit else 'no-limit'} one")
-    _warn_of_limits(found, limit)
+    table = defined or standard_game(2, limit=limit)
+    setup = table.setup(tuple(map(str, range(len(table.stacks)))))
+    stack = 100 * setup.big_blind if UNKNOWN_STACK in table.stacks else min(table.stacks)
+    like = Game(small_blind=setup.small_blind, big_blind=setup.big_blind, stack=stack, rules=table.rules)
+    _warn_if_unfamiliar(found, like, len(table.stacks) if defined else None)
     with redirect_stdout(sys.stderr):
-        table = defined or standard_game(2, limit=limit)
         for recipe in found:
-            warm_up(recipe, table.setup(tuple(map(str, range(len(table.stacks))))))
+            warm_up(recipe, setup)
         guests = [Guest(recipe, seed * len(found) + at, warn) for at, recipe in enumerate(found)]
         seats = [AcpcSeat(guest, defined, warn, limit=limit) for guest in guests]
         with progress("Hands played") as advance:
@@ -62,8 +67,8 @@ def serve_robopoker(
     from ..agents.protocols.robopoker_server import robopoker_app
 
     found = _ours(agents)
-    _warn_of_limits(found, True)
     game = Game(small_blind=robopoker.SMALL_BLIND, big_blind=robopoker.BIG_BLIND, rules=robopoker.RULES)
+    _warn_if_unfamiliar(found, game, None)
     with listen(host, port) as server, redirect_stdout(sys.stderr):
         for recipe in found:
             warm_up(recipe, game.setup(["first", "second"]))
@@ -87,10 +92,13 @@ def _ours(agents: Iterable[AgentLike]) -> list[Recipe]:
     return found
 
 
-def _warn_of_limits(agents: Sequence[Recipe], fixed: bool) -> None:
-    for recipe in agents:
-        if recipe.game and (recipe.game.rules.limit == "fixed") != fixed:
-            warn(f"the table is {'fixed-limit' if fixed else 'no-limit'}, which {recipe.name} did not learn")
+def _warn_if_unfamiliar(agents: Sequence[Recipe], game: Game, seats: int | None) -> None:
+    """With no `seats`, the table's size is not yet known, and only the limit is compared."""
+    if seats is None:
+        for recipe in [r for r in agents if r.game and r.game.rules.limit != game.rules.limit]:
+            warn(f"{recipe.name} did not learn {LIMITS[game.rules.limit]}: its play is legal, but a guess")
+    elif text := unfamiliar([recipe.path for recipe in agents], game, seats):
+        warn(text)
 
 
 def _withheld(recipe: Recipe) -> str | None:

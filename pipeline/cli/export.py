@@ -2,13 +2,51 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-from typer import Option
+from typer import Argument, Option
 
 from ...schema import UsageError
-from ..console import number, print_json, print_table
-from .options import Agents, Json, Seed
+from ..console import number, print_json, print_table, say
+from .options import Agents, Json, OutFolder, Seed, seats
+
+
+class Target(StrEnum):
+    onnx = "onnx"
+    ranges = "ranges"
+
+
+@seats
+def export(
+    clone: Annotated[Path, Argument(metavar="CLONE", help="A .clone file, of one player or a meta-agent.")],
+    to: Annotated[Target, Option(help="Models with worked examples, or preflop ranges for solvers.")],
+    output: OutFolder,
+    sizes: Annotated[
+        list[int] | None,
+        Option(
+            "--seats",
+            min=2,
+            max=10,
+            metavar="N",
+            help="Ranges for this table size; by default, those learned.",
+        ),
+    ] = None,
+    as_json: Json = False,
+    *,
+    table: Any,
+) -> None:
+    """Write a clone for use elsewhere, as ONNX models or preflop ranges."""
+    from ..export import export as stage
+
+    files = stage(clone, output, to=to.value, seats=sizes or (), table=table)
+    if as_json:
+        print_json({"files": files})
+        return
+    for path in files:
+        if path.suffix != ".txt":
+            say(str(path))
+    if ranges := [path for path in files if path.suffix == ".txt"]:
+        say(f"and {len(ranges):,} ranges to paste, such as {ranges[0]}")
 
 
 class Protocol(StrEnum):
@@ -42,7 +80,7 @@ def serve(
             )
         stage.serve_robopoker(agents, host=host, port=port[0] if port else stage.ROBOPOKER_PORT, seed=seed)
         return
-    seats = stage.serve_acpc(agents, port or [], host=host, game=game, seed=seed)
+    played = stage.serve_acpc(agents, port or [], host=host, game=game, seed=seed)
     results = [
         {
             "name": seat.guest.name,
@@ -51,7 +89,7 @@ def serve(
             "plain_bb_per_100": 100 * seat.won / seat.hands if seat.hands else None,
             "faults": seat.guest.faults,
         }
-        for seat in seats
+        for seat in played
     ]
     if as_json:
         print_json({"agents": results})
@@ -61,7 +99,7 @@ def serve(
             for name, hands, won, rate, faults in (result.values() for result in results)
         ]
         print_table(["agent", "hands", "big blinds", "plain bb/100", "faults"], rows)
-    for seat in seats:
+    for seat in played:
         if seat.playing is not None or not seat.hands:
             when = (
                 "before the first hand"
@@ -71,4 +109,4 @@ def serve(
             raise UsageError(f"the dealer hung up {when}: see its output, and check that --game is its game")
 
 
-COMMANDS = [serve]
+COMMANDS = [export, serve]
