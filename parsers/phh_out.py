@@ -6,7 +6,9 @@ from dataclasses import replace
 from itertools import pairwise
 
 from ..engine.game import standard_rules
-from ..schema import Hand, Skipped
+from ..engine.replay import setup_of
+from ..engine.table import Table
+from ..schema import Action, Hand, Skipped
 from ..schema.hand import BOARD_SIZES, Cards
 from .extras import FIELD, always_lost, as_json, extras_of
 from .phh_posts import read_posts, write_posts
@@ -28,13 +30,30 @@ def _holding(cards: Cards) -> str:
     return "".join(cards).ljust(4, "?")
 
 
-def _actions(hand: Hand) -> Iterator[str]:
+def _legal_play(hand: Hand) -> list[Action]:
+    """The actions, with two raises that sites take and PHH's rules do not put as their equals in money.
+
+    A raise that nobody can call becomes a call, and a short one that puts the others all-in a full one.
+    """
+    if hand.rules.limit == "fixed" or not (hand.returned or hand.rules.short_raise_may_cover):
+        return hand.actions
+    rules = hand.rules._replace(limit="no", short_raise_may_cover=False)
+    table = Table(setup_of(hand)._replace(rules=rules))
+    for _, _, kind, total, inferred in hand.actions:
+        if kind in ("bet", "raise") and table.min_raise:
+            table.play("raise", max(total, table.min_raise), inferred)
+        else:
+            table.play("fold" if kind == "fold" else "call", 0, inferred)
+    return table.actions
+
+
+def _actions(hand: Hand, play: list[Action]) -> Iterator[str]:
     for at, seat in enumerate(hand.seats, 1):
         yield f"d dh p{at} {_holding(seat.cards if seat.dealt else ())}"
     streets = [hand.board[start:end] for start, end in pairwise(BOARD_SIZES)]
     deals = [f"d db {''.join(cards)}" for cards in streets if cards]
     dealt = 0
-    for round, seat, kind, amount, _ in hand.actions:
+    for round, seat, kind, amount, _ in play:
         yield from deals[dealt:round]
         dealt = round
         verb = (
@@ -67,6 +86,7 @@ class PhhWriter(Writer):
         if hand.scale > 6:
             raise Skipped("amounts with more than six decimals")
         fixed, (antes, blinds) = hand.rules.limit == "fixed", write_posts(hand)
+        play = _legal_play(hand)
         stacks = [seat.stack for seat in hand.seats]
         trimmed = any(post.kind == "ante" and post.dead == stacks[post.seat] for post in hand.posts)
         sizes = hand.rules.bet_sizes or (hand.big_blind, 2 * hand.big_blind)
@@ -78,7 +98,7 @@ class PhhWriter(Writer):
             "blinds_or_straddles": amounts(blinds),
             **{name: decimal(hand, size) for name, size in bets.items()},
             "starting_stacks": amounts(stacks),
-            "actions": _array(map(_string, _actions(hand))),
+            "actions": _array(map(_string, _actions(hand, play))),
             **_setting(hand),
         }
         if hand.wins:
@@ -100,9 +120,15 @@ class PhhWriter(Writer):
         ]
         private += [name for name in ("hero", "tournament") if getattr(hand, name) is not None]
         private += ["currency"] * (hand.currency in ("play", "chips")) + ["boards"] * (len(hand.boards) > 1)
-        fields[FIELD] = _string(as_json(extras_of(hand, private)))
+        extras = extras_of(hand, private)
+        if play != hand.actions:
+            real = enumerate(hand.actions)
+            extras["raises"] = [
+                (at, a.amount) for at, a in real if a.kind in ("bet", "raise") and a != play[at]
+            ]
+        fields[FIELD] = _string(as_json(extras))
         text = "".join([f"{name} = {value}\n" for name, value in fields.items()])
-        return Written(text + "\n", _lost(hand, plain))
+        return Written(text + "\n", _lost(hand, plain, play))
 
 
 def _setting(hand: Hand) -> dict[str, str]:
@@ -125,7 +151,7 @@ def _setting(hand: Hand) -> dict[str, str]:
     return fields
 
 
-def _lost(hand: Hand, plain: Hand) -> tuple[str, ...]:
+def _lost(hand: Hand, plain: Hand, play: list[Action]) -> tuple[str, ...]:
     remaining = hand.remaining()
     showdown = remaining if len(remaining) > 1 else ()
     found = {
@@ -136,6 +162,7 @@ def _lost(hand: Hand, plain: Hand) -> tuple[str, ...]:
         "a cap on the betting": hand.rules.cap,
         "the full price of a short big blind": len(hand.seats) > 2
         and any(post.kind == "big_blind" and post.live < hand.big_blind for post in hand.posts),
+        "a raise that is short or that nobody can call (written as its equal)": play != hand.actions,
         "the kind of a post": sorted(plain.posts) != sorted(hand.posts),
         "cards seen outside a showdown": any(
             seat.cards and not seat.dealt and (seat.mucked or at not in showdown)

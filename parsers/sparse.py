@@ -82,6 +82,8 @@ class SparseDraft(Draft):
         hand = self.hand
         if not hand.big_blind:
             raise ReadError("the hand has no big blind")
+        if hand.small_blind > hand.big_blind:
+            raise MoneyError("the small blind is larger than the big blind")
         self._check_small_blind()
         if self.guessed_blind:
             hand.repairs.append("big blind inferred")

@@ -18,7 +18,7 @@ from ...engine.table import Table
 from ...schema import Fee, Hand, Payment, ReadError, RuleError, Seat, Skipped
 from ...schema.hand import BOARD_SIZES, Cards, hand_key
 from .. import values
-from ..extras import read_extras, restore_play, restore_setup
+from ..extras import FIELD, read_extras, restore_play, restore_setup
 from ..format import Entry, Format, Problem
 from ..options import Reading
 from ..phh_out import PhhWriter
@@ -26,6 +26,7 @@ from ..phh_posts import read_posts
 from ..rake import OPEN_SHARE, inferred_rake, most_rake
 from ..records import (
     cut,
+    decimal,
     derive_payout,
     in_cents_or_finer,
     key_without_id,
@@ -117,6 +118,11 @@ def _read(record: dict[str, Any], extras: dict[str, Any], scale: int, reading: R
     steps = [step for action in take(record, "actions", [str]) if (step := _step(action))]
     if any(not 0 <= seat < len(hand.seats) for _, seat, _ in steps):
         raise ReadError("an action names a player who is not at the table")
+    moves = [at for at, step in enumerate(steps) if step[0] in _MOVES]
+    for move, total in take(extras, "raises", [(int, int)], []):
+        if not 0 <= move < len(moves):
+            raise ReadError(f"{FIELD} is garbled")
+        steps[moves[move]] = "cbr", steps[moves[move]][1], decimal(hand, total)
     _deal(hand, steps)
     table = under_house_rules(hand, lambda hand: _bet(hand, steps))
     hand.actions, hand.returned = table.actions, table.uncalled()

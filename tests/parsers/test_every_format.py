@@ -226,10 +226,20 @@ def play_of(hand):
     return hand.id, hand.actions, hand.boards, hand.nets()
 
 
+def is_stated(hand):
+    return hand.payout == "stated" and not hand.transfers and all(f.source == "stated" for f in hand.fees)
+
+
+def amounts(hand):
+    return sorted(net for net in hand.nets() if net)
+
+
 @every_fixture
 def test_damage_to_one_hand_spares_the_others(fixture, save):
     rng, lines = Random(fixture.name), text_of(fixture).encode().split(b"\n")
     hands, first = list(map(play_of, accepted(fixture))), min((e.line for e in entries(fixture)), default=1)
+    whole = accepted(fixture)
+    stated, due = {hand.id for hand in whole if is_stated(hand)}, list(map(amounts, whole))
     spots = [at for at, line in enumerate(lines) if line]
     for _ in range(MUTATIONS):
         at = rng.choice(spots)
@@ -240,6 +250,9 @@ def test_damage_to_one_hand_spares_the_others(fixture, save):
         # A file's own header, or one line that holds every hand, belongs to them all.
         if at + 1 >= first and len(spots) > len(hands) / 2:
             assert sum(hand not in kept for hand in hands) <= reach, change
+        # Where the log states every fee and nothing is paid outside the pot, no damage may move a cent.
+        for hand in [o.hand for o in found if isinstance(o, Accepted) and o.hand.id in stated]:
+            assert not is_stated(hand) or amounts(hand) in due, change
         # Only a hand that was all on the deleted line can go without a word.
         if len(kept) < len(hands) and len(spots) > 3 * len(hands):
             assert len(kept) < len(found), change

@@ -1,38 +1,14 @@
 """PartyPoker, 888, OnGame, Absolute and Bovada: what their fixtures' results alone do not show."""
 
-from collections import Counter
-from pathlib import Path
-
 import pytest
-from corpus_check import check_corpus, nets_by_name
+from corpus_check import nets_by_name
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from holdemml.parsers import Problem, Reading
-from holdemml.parsers.reader import Accepted, outcomes
 from holdemml.schema import Fee
 
-FOLDER = Path(__file__).parent / "fixtures"
 PARTY, SUMMARIES, PACIFIC = "partypoker/client.txt", "partypoker/summaries.txt", "888/locales.txt"
 ONGAME, ABSOLUTE, BOVADA = "ongame/hands.txt", "absolute/hands.txt", "bovada/hands.txt"
-
-
-@pytest.fixture
-def read(tmp_path):
-    """What becomes of a fixture's hands, once each pair of texts is replaced: a hand, or the reason."""
-
-    def read(fixture, *changes):
-        text = (FOLDER / fixture).read_text(encoding="utf-8")
-        for old, new in changes:
-            assert old in text
-            text = text.replace(old, new)
-        (tmp_path / "log.txt").write_bytes(text.encode())
-        return [
-            o.hand if isinstance(o, Accepted) else o.reason if isinstance(o, Problem) else str(o)
-            for o in outcomes([tmp_path / "log.txt"], Reading())
-        ]
-
-    return read
 
 
 def seen(hand):
@@ -180,22 +156,15 @@ def test_bovada_short_big_blind_is_inferred(read):
 
 
 @pytest.mark.parametrize(
-    ("name", "hands"), [("888-hero", 1957), ("bovada", 13573), ("handhq-absolute", 1000)]
+    ("fixture", "old", "new"),
+    [
+        (BOVADA, "Calls $1\n", "Call(timeout) $1\n"),
+        (BOVADA, " : Bets ", " : Bets chip info "),
+        (BOVADA, "All-in(raise)", "All-in(raise-timeout)"),
+        (PARTY, "from the main pot", "from  main pot #1 "),
+    ],
 )
-def test_corpus(corpus, name, hands):
-    _, summary = check_corpus(corpus, name, accepted=0.998)
-    assert summary.hands + summary.rejected + summary.skipped.total() == hands
-
-
-@pytest.mark.parametrize("name", ["samples-fpdb", "samples-hhsmithy"])
-def test_samples(corpus, name):
-    folders = {"PartyPoker", "Pacific", "PacificPoker", "OnGame", "Absolute", "Bovada"}
-    accepted, rejected = Counter(), Counter()
-    for outcome in outcomes([corpus / f"{name}.zip"], Reading()):
-        if isinstance(outcome, Accepted):
-            accepted.update(folders & set(outcome.file.split("/")))
-        elif isinstance(outcome, Problem) and outcome.line and "cut short" not in outcome.reason:
-            rejected.update(folders & set(outcome.file.split("/")))
-    assert len(accepted) >= 3
-    for site in accepted | rejected:
-        assert accepted[site] >= 0.95 * (accepted[site] + rejected[site]), site
+def test_other_wordings(read, fixture, old, new):
+    assert [getattr(hand, "wins", 0) for hand in read(fixture, (old, new))] == [
+        getattr(hand, "wins", 0) for hand in read(fixture)
+    ]

@@ -1,0 +1,98 @@
+"""Proposing which accounts are one person, and reading the user's answer."""
+
+import pytest
+from sample_log import hand_text, save
+
+from holdemml.parsers import Reading
+from holdemml.parsers.aliases import read_aliases
+from holdemml.pipeline.aliases import aliases, likely_aliases
+from holdemml.pipeline.archive import open_archive
+from holdemml.schema import Player, UsageError
+
+HEADER = "site,name,person\n"
+
+
+def home_game(*pairs):
+    """A PokerNow log with a walk for each pair of players, written "name @ id"."""
+    rows = []
+    for number, (small, big) in enumerate(pairs, 1):
+        rows += [
+            f'-- starting hand #{number} (id: w{number})  (No Limit Texas Hold\'em) (dealer: "{small}") --',
+            f'Player stacks: #1 "{small}" (100) | #2 "{big}" (100)',
+            f'"{small}" posts a small blind of 1',
+            f'"{big}" posts a big blind of 2',
+            f'"{small}" folds',
+            f'Uncalled bet of 1 returned to "{big}"',
+            f'"{big}" collected 2 from pot',
+            f"-- ending hand #{number} --",
+        ]
+    cells = [row.replace('"', '""') for row in rows]
+    lines = [f'"{cell}",2024-03-09T20:00:00.000Z,{171001440000000 + at}\n' for at, cell in enumerate(cells)]
+    return "entry,at,order\n" + "".join(reversed(lines))
+
+
+def persons(tmp_path, *pairs):
+    rows = aliases([save(tmp_path / "log.csv", home_game(*pairs))], tmp_path / "aliases.csv")
+    return {row.name: row.person for row in rows if row.person}
+
+
+def test_one_id_or_a_like_name_joins_accounts(tmp_path):
+    games = [("Wren @ a1", "Otto @ b1")] * 2 + [("the bird @ a1", "Otto @ b1"), ("Kit @ c1", "otto2 @ b2")]
+    assert persons(tmp_path, *games) == {"Wren": "Wren", "the bird": "Wren", "Otto": "Otto", "otto2": "Otto"}
+
+
+def test_two_who_sat_together_are_never_joined_even_through_a_third(tmp_path):
+    games = [("Wren @ a1", "wren2 @ b1"), ("Wren @ a1", "Kit @ c1"), ("lent @ a1", "Kit @ c1")]
+    found = persons(tmp_path, *games, ("lent @ a1", "Kit @ c1"), ("lent @ b1", "Kit @ c1"))
+    assert found == {"lent": "lent", "Wren": "lent"}
+
+
+def test_like_names_on_a_site_with_accounts_are_left_alone(tmp_path):
+    log = save(tmp_path / "log.txt", hand_text(1) + hand_text(2).replace("bodo", "bodo2"))
+    assert aliases([log], tmp_path / "aliases.csv") == []
+
+
+@pytest.mark.parametrize("name", ["=1+1", "007", "a, b", "TRUE", "'x", "Zoë"])
+def test_the_proposal_can_be_passed_back(tmp_path, name):
+    persons(tmp_path, (f"{name} @ a1", "Kit @ c1"), (f"{name} @ a1", "Kit @ c1"), ("Wren @ a1", "Kit @ c1"))
+    with open_archive([tmp_path / "log.csv"]) as archive:
+        assert likely_aliases(archive) == [[Player("PokerNow", name), Player("PokerNow", "Wren")]]
+    with open_archive([tmp_path / "log.csv"], Reading(aliases=tmp_path / "aliases.csv")) as archive:
+        assert archive.players() == {Player("PokerNow", name): 3, Player("PokerNow", "Kit"): 3}
+        assert likely_aliases(archive) == []
+    assert "\n=" not in (tmp_path / "aliases.csv").read_text(encoding="utf-8-sig").replace(",", "\n")
+
+
+def test_the_output_never_replaces_a_log(tmp_path):
+    log = save(tmp_path / "log.txt", hand_text(1))
+    with pytest.raises(UsageError, match="inputs"):
+        aliases([log], log)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        f"{HEADER}PokerNow,Zoë,Zed\n",
+        "PokerNow,Zoë,Zed",
+        "Our table\r\n\r\nPerson;Site;Name;note\r\nZed;pokernow; Zoë ;x\r\n;;;\r\n".encode("cp1252"),
+        f"{HEADER}PokerNow,Zoë,Zed\nPokerNow,Kit,\n".replace(",", "\t").encode("utf-16"),
+    ],
+)
+def test_the_file_as_spreadsheets_save_it(tmp_path, content):
+    assert read_aliases(save(tmp_path / "a.csv", content)) == {
+        Player("PokerNow", "Zoë"): Player("PokerNow", "Zed")
+    }
+
+
+@pytest.mark.parametrize(
+    ("content", "reason"),
+    [
+        (f"{HEADER}PokerNow,Kit,A\nPokerNow,Kit,B\n", "line 3.*keep one"),
+        (f"{HEADER}PokerNow,Kit\n", "line 2"),
+        (f"{HEADER}PokerNow,Kit, Jr,A\n", "double quotes"),
+        (b"PK\3\4", "workbook"),
+    ],
+)
+def test_a_bad_file_names_its_cause(tmp_path, content, reason):
+    with pytest.raises(UsageError, match=reason):
+        read_aliases(save(tmp_path / "a.csv", content))
