@@ -26,7 +26,7 @@ class Entrant(NamedTuple):
     tables: dict[int, int]
 
 
-def trial(entrants: Sequence[Entrant], seed: int, hands: int = HANDS) -> list[Habits]:
+def trial(entrants: Sequence[Entrant], seed: int) -> list[Habits]:
     """Those of one betting limit share tables, and copies fill the seats. A lone one meets `regular`."""
     habits, rng = [Habits() for _ in entrants], Random(seed)
     limits = dict.fromkeys(entrant.game.rules.limit for entrant in entrants)
@@ -42,7 +42,7 @@ def trial(entrants: Sequence[Entrant], seed: int, hands: int = HANDS) -> list[Ha
             game = Counter(entrants[at].game for at in places).most_common(1)[0][0]
             for seats, share in sorted(shares.items()):
                 if share >= _RARE:
-                    deals = math.ceil(hands * share * len(players) / len(places) / seats)
+                    deals = math.ceil(HANDS * share * len(players) / len(places) / seats)
                     _play(players, game, seats, deals, rng)
                 advance(share)
     return habits

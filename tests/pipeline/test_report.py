@@ -1,0 +1,228 @@
+from dataclasses import replace
+from itertools import pairwise
+
+import pytest
+from chromium import PHONE, fits, watched_page
+from lxml import html
+
+from helpers import play_hands
+from holdemml.agents import Agent, load_agent, play_match
+from holdemml.agents.stored import open_clone
+from holdemml.engine import Game
+from holdemml.models.clone_file import write_clone
+from holdemml.parsers.writers import write_hands
+from holdemml.pipeline.archive import open_archive
+from holdemml.pipeline.cli import main
+from holdemml.pipeline.combine import combine
+from holdemml.pipeline.habits import total
+from holdemml.pipeline.rank import rank
+from holdemml.pipeline.report import matches, report, trial
+from holdemml.pipeline.report.charts import line_chart
+from holdemml.pipeline.report.findings import departures, statistics
+from holdemml.pipeline.report.grids import grids
+from holdemml.pipeline.report.wording import money
+from holdemml.pipeline.train import train
+
+MARKUP = "</script><img src=x onerror=alert(1)>{{7*7}}"
+NAMES = [MARKUP, "Limpet", "Ōta"]
+
+
+class Aces(Agent):
+    """Raises to three big blinds with an ace, and otherwise folds or checks."""
+
+    def policy(self, view):
+        if "A" not in view.cards[0] + view.cards[1]:
+            return view.fold()
+        return view.call() if view.round or max(view.bets) > view.big_blind else view.raise_to(300)
+
+
+@pytest.fixture(autouse=True)
+def short_sessions(monkeypatch):
+    monkeypatch.setattr(trial, "HANDS", 150)
+    monkeypatch.setattr(matches, "HANDS", 30)
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("report")
+    hands = play_hands([Aces(), load_agent("call"), Aces()], 300, names=NAMES)
+    write_hands(hands, folder / "log.xml")
+    with open_archive([folder / "log.xml"]) as archive:
+        train(archive, folder / "clones", players=NAMES[:2], pool=True)
+        train(archive, folder / "paper", players=["Limpet"], method="paper")
+    combine([folder / "clones"], folder / "meta.clone")
+    return folder
+
+
+def page_of(clones, output, **given):
+    report(clones, output, **given)
+    return html.parse(str(output)).getroot()
+
+
+def text(node):
+    return " ".join(node.text_content().split())
+
+
+def test_the_page_tells_what_the_logs_and_the_clones_show(folder, tmp_path):
+    with open_archive([folder / "log.xml"]) as archive:
+        ranking, summary = rank(archive), archive.summary
+    match = play_match([folder / "meta.clone", "call"], 20, plain=True)
+    clones = [folder / "clones", folder / "paper", folder / "meta.clone"]
+    page = page_of(clones, tmp_path / "r.html", ranking=ranking, match=match, summary=summary)
+
+    rows = page.xpath("//*[@id='ranking']//tbody/tr")
+    assert [row.findtext(".//bdi") for row in rows] == [one.player for one in ranking.players]
+    assert [row.find(".//a") is None for row in rows] == [one.player == "Ōta" for one in ranking.players]
+    people = {article.findtext("h2/bdi"): text(article) for article in page.iter("article")}
+    assert set(people) == {MARKUP, "Limpet", "Limpet-2", "pool"}
+    assert "Plays more handsEnters 100% of pots" in people["Limpet"]
+    assert "far too wide" in people["Limpet-2"] and "far too wide" not in people["Limpet"]
+    assert "Real results" not in people["pool"] and "inferred" not in people[MARKUP]
+    assert "A rough sketch" in people[MARKUP]  # 300 hands are too few for more
+    assert "meta-agent with 3 tactics" in text(page.get_element_by_id("match"))
+    assert "Simulated" in text(page.find(".//header"))
+    assert (len(page.findall(".//script")), page.findall(".//img")) == (2, [])
+
+
+def altered(folder, path, **changes):
+    write_clone(replace(open_clone(folder / "clones" / "Limpet.clone"), **changes), path)
+    return path
+
+
+def test_grids_that_rest_on_inferred_cards_say_so(folder, tmp_path):
+    clone = altered(folder, tmp_path / "a.clone", trust={"cards_known": 0.12, "test": None})
+    page = text(page_of([clone], tmp_path / "r.html"))
+    assert "These grids rest on inferred cards. The logs show the cards in only 12%" in page
+
+
+@pytest.mark.parametrize("profile", [None, {"version": 2}, {"version": 1, "tables": "many"}])
+def test_a_clone_without_a_usable_profile_is_still_shown(folder, tmp_path, capsys, profile):
+    clone = altered(folder, tmp_path / "a.clone", profile=profile, trust={"test": MARKUP})
+    page = text(page_of([clone], tmp_path / "r.html"))
+    assert "no usable record" in page and "Not checked against the person" in page and "VPIP" in page
+    assert ("profile in the clone of Limpet is left out" in capsys.readouterr().err) == bool(profile)
+
+
+@pytest.mark.parametrize("number", [0, 1, 10**17])
+def test_a_profile_of_any_figures_and_words_is_drawn(folder, tmp_path, number):
+    def spoil(value):
+        if isinstance(value, dict):
+            return {key: item if key in ("version", "tables") else spoil(item) for key, item in value.items()}
+        if isinstance(value, list):
+            return [spoil(item) for item in value]
+        return {str: MARKUP + "\ud800", int: number, float: -float(number)}.get(type(value), value)
+
+    profile = spoil(open_clone(folder / "clones" / "Limpet.clone").profile) | {"dealt": 0, "shown": 0}
+    page = page_of([altered(folder, tmp_path / "a.clone", profile=profile)], tmp_path / "r.html", match=[])
+    assert "Real results" in text(page)
+    assert (len(page.findall(".//script")), page.findall(".//img")) == (2, [])
+
+
+def test_a_ranking_alone_makes_a_report(folder, tmp_path):
+    with open_archive([folder / "log.xml"]) as archive:
+        page = page_of([], tmp_path / "r.html", ranking=rank(archive), summary=archive.summary)
+    assert [section.get("id") for section in page.iter("section")] == ["ranking", "import"]
+
+
+def test_wrong_calls_get_one_line(folder, tmp_path, capsys):
+    (tmp_path / "bad.clone").write_text("not a zip")
+    for clone, output, cause in (
+        (folder / "log.xml", "r.html", "is not a .clone file"),
+        (tmp_path / "none.clone", "r.html", "does not exist"),
+        (tmp_path / "bad.clone", "r.html", "bad.clone"),
+        (folder / "clones", "r.pdf", "end its name with .html"),
+    ):
+        assert main(["report", str(clone), "-o", str(tmp_path / output)]) == 2
+        [line] = capsys.readouterr().err.splitlines()
+        assert cause in line
+    assert [path.name for path in tmp_path.iterdir()] == ["bad.clone"]
+
+
+def test_a_gap_to_the_pool_is_told_only_when_it_is_clear_and_large():
+    pool = {
+        6: {"vpip": (25_000, 100_000), "pfr": (15_000, 100_000), "steal": (400, 1000), "c_bet": (600, 1000)}
+    }
+    own = {6: {"vpip": (400, 1000), "pfr": (16_000, 100_000), "steal": (15, 25), "c_bet": (20, 100)}}
+    assert [(found.title, found.detail) for found in departures(statistics(own, pool, {}))] == [
+        ("Slows down on the flop", "C-bets 20% of flops, against the pool's 60%."),
+        ("Plays more hands", "Enters 40% of pots, against the pool's 25%."),
+    ]
+
+
+def test_the_clone_is_weighted_by_the_table_sizes_that_the_person_played():
+    own = {2: {"vpip": (240, 300)}, 9: {"vpip": (20, 100)}}
+    vpip = statistics(own, {}, {2: {"vpip": (8, 10)}, 9: {"vpip": (200, 1000)}})[0]
+    assert (vpip.value, vpip.clone, vpip.from_clone) == (0.65, pytest.approx(0.65), 0)
+
+
+def test_the_trial_plays_the_persons_table_sizes():
+    entrants = [
+        trial.Entrant(load_agent("call"), Game(), {2: 30, 6: 10}),
+        trial.Entrant(Aces(), Game(), {2: 3, 6: 1}),
+    ]
+    caller, aces = trial.trial(entrants, 0)
+    assert caller.tables == pytest.approx({2: 112.5, 6: 37.5}, abs=2)
+    assert total(caller.counted, "pfr")[0] == 0 and not caller.sizes
+    assert sum(aces.sizes["over_limpers"]) == aces.sizes["over_limpers"][2] > 0
+
+
+def test_grids_hold_the_agents_ranges():
+    (heading, [button]), *others = grids(Aces(), Game(), [2])[2]
+    assert (heading, button["position"], button["to"]) == ("First in", "BTN", 3)
+    assert button["shares"]["raise"] == round(198 / 1326, 4)  # 1,326 less the 1,128 without an ace
+    assert [ord(letter) - 65 for letter in button["raise"]] == [
+        50 * (at < 13 or at % 13 == 0) for at in range(169)
+    ]
+    assert "Facing an open from BTN" in dict(others)
+
+
+def test_the_labels_of_curves_that_end_together_are_kept_apart():
+    chart = line_chart([(name, "", [0, 10], [0, -5]) for name in "abcd"])
+    places = sorted(line.label_at for line in chart.lines)
+    assert all(below - above > 6 for above, below in pairwise(places)) and places[-1] <= 100
+
+
+def test_money():
+    found = [
+        money(-1234.5, "USD"),
+        money(0.001, "EUR"),
+        money(1500, "play"),
+        money(2, "SEK"),
+        money(None, None),
+    ]
+    assert found == ["−$1,234.50", "€0.00", "+1,500 chips", "+2.00 SEK", "–"]
+
+
+def test_in_chromium_the_report_opens_alone_and_can_be_read_by_keyboard(folder, tmp_path):
+    output = tmp_path / "report.html"
+    assert main(["report", str(folder / "clones"), "-o", str(output)]) == 0
+    assert output.stat().st_size < 300_000
+    with watched_page(output.as_uri()) as page:
+        page.goto(output.as_uri())
+        page.locator("#ranking a", has_text="img").press("Enter")
+        person = page.locator(".person:visible", has=page.locator("h2", has_text="img"))
+        assert person.locator("h2 bdi").inner_text() == MARKUP
+        assert person.locator(".grids b").all_inner_texts() == ["BTN", "SB"]
+
+        def raises(*keys):
+            for key in keys:
+                person.locator(".grid").first.press(key)
+            hand, _, figures = person.locator(".readout").inner_text().partition(": raise ")
+            return hand, int(figures.partition("%")[0]) > 50
+
+        assert raises("ArrowRight") == ("BTN with AKs", True)
+        assert raises(*["ArrowDown"] * 8) == ("BTN with K6o", False)
+        assert not person.locator(".few").is_visible()
+        person.locator(".seats").select_option("6")
+        assert person.locator(".few").is_visible()
+        person.locator(".spot").select_option("Facing an open from CO")
+        assert person.locator(".grids b").all_inner_texts() == ["BTN", "SB", "BB"]
+        for link in page.locator(".people a").all():
+            link.click()
+            assert page.locator(".person:visible h2 bdi").inner_text() == link.inner_text()
+            assert fits(page)
+        page.set_viewport_size(PHONE)
+        for link in page.locator(".people a").all():
+            link.click()
+            assert fits(page)
+        assert page.locator("img").count() == 0
