@@ -27,6 +27,10 @@ def typed(kind: Any, value: Any, where: str) -> Any:
         keys = [int(key) if parts[0] is int and key.isdecimal() and len(key) < 10 else key for key in value]
         items = zip(keys, value.values(), strict=True)
         return {typed(parts[0], key, where): typed(parts[1], item, where) for key, item in items}
+    return _single(kind, value, where)
+
+
+def _single(kind: Any, value: Any, where: str) -> Any:
     if kind is str and isinstance(value, str):
         return value[:LONGEST_TEXT]
     if kind is float and type(value) in (int, float) and abs(value) < _LARGEST:
