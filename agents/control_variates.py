@@ -21,8 +21,6 @@ Dice = NDArray[np.uint64]
 
 FOLDS = -1
 """In place of the chips that a move adds."""
-_CALLED = 0.55
-"""A rough share of bets that get called."""
 _TRIES = 50
 
 
@@ -126,19 +124,24 @@ def _add_showdown(total: Floats, weight: float, paid: Ints, live: int, equity: _
 @compiled
 def _add_value(total: Floats, weight: float, paid: Ints, live: int, stacks: Ints, equity: _Equity) -> None:
     """Add a rough value for a spot: an open bet is called by one player or by none, and then all check."""
-    seats, high, owing, callers = len(paid), 0, 0, 0
+    seats, high, owing, callers, pot = len(paid), 0, 0, 0, 0
     for seat in range(seats):
+        pot += paid[seat]
         high = max(high, paid[seat] * (live >> seat & 1))
     for seat in range(seats):
         if live >> seat & 1 and paid[seat] < min(high, stacks[seat]):
             owing |= 1 << seat
             callers += 1
-    _add_showdown(total, weight * (1 - _CALLED if callers else 1.0), paid, live & ~owing, equity)
+    uncalled = 1.0
     for seat in range(seats):
         if owing >> seat & 1:
             before, paid[seat] = paid[seat], min(high, stacks[seat])
-            _add_showdown(total, weight * _CALLED / callers, paid, live & ~owing | 1 << seat, equity)
+            # Just often enough that a bluff breaks even. A fixed share would make an overbet look huge.
+            called = (1 - (paid[seat] - before) / pot) / callers
+            _add_showdown(total, weight * called, paid, live & ~owing | 1 << seat, equity)
             paid[seat] = before
+            uncalled -= called
+    _add_showdown(total, weight * uncalled, paid, live & ~owing, equity)
 
 
 @compiled
