@@ -7,7 +7,7 @@ import sys
 import threading
 import webbrowser
 from collections.abc import Iterable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from itertools import cycle, islice
 from pathlib import Path
@@ -89,7 +89,9 @@ def play(
     if text := unfamiliar([recipe.path for recipe in seated], game, len(seated) + 1):
         warn(text)
     log = Log(output)
-    with listen(port) as listener:
+    with listen(port) as listener, ExitStack() as hosts:
+        for host in [recipe.host for recipe in seated if recipe.host]:
+            hosts.enter_context(host(game, len(seated) + 1))
         sitting = Sitting(name, seated, game, secrets.randbits(64) if seed is None else seed, log)
         if not sitting.fault:
             address = f"http://127.0.0.1:{listener.getsockname()[1]}/"
