@@ -10,6 +10,7 @@ from ...engine.view import CALL
 from ..agent import sample
 from ..faults import IllegalAnswer, check_policy, describe
 from ..loading import Recipe
+from ..meta import MetaAgent
 
 Warn = Callable[[str], None]
 
@@ -60,5 +61,6 @@ def warm_up(recipe: Recipe, setup: Setup) -> None:
         deal = Deal(Game(), setup, *shuffle(len(setup.stacks), Random(0)), {0: spare.hear})
         while deal.actor is not None:
             if deal.actor == 0:
-                spare.move(deal.view())
+                for agent in spare.agent.tactics if isinstance(spare.agent, MetaAgent) else [spare.agent]:
+                    agent.policy(deal.view())
             deal.act(CALL)

@@ -16,6 +16,7 @@ from holdemml.engine import Game, HandEnded, HandStarted, Move
 from holdemml.engine.game import standard_rules
 from holdemml.parsers.acpc_game import standard_game
 from holdemml.pipeline.cli import main
+from small_clones import small_clone
 
 ODD_GAMES = [
     Definition((50, 100, 0, 0), 2, (730, 2000, 260, 1150)),
@@ -78,9 +79,10 @@ def ours(name):
 
 @pytest.mark.parametrize("limit", [True, False])
 @pytest.mark.parametrize("seats", [2, 6])
-def test_a_clone_plays_a_thousand_hands_for_a_strict_dealer(capsys, tmp_path, seats, limit):
+def test_a_clone_plays_a_thousand_hands_for_a_strict_dealer(capsys, tmp_path, tmp_path_factory, seats, limit):
+    clone = small_clone(tmp_path_factory)
     dealer = Dealer(usual(seats, limit), 1000)
-    (result,) = serve(capsys, tmp_path, dealer, "regular")
+    (result,) = serve(capsys, tmp_path, dealer, clone)
     assert (result["hands"], result["faults"]) == (1000, 0)
     assert set(dealer.replies) == {"f", "c", "r"}
     # The dealer splits an odd chip, and the engine gives it whole.
