@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from numba.extending import register_jitable
+
 from ..schema import Action
 
 TIGHT_VPIP = 0.28
@@ -22,6 +24,7 @@ def style(vpip: float | None, af: float | None) -> str | None:
     return f"{'tight' if vpip <= TIGHT_VPIP else 'loose'}-{'aggressive' if aggressive else 'passive'}"
 
 
+@register_jitable  # the features call `tendencies` from compiled code
 def _shrunk(hits: int, chances: int, prior: float) -> float:
     return (hits + prior * _PRIOR_WEIGHT) / (chances + _PRIOR_WEIGHT)
 

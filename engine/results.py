@@ -1,5 +1,6 @@
 """What a hand cost each seat in fees, and what it was worth once the luck of an all-in is taken out."""
 
+from itertools import repeat
 from typing import NamedTuple
 
 from ..schema import Hand
@@ -37,7 +38,8 @@ def seat_results(hand: Hand, table: Table) -> list[SeatResult]:
             fees[seat] -= amount
     unknown = None in [fee.amount for fee in hand.fees]
     expected = _expected_nets(hand, table, staked, taken) or nets
-    return list(map(SeatResult, nets, [None] * len(nets) if unknown else fees, expected))
+    rows = zip(nets, [None] * len(nets) if unknown else fees, expected, strict=True)
+    return list(map(tuple.__new__, repeat(SeatResult), rows))  # half the time of the constructor
 
 
 def _expected_nets(hand: Hand, table: Table, staked: list[int], taken: int) -> list[float] | None:

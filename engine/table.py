@@ -24,7 +24,7 @@ class Table:
         rules, big_blind = setup.rules, setup.big_blind
         self.setup = setup
         self.round = 0
-        self.stacks = [min(stack, rules.cap) for stack in setup.stacks] if rules.cap else list(setup.stacks)
+        self.stacks = starting_stacks(setup)
         self.bets = [0] * seats
         self.paid = [0] * seats
         self.dead = [0] * seats
@@ -238,6 +238,12 @@ class Table:
         for action in view.actions:
             table.act(move_of(action))
         return table
+
+
+def starting_stacks(setup: Setup) -> list[int]:
+    """What each seat can put into the hand."""
+    cap = setup.rules.cap
+    return [min(stack, cap) for stack in setup.stacks] if cap else list(setup.stacks)
 
 
 def uncalled(live: list[int]) -> Payment | None:

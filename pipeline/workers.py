@@ -9,6 +9,7 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from itertools import chain, islice
+from pathlib import Path
 from typing import Any, TypeVar
 
 from ..schema import UsageError
@@ -56,10 +57,35 @@ def _cluster(address: str) -> Iterator[Any]:
             client.wait_for_workers(1, timeout=_CLUSTER_WAIT)
         except TimeoutError:
             raise UsageError(f"the cluster has no workers: start `dask worker {address}`") from None
+        from importlib.metadata import version
+
+        ours = version("holdemml")
+        for worker, theirs in client.run(version, "holdemml", on_error="return").items():
+            if isinstance(theirs, str | ImportError) and theirs != ours:
+                raise UsageError(f"the worker {worker} does not have holdemml {ours}: install it there")
         try:
             yield client
         except KilledWorker:
             raise UsageError("one task killed several Dask workers: give them more memory") from None
+
+
+def cluster() -> Any:
+    """The Dask client that joblib is set to use, or None."""
+    from joblib.parallel import get_active_backend
+
+    return getattr(get_active_backend()[0], "client", None)
+
+
+def require_shared(paths: Iterable[Path]) -> None:
+    """Raise unless every worker of the cluster, if there is one, can see these files and folders."""
+    if client := cluster():
+        for path in filter(os.path.exists, paths):
+            for worker, seen in client.run(os.path.exists, str(path), on_error="ignore").items():
+                if not seen:
+                    raise UsageError(
+                        f"the worker {worker} cannot see {path}: keep the sources, the output and the"
+                        " current folder on a share that has one path on every machine"
+                    )
 
 
 def spread(tasks: Iterable[Callable[[], T]]) -> Iterator[T]:
@@ -74,6 +100,7 @@ def spread(tasks: Iterable[Callable[[], T]]) -> Iterator[T]:
     calls = (delayed(_run)(task, os.getpid()) for task in chain(first, tasks))
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", ".*tasks.* (cancelled|not used)")  # those after a failure
+        warnings.filterwarnings("ignore", "Sending large graph")  # a stretch of a large file, to Dask
         yield from Parallel(return_as="generator_unordered", batch_size=1)(calls)  # pyright: ignore[reportReturnType]
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...parsers import Problem, Summary
 from ...schema import ROUNDS, Player, UsageError
-from .tables import FORMAT
+from .tables import FORMAT, check_format
 
 CONTENTS = "extract.json"
 TABLES = ("hands", "results", "counts", *ROUNDS)
@@ -31,10 +31,7 @@ def is_extracted(path: Path) -> bool:
 def read_contents(folder: Path) -> Contents:
     try:
         saved = json.loads((folder / CONTENTS).read_bytes())
-        if (version := saved["format"]) > FORMAT:
-            raise UsageError(
-                f"{folder} has tables of format {version}, newer than {FORMAT}: upgrade holdemml"
-            )
+        check_format(folder, saved["format"])
         summary = Summary(
             int(saved["hands"]),
             int(saved["duplicates"]),

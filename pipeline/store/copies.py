@@ -18,7 +18,7 @@ from ...parsers import Problem, Summary
 from ...parsers.reader import Accepted, merge
 from ...schema import HandError, UsageError
 from ..console import progress
-from ..workers import spread
+from ..workers import require_shared, spread
 from .pieces import Piece, Section, read_pieces
 from .recipe import Recipe
 from .results import first_rows
@@ -52,6 +52,7 @@ class _Stretch(NamedTuple):
 
 def gather(sources: Sequence[Source], recipe: Recipe, work: Path) -> Gathered:
     """Read the sources into a work folder, as `parsers.read_hands` reads them into memory."""
+    require_shared([work, *[source.log.path for source in (*sources[:1], *sources[-1:])]])
     pieces = read_pieces(sources, recipe, work)
     stretches = _in_order(pieces, sources)
     parts: dict[int, Piece] = {}
@@ -234,8 +235,12 @@ def _summary(parts: Sequence[Piece], sources: Sequence[Source], work: Path) -> S
     return summary
 
 
+class NoHands(UsageError):
+    """The sources gave no hand that can be used."""
+
+
 def require_hands(summary: Summary) -> None:
-    """Raise UsageError, with the likeliest cause, if no hand was accepted."""
+    """Raise NoHands, with the likeliest cause, if no hand was accepted."""
     if summary.hands:
         return
     if "filtered out" in summary.skipped:
@@ -247,4 +252,4 @@ def require_hands(summary: Summary) -> None:
         cause = f"all were skipped ({summary.skipped.most_common(1)[0][0]}): give logs of Texas hold'em"
     else:
         cause = "the sources hold no files: give a log, or a folder or zip of them"
-    raise UsageError(f"no hold'em hand could be read: {cause}")
+    raise NoHands(f"no hold'em hand could be read: {cause}")

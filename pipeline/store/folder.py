@@ -4,6 +4,7 @@ Work is saved in a hidden folder under names that stand for its content, so it i
 done. Only at the end is it linked into sight, under a lock, and listed so that the next run knows its own files.
 """
 
+import errno
 import json
 import os
 import shutil
@@ -16,15 +17,26 @@ from ...parsers.files import expand
 from ...schema import UsageError
 from ...schema.files import whole_file
 from ..console import warn
+from ..workers import cluster
+from .copies import NoHands
 
 _LOCK = "lock"
+_FULL = (errno.ENOSPC, errno.EFBIG)
 
 
 @contextmanager
 def scratch_folder() -> Iterator[Path]:
-    """A work folder for a stage that keeps nothing."""
-    with tempfile.TemporaryDirectory(prefix="holdemml-", ignore_cleanup_errors=True) as folder:
-        yield Path(folder)
+    """A work folder for a stage that keeps nothing. A cluster's workers cannot see our temporary folder."""
+    prefix, inside = (".holdemml-", Path.cwd()) if cluster() else ("holdemml-", None)
+    with tempfile.TemporaryDirectory(prefix=prefix, dir=inside, ignore_cleanup_errors=True) as folder:
+        try:
+            yield Path(folder)
+        except OSError as error:
+            if error.errno not in _FULL or error.filename:
+                raise
+            raise UsageError(
+                f"a write failed ({error.strerror}): make room, or set TMPDIR to a larger disk for work files"
+            ) from None
 
 
 class Folder:
@@ -127,11 +139,18 @@ def output_folder(path: str | Path, stage: str, sources: Iterable[str | Path]) -
     paths, folder = expand(sources), Folder(Path(path), stage)
     if folder.path.exists() and not folder.path.is_dir():
         raise UsageError(f"{path} is a file: give the name of a folder to write")
+    new = not folder.path.exists()
     try:
         folder.work.mkdir(parents=True, exist_ok=True)
         with FileLock(folder.work / _LOCK, timeout=0):
             folder.open(paths)
             yield folder
+    except NoHands:
+        if new:
+            shutil.rmtree(folder.work, ignore_errors=True)
+            with suppress(OSError):
+                folder.path.rmdir()
+        raise
     except Timeout:
         raise UsageError(
             f"another run is writing to {path}: wait for it, or write to another folder"

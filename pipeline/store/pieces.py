@@ -27,7 +27,7 @@ from .sources import Item, Source, digest, read_item
 from .tables import read_table, write_table
 
 PIECE_HANDS = 8000
-PIECE_BYTES = (1 << 20, 12 << 20)
+PIECE_BYTES = (4 << 20, 12 << 20)
 """The least and the most. Between them, a run is cut into enough tasks to keep its workers busy."""
 _TASKS = 64
 _CHUNK = 250

@@ -80,7 +80,7 @@ class Recipe:
         index = pa.Table.from_arrays(list(map(pa.array, (high, low, lines))), ["high", "low", "line"])
         tables = {"hands": hands_table(hands), "index": index}
         if self.results:
-            tables["results"] = results_table(accepted, self.aliases)
+            tables["results"] = results_table(accepted, tables["hands"], self.aliases)
         if self.to:
             writer = writers()[self.to]
             tables["written"] = table_of([_written(writer, hand) for hand in hands], _WRITTEN)

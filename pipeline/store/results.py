@@ -1,10 +1,11 @@
 """The `results` table: a row for each seat of each hand, in the order of the `hands` table."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from operator import not_
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from ...engine import Counts
@@ -12,7 +13,7 @@ from ...engine.results import seat_results
 from ...engine.statistics import positions
 from ...parsers.reader import Accepted
 from ...schema import Player
-from .tables import CHIPS, FLAG, SMALL, TEXT, table_of
+from .tables import CHIPS, FLAG, SMALL, TEXT, pc, table_of
 
 _MONEY = pa.float64()
 RESULTS = pa.schema(
@@ -43,45 +44,56 @@ RESULTS = pa.schema(
     }
     | dict.fromkeys(Counts._fields, pa.int16())
 )
+_FROM_HANDS = ("key", "site", "hand", "scale", "currency", "big_blind", "time", "table_size")
+_AMOUNTS = pa.schema({"net": CHIPS, "fee": _MONEY, "all_in_net": _MONEY})
+_positions = lru_cache(maxsize=1024)(positions)
 
 
-def results_table(hands: Sequence[Accepted], aliases: Mapping[Player, Player]) -> pa.Table:
-    rows = []
-    for hand, table, _, _ in hands:
-        unit, seats, site = 10**hand.scale, len(hand.seats), hand.site
-        stakes = (hand.currency, hand.big_blind / unit, hand.time, hand.table_size, seats)
-        contested = table.folded.count(False) > 1
-        each = zip(
-            hand.seats, seat_results(hand, table), positions(seats, hand.posts), table.counts(), strict=True
-        )
-        for at, (seat, (net, fee, all_in_net), position, counts) in enumerate(each):
-            showdown = contested and not table.folded[at]
-            rows.append(
-                (
-                    hand.key,
-                    site,
-                    hand.id,
-                    seat.name,
-                    None if net is None else net / unit,
-                    net,
-                    hand.scale,
-                    None if net is None else net / hand.big_blind,
-                    None if fee is None else fee / unit,
-                    None if all_in_net is None else all_in_net / unit,
-                    *stakes,
-                    at,
-                    position,
-                    seat.anonymous,
-                    at == hand.hero,
-                    showdown and len(seat.shown) == 2,
-                    showdown,
-                    site,
-                    seat.name,
-                    *counts,
-                )
-            )
-    results = table_of(rows, RESULTS)
+def results_table(
+    accepted: Sequence[Accepted], hands: pa.Table, aliases: Mapping[Player, Player]
+) -> pa.Table:
+    """The results of hands, given their rows of the `hands` table."""
+    amounts, places, counts, showdowns = [], [], [], []
+    for hand, table, _, _ in accepted:
+        amounts += seat_results(hand, table)
+        places += _positions(len(hand.seats), tuple(hand.posts))
+        counts += table.counts()
+        showdowns += map(not_, table.folded) if table.folded.count(False) > 1 else [False] * len(hand.seats)
+    net, fee, all_in_net = table_of(amounts, _AMOUNTS).columns
+    listed = hands["seats"].combine_chunks()
+    of, seats = listed.value_parent_indices(), listed.flatten()
+    seat = np.arange(len(of)) - listed.offsets.to_numpy()[of]
+    columns = {name: hands[name].take(of) for name in _FROM_HANDS}
+    unit, big_blind = 10.0 ** columns["scale"].to_numpy(), columns["big_blind"].to_numpy().astype(float)
+    money, showdown = net.cast(_MONEY, safe=False), pa.array(showdowns, FLAG)
+    columns |= {
+        "player": seats.field("name"),
+        "net": pc.divide(money, unit),
+        "net_chips": net,
+        "net_bb": pc.divide(money, big_blind),
+        "fee": pc.divide(fee, unit),
+        "all_in_net": pc.divide(all_in_net, unit),
+        "big_blind": big_blind / unit,
+        "seats": listed.value_lengths().take(of),
+        "seat": seat,
+        "position": pa.array(places, TEXT),
+        "anonymous": seats.field("anonymous"),
+        "hero": pc.equal(hands["hero"].take(of), seat).fill_null(False),
+        "shown": pc.and_(showdown, pc.equal(seats.field("shown").value_lengths(), 2)),
+        "showdown": showdown,
+        "logged_site": columns["site"],
+        "logged_name": seats.field("name"),
+    }
+    numbers = np.frombuffer(b"".join(map(_packed, counts)), np.int16).reshape(-1, len(Counts._fields))
+    results = pa.Table.from_pydict(
+        columns | dict(zip(Counts._fields, numbers.T.copy(), strict=True)), RESULTS
+    )
     return with_aliases(results, aliases) if aliases else results
+
+
+@lru_cache(maxsize=4096)
+def _packed(counts: Counts) -> bytes:
+    return np.array(counts, np.int16).tobytes()
 
 
 def distinct_players(

@@ -8,11 +8,14 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from ...schema import Action, Fee, Hand, Payment, Post, Rules, Seat, Transfer, UsageError
 from ...schema.files import whole_file
+
+pc: Any = pyarrow.compute  # its functions are made at run time, so they have no types
 
 FORMAT = 1
 """The version of the tables. Adding a column does not change it."""
@@ -20,6 +23,7 @@ FORMAT = 1
 TEXT, FLAG, SMALL, CHIPS = pa.string(), pa.bool_(), pa.int8(), pa.int64()
 _CARDS = pa.list_(TEXT)
 _BATCH = 1000
+_MARK = b"holdemml_format"
 
 # Each struct has the fields of its record, in their order.
 _RULES = pa.struct(
@@ -147,18 +151,34 @@ def _values(array: pa.Array, record: Any, sequence: Callable[[Any], Any] = tuple
 
 def write_table(table: pa.Table, path: Path) -> None:
     sink = pa.BufferOutputStream()
-    table = table.replace_schema_metadata({"holdemml_format": str(FORMAT)})
-    pq.write_table(table, sink, compression="zstd")
+    table = table.replace_schema_metadata({_MARK: str(FORMAT)})
+    # Dictionaries and statistics would double the time and save little: the rows are in no useful order.
+    pq.write_table(
+        table,
+        sink,
+        compression="zstd",
+        use_dictionary=False,
+        write_statistics=False,
+        write_page_checksum=True,
+    )
     with whole_file(path) as scratch:
         scratch.write_bytes(sink.getvalue())
 
 
 def read_table(path: Path, columns: Sequence[str] | None = None) -> pa.Table:
-    with path.open("rb") as stream:
-        try:
-            file = pq.ParquetFile(stream, pre_buffer=False)
+    try:
+        with path.open("rb") as stream:
+            file = pq.ParquetFile(stream, pre_buffer=False, page_checksum_verification=True)
+            check_format(path, int((file.metadata.metadata or {}).get(_MARK, FORMAT)))
             return file.read(columns and list(columns), use_threads=False).replace_schema_metadata()
-        except (pa.ArrowException, OSError):
-            raise UsageError(
-                f"{path} is damaged: delete it, and run the command that wrote it again"
-            ) from None
+    except PermissionError:
+        raise
+    except (pa.ArrowException, OSError):
+        raise UsageError(
+            f"{path} is missing or damaged: run the command that wrote it again, with a new output folder"
+        ) from None
+
+
+def check_format(path: Path, version: int) -> None:
+    if version > FORMAT:
+        raise UsageError(f"{path} has tables of format {version}, newer than {FORMAT}: upgrade holdemml")
