@@ -23,7 +23,7 @@ from .faults import describe
 _IMAGINED_DEALS = 48
 _CANDIDATES = 100
 """About how many holdings an agent is asked about after the flop."""
-_BIG_POT = 1.0
+_BIG_POT, _BIG_POT_HEADS_UP = 1.0, 0.3
 """Reading ranges is slow, so it is kept for the pots above this many times the root mean square pot."""
 _TOLERANCE = 1e-3
 
@@ -57,7 +57,8 @@ class Adjuster:
         table = deal.table
         matched = sorted(table.paid)[-2]
         pot = 2 * matched / table.setup.big_blind
-        big = pot**2 * self._hands > _BIG_POT**2 * self._squares
+        least = _BIG_POT if len(table.paid) > 2 else _BIG_POT_HEADS_UP
+        big = pot**2 * self._hands > least**2 * self._squares
         self._hands += 1
         self._squares += pot**2
         # Who is read depends on the betting alone. If it depended on their cards, that would be a bias.

@@ -53,6 +53,8 @@ def saving(options: argparse.Namespace) -> bool:
         variance = np.mean(
             [np.append(by_position[0, :, at], by_position[1, :, 1 - at]).var() for at in (0, 1)]
         )
+        if not agent.rate.error:
+            raise UsageError(f"{pair[0].name} and {pair[1].name} play alike, and tie exactly: name others")
         plain, adjusted = (100**2 * variance / hands / rate.error**2 for rate in (agent.plain, agent.rate))
         savings.append(adjusted)
         cells = [f"{pair[0].name}, {pair[1].name}", figure(agent.plain), figure(agent.rate)]

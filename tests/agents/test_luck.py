@@ -6,7 +6,7 @@ from holdemml.agents import Agent, mix, play_match
 from holdemml.agents.bots.baseline import Call
 from holdemml.agents.bots.formula import Formula, pick
 from holdemml.agents.control_variates import imagine
-from holdemml.agents.luck import Adjuster, Decision
+from holdemml.agents.luck import Adjuster, Decision, _thin
 from holdemml.engine import Game, Move
 from holdemml.engine.cards import DECK, HOLDING_CARDS, HOLDING_INDEX, HOLDINGS
 from holdemml.engine.deal import Deal
@@ -75,6 +75,19 @@ def test_imagined_deals_follow_the_ranges_with_card_removal():
     pairs, counts = np.unique(deals[1:], axis=0, return_counts=True)
     assert len(pairs) == 3
     assert counts / 6000 == pytest.approx([1 / 3] * 3, abs=0.025)
+
+
+def test_a_thinned_range_keeps_the_posterior_on_average():
+    rng = np.random.default_rng(0)
+    prior, likelihood = HIGH_CARD**8 + 1e-3, np.where(np.arange(len(HOLDINGS)) % 40, 0.002, 1.0)
+    posterior = prior * likelihood / (prior @ likelihood)
+    means, sizes = [], []
+    for seed, dealt in enumerate(rng.choice(len(HOLDINGS), 3000, p=posterior)):
+        weights = _thin(prior, dealt, [seed]) * likelihood
+        means.append(weights @ np.c_[likelihood, HIGH_CARD] / weights.sum())
+        sizes.append(np.count_nonzero(weights))
+    assert np.mean(means, axis=0) == pytest.approx(posterior @ np.c_[likelihood, HIGH_CARD], abs=0.008)
+    assert np.mean(sizes) < 110
 
 
 @pytest.mark.parametrize(
