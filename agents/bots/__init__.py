@@ -10,7 +10,7 @@ from ..agent import Agent
 
 @cache
 def built_in() -> dict[str, Callable[..., Agent]]:
-    """Every bot by name. Settings are keyword arguments with defaults; the docstring's first line describes it."""
+    """Every bot by name. Settings are keyword arguments with defaults; its docstring describes it."""
     bots: dict[str, Callable[..., Agent]] = {}
     for module in pkgutil.iter_modules(__path__):
         bots |= getattr(import_module(f"{__name__}.{module.name}"), "BOTS", {})

@@ -65,7 +65,7 @@ def sample_strengths(own: int, board: int, round: int, deals: int, rng: np.rando
 def action_values(
     spots: Spots, kinds: NDArray[np.int64], known: Knowledge, strengths: Floats, cutoff: float
 ) -> list[tuple[float, int, float]]:
-    """For each action at the last of `spots`: the chips that it is expected to net, its kind and its total."""
+    """For each action at the last of `spots`: the chips that it should net, its kind and its total."""
     room = 64 + int(12 / cutoff)
     nodes, tree = np.empty(room, dtype=_NODE), np.empty(room, dtype=SPOT)
     tree[0] = spots[-1]

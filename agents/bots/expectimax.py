@@ -47,7 +47,7 @@ class Expectimax(Learner):
         return move_for(view, kind, total)
 
     def action_values(self, view: View) -> list[tuple[float, int, float]]:
-        """Each action that is searched: the chips that it is expected to net, its kind and a raise's total."""
+        """Each action that is searched: the chips that it should net, its kind and a raise's total."""
         profiles, names = self._profiles, view.setup.names
         known = Knowledge(
             profiles.nodes,
@@ -87,14 +87,13 @@ class Expectimax(Learner):
         profiles = self._profiles
         for turn in profiles.children(at):
             round, rest = divmod(int(profiles.nodes["key"][turn]), 4 * SEATS)
+            situation = f"{ROUNDS[round]}, {rest // 4 + 1} in, {rest % 4} to call"
             for action in profiles.children(turn):
                 reached, gave_up, shows, total, _, key, *_ = profiles.nodes[action].item()
                 if reached >= least:
                     mean = f"{total / shows:.3f}" if shows else ""
-                    label = (
-                        f"{ROUNDS[round]}, {rest // 4 + 1} in, {rest % 4} to call: {(*KINDS, 'overbet')[key]}"
-                    )
-                    yield f"{reached:8,.0f}{gave_up / reached:8.0%}{shows:11,.0f}{mean:>10}  {'  ' * depth}{label}"
+                    line = f"{'  ' * depth}{situation}: {(*KINDS, 'overbet')[key]}"
+                    yield f"{reached:8,.0f}{gave_up / reached:8.0%}{shows:11,.0f}{mean:>10}  {line}"
                     yield from self._branches(action, least, depth + 1)
 
 

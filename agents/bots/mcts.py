@@ -8,16 +8,18 @@ from ...engine import Game, Move, Setup, View
 from ...engine.cards import HOLDING_INDEX, HOLDINGS, possible
 from ...engine.evaluator import board_ranks, card_mask
 from ...schema import Action, Hand
-from .betting import history, history_of
+from .betting import Spots, history, history_of
 from .grades import GRADES, board_grades
 from .learner import Learner
 from .opponent_model import BETS, FACTS, RERAISES, STAYS, OpponentModel, chances, describe_spot, narrow
 from .settings import check
 from .spots import dice_for, move_for, rivals
-from .tree_search import best_action
+from .tree_search import search
 from .worlds import sample_worlds
 
 _STRANGER = OpponentModel()
+_LARGEST_TREE = 200  # iterations; beyond that, new worlds help more than a deeper look at the same ones
+_CAUTION = 1.0  # standard errors held against an action
 
 
 @dataclass(kw_only=True, eq=False)
@@ -29,7 +31,7 @@ class TreeSearch(Learner):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        check(self, 1, 20_000, "iterations")
+        check(self, 1, 1_000_000, "iterations")
         self._seed = 0
         self._models: dict[str, OpponentModel] = {}
 
@@ -37,6 +39,12 @@ class TreeSearch(Learner):
         self._seed = seed
 
     def policy(self, view: View) -> Move:
+        choices, values, errors = self.action_values(view)
+        best = choices[np.argmax(values - _CAUTION * errors)]
+        return move_for(view, int(best["kind"]), float(best["total"]))
+
+    def action_values(self, view: View) -> tuple[Spots, np.ndarray, np.ndarray]:
+        """The actions that are searched, the chips that each should net, and the standard errors."""
         spots, kinds = history_of(view)
         grades = board_grades(view.board)
         models = [self._models.get(name, _STRANGER) for name in view.setup.names]
@@ -45,10 +53,14 @@ class TreeSearch(Learner):
         for seat in rivals(view):
             narrow(models[seat].weights, spots, kinds, seat, grades, ranges[seat])
         own, board = HOLDING_INDEX[view.cards], card_mask(view.board)
-        worlds = sample_worlds(spots[-1], own, board, grades, ranges, dice_for(view, self._seed))
         weights = np.array([model.weights for model in models])
         sizes = np.array([model.sizes[:, :, 0] for model in models])
-        return move_for(view, *best_action(spots, worlds, weights, sizes, self.iterations))
+        dice, trees, found = dice_for(view, self._seed), -(-self.iterations // _LARGEST_TREE), []
+        for _ in range(trees):
+            worlds = sample_worlds(spots[-1], own, board, grades, ranges, dice)
+            found.append(search(spots[-1], worlds, weights, sizes, self.iterations // trees))
+        choices, values, variances = zip(*found, strict=True)
+        return choices[0], view.pot * sum(values) / trees, view.pot * np.sqrt(sum(variances)) / trees
 
     def study(self, setup: Setup, hand: Hand, own_seat: int) -> None:
         spots, kinds = history(setup, hand.actions)
@@ -73,7 +85,7 @@ class TreeSearch(Learner):
 
 
 def _could_hold(hand: Hand, seat: int) -> np.ndarray:
-    """1 for each holding that fits what the table saw. A mucked hand was no better than the best one shown."""
+    """1 for each holding that fits what was seen. A mucked hand was no better than the best one shown."""
     held = np.zeros(len(HOLDINGS))
     if len(hand.seats[seat].shown) == 2:
         held[HOLDING_INDEX[hand.seats[seat].shown]] = 1.0

@@ -33,19 +33,20 @@ CURVES = np.column_stack(
 _DOUBT = np.outer([1.0] + [0.4] * (FACTS - 1), [1.5, 0.6, 0.6, 0.6, 1.0]).ravel() ** 2
 
 
-def _curve(shape: tuple[float, ...], **shifts: float) -> Floats:
+def _curve(shape: tuple[float, ...], **shifts: float | tuple[float, float]) -> Floats:
+    """Each fact shifts the level, or the level and the slope."""
     weights = np.zeros((FACTS, SHAPES))
     weights[0] = shape
     for fact, shift in shifts.items():
-        weights[_FACTS.index(fact), 0] = shift
+        weights[_FACTS.index(fact), : np.size(shift)] = shift
     return weights
 
 
 # fmt: off
 ORDINARY = np.array([
     [
-        _curve((2.0, 2.0, 0, 0, 0), raised=-1.0, reraised=-0.6, raised_again=-1.6, price=-1.1, rivals=-1.6,
-               seats=-1.5),
+        _curve((2.5, 2.0, 0, 0, 0), raised=-0.8, reraised=-0.4, raised_again=-1.4, price=(-1.8, 0.2),
+               rivals=-1.7, seats=-1.8),
         _curve((-0.4, 0, 0.6, 0.8, 0), raised=-2.4, reraised=-0.8, raised_again=-0.5, rivals=-0.3),
         _curve((-2.0, 0, 1.2, 0, 0), rivals=-0.5),
         _curve((-3.0, 0, 0.3, 0, 0), reraised=1.0, raised_again=1.0),
@@ -142,7 +143,7 @@ def narrow(
     grades: NDArray[np.uint8],
     held: Floats,
 ) -> Floats:
-    """Weigh each holding in `held` by the chance of a seat's actions. Returns each answer's chance by grade."""
+    """Weigh each holding in `held` by the chance of a seat's actions. Gives each answer's chance by grade."""
     answers = _answers(spots, kinds, seat)
     facts, likely = np.empty(FACTS), np.empty((len(answers), GRADES))
     for row in range(len(answers)):

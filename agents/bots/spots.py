@@ -56,5 +56,6 @@ def move_for(view: View, kind: int, total: float) -> Move:
 
 def dice_for(view: View, seed: int) -> np.random.Generator:
     """Random numbers fixed by a seed and a decision, so that a policy that samples can be asked twice."""
-    decision = repr((seed, view.seat, HOLDING_INDEX[view.cards], view.board, view.paid, len(view.actions)))
+    hand = (seed, view.setup.counts[view.seat], view.seat, HOLDING_INDEX[view.cards])
+    decision = repr((*hand, view.board, view.paid, len(view.actions)))
     return np.random.default_rng(crc32(decision.encode()))

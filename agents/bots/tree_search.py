@@ -16,7 +16,7 @@ from .betting import FIXED_LIMIT, NOBODY, SPOT, Spot, Spots, act, all_in_total, 
 from .grades import GRADES
 from .opponent_model import BETS, FACTS, OVERBETS, RERAISES, STAYS, Floats, chances, describe_spot
 from .spots import CALLS, FOLDS, RAISES
-from .worlds import WORLDS, Worlds
+from .worlds import PER_RUN_OUT, RUN_OUTS, WORLDS, Worlds
 
 Row = NDArray[np.float32]
 
@@ -28,7 +28,8 @@ _GROUP = np.array([0, 0, 0, 1, 1, 2, 2, 3, 4, 4, 5, 6, 6, 7, 8, 8], dtype=np.uin
 _GROUPS = 9
 _CURIOSITY = 0.4  # an action that is this share of the pot worse than the best gets 1/e of its visits
 _GROWTH = (0.0, 0.6, 1.4, 2.4, 2.4)  # pots that two keen hands each bet, by the rounds left
-_CAUTION = 1.0  # standard errors held against an action at the root
+_ROOT_CURIOSITY = 1.4  # searching an action raises its value, so those that are compared get like shares
+_HELD_OUT = 0.5  # see `_back_up`
 
 _NODE = np.dtype(
     (
@@ -50,7 +51,7 @@ class Tree(NamedTuple):
     reach: Row
     """The weight of each world, times the chance that the opponents play to the node in it."""
     values: Row
-    """What the searcher nets from the root on, in pots, times `reach`."""
+    """What the searcher nets from the root on, in pots, times `reach`, summed by run-out."""
 
 
 class Scratch(NamedTuple):
@@ -60,24 +61,25 @@ class Scratch(NamedTuple):
     rows: Row
 
 
-def best_action(
-    spots: Spots, worlds: Worlds, weights: Floats, sizes: Floats, iterations: int
-) -> tuple[int, float]:
-    """The kind of action and a raise's total, at the last of `spots`. `weights` and `sizes` go by seat."""
+def search(
+    spot: Spot, worlds: Worlds, weights: Floats, sizes: Floats, iterations: int
+) -> tuple[Spots, Floats, Floats]:
+    """The actor's choices, each with a `kind` and a `total`, their values in pots, and the variances.
+
+    `weights` and `sizes` are those of each seat's opponent model.
+    """
     room = 1 + _WIDEST * iterations
-    reach, values = np.empty((2, room, WORLDS), dtype=np.float32)
+    reach, values = np.empty((room, WORLDS), "f4"), np.empty((room, RUN_OUTS), "f4")
     tree = Tree(np.zeros(room, dtype=_NODE), np.empty(room, dtype=SPOT), reach, values)
     scratch = Scratch(
-        np.empty(FACTS), np.empty((7, GRADES)), np.empty((_WIDEST + 2, _GROUPS)), np.empty((3, WORLDS), "f4")
+        np.empty(FACTS), np.empty((7, GRADES)), np.empty((_WIDEST + 1, _GROUPS)), np.empty((4, WORLDS), "f4")
     )
-    tree.spots[0], reach[0] = spots[-1], worlds.weights
+    tree.spots[0], reach[0] = spot, worlds.weights
     _grow(tree, worlds, weights, sizes, scratch, iterations)
 
-    choices = values[1 : 1 + tree.nodes["children"][0]]
-    means = choices.sum(axis=1)
-    errors = np.sqrt(np.square(choices - means[:, None] * worlds.weights).sum(axis=1))
-    best = tree.nodes[1 + np.argmax(means - _CAUTION * errors)]
-    return int(best["kind"]), float(best["total"])
+    choices = slice(1, 1 + tree.nodes["children"][0])
+    means, shares = values[choices].sum(axis=1), worlds.weights.reshape(RUN_OUTS, -1).sum(axis=1)
+    return tree.nodes[choices], means, np.square(values[choices] - means[:, None] * shares).sum(axis=1)
 
 
 @compiled
@@ -107,7 +109,7 @@ def _grow(
 
 @compiled
 def _select(nodes: Spots) -> int:
-    """The leaf to expand. Visits are shared among a node's unsolved children in proportion to their appeal."""
+    """The leaf to expand. A node's unsolved children share its visits in proportion to their appeal."""
     at = 0
     while nodes[at].children:
         best, most = 0, -1.0
@@ -200,32 +202,31 @@ def _later_bets(spot: Spot, pot: float) -> float:
 def _estimate(tree: Tree, at: int, worlds: Worlds, weights: Floats, scratch: Scratch) -> None:
     """Value a new node: those who owe chips call or fold, and the hands show down. Exact at a hand's end."""
     spot, root, reach, values = tree.spots[at], tree.spots[0], tree.reach[at], tree.values[at]
-    hero, unit = root.actor, 1 / root.pot
+    hero, unit, nets = root.actor, 1 / root.pot, scratch.rows[3]
     folding = np.float32((root.paid[hero] - spot.paid[hero]) * unit)
-    if not spot.live[hero]:
-        for world in range(WORLDS):
-            values[world] = folding * reach[world]
-        return
-
-    call = owed(spot, hero)
-    stake, low, dead = spot.paid[hero] + call, 0.0, spot.pot
-    for seat in range(spot.seats):
-        dead -= spot.paid[seat]
-    values[:] = folding - call * unit
-    while low < stake or dead > 0:
-        low = _add_side_pot(spot, hero, low, dead, unit, worlds, weights, scratch, values)
-        dead = 0.0
-    for world in range(WORLDS):
-        values[world] *= reach[world]
+    call = owed(spot, hero) if spot.live[hero] else 0.0
+    nets[:] = folding - call * unit
+    if spot.live[hero]:
+        stake, low, dead = spot.paid[hero] + call, 0.0, spot.pot
+        for seat in range(spot.seats):
+            dead -= spot.paid[seat]
+        while low < stake or dead > 0:
+            low = _add_side_pot(spot, hero, low, dead, unit, worlds, weights, scratch, nets)
+            dead = 0.0
 
     if call > 0:
         grades, gains = worlds.grades[hero, spot.round], scratch.sums[0]
         gains[:] = 0.0
         for world in range(WORLDS):
-            gains[_GROUP[grades[world]]] += values[world] - folding * reach[world]
+            gains[_GROUP[grades[world]]] += (nets[world] - folding) * reach[world]
         for world in range(WORLDS):
             if gains[_GROUP[grades[world]]] < 0:
-                values[world] = folding * reach[world]
+                nets[world] = folding
+    for run_out in range(RUN_OUTS):
+        total = np.float32(0)
+        for world in range(run_out * PER_RUN_OUT, (run_out + 1) * PER_RUN_OUT):
+            total += nets[world] * reach[world]
+        values[run_out] = total
 
 
 @compiled
@@ -240,7 +241,7 @@ def _add_side_pot(
     scratch: Scratch,
     values: Row,
 ) -> float:
-    """Add what the searcher wins of the pot that starts at a stake of `low`, and return where that pot ends."""
+    """Add what the searcher wins of the pot that starts at a stake of `low`, and return where it ends."""
     call = owed(spot, hero)
     top = spot.paid[hero] + call
     for seat in range(spot.seats):
@@ -284,6 +285,11 @@ def _add_side_pot(
 
 @compiled
 def _back_up(tree: Tree, at: int, grades: NDArray[np.uint8], sums: Floats) -> None:
+    """Value a node from its children.
+
+    The action that did best on some worlds looks better on them than it is, and more so the deeper the tree.
+    So part of a run-out's value comes from the action that did best on the other run-outs of its group.
+    """
     nodes, spots, values = tree.nodes, tree.spots, tree.values
     first, children, own = nodes[at].first, nodes[at].children, values[at]
     nodes[at].visits += 1
@@ -294,26 +300,42 @@ def _back_up(tree: Tree, at: int, grades: NDArray[np.uint8], sums: Floats) -> No
         own[:] = 0.0
         for child in range(first, first + children):
             theirs = values[child]
-            for world in range(WORLDS):
-                own[world] += theirs[world]
+            for run_out in range(RUN_OUTS):
+                own[run_out] += theirs[run_out]
         return
 
-    mass, best, reach = sums[_WIDEST], sums[_WIDEST + 1], tree.reach[at]
+    mass, reach = sums[_WIDEST], tree.reach[at]
     sums[:] = 0.0
-    for world in range(WORLDS):
-        group = _GROUP[grades[world]]
-        mass[group] += reach[world]
+    for run_out in range(RUN_OUTS):
+        group = _GROUP[grades[run_out * PER_RUN_OUT]]
+        for world in range(run_out * PER_RUN_OUT, (run_out + 1) * PER_RUN_OUT):
+            mass[group] += reach[world]
         for choice in range(children):
-            sums[choice, group] += values[first + choice, world]
+            sums[choice, group] += values[first + choice, run_out]
+    _set_appeal(nodes, at, sums, spots[at].pot / spots[0].pot)
+    passive = 1 if nodes[first].kind == FOLDS else 0  # what is done when nothing else is known
+    for run_out in range(RUN_OUTS):
+        group, best, fair, most = _GROUP[grades[run_out * PER_RUN_OUT]], 0, 0, -np.inf
+        for choice in range(children):
+            best = choice if sums[choice, group] > sums[best, group] else best
+            others = sums[choice, group] - values[first + choice, run_out] + 1e-9 * (choice == passive)
+            if others > most:
+                fair, most = choice, others
+        own[run_out] = (
+            _HELD_OUT * values[first + fair, run_out] + (1 - _HELD_OUT) * values[first + best, run_out]
+        )
+
+
+@compiled
+def _set_appeal(nodes: Spots, at: int, sums: Floats, pot: float) -> None:
+    """An action of the searcher appeals as far as it is near the best, in each group of worlds."""
+    first, children, mass = nodes[at].first, nodes[at].children, sums[_WIDEST]
     for choice in range(children):
         nodes[first + choice].appeal = 0.0
     for group in range(_GROUPS):
         if mass[group] > 0:
-            chosen = np.argmax(sums[:children, group])
-            best[group] = first + chosen
-            scale = _CURIOSITY * mass[group] * spots[at].pot / spots[0].pot
+            most, scale = -np.inf, (_CURIOSITY if at else _ROOT_CURIOSITY) * mass[group] * pot
             for choice in range(children):
-                regret = sums[chosen, group] - sums[choice, group]
-                nodes[first + choice].appeal += mass[group] * np.exp(-regret / scale)
-    for world in range(WORLDS):
-        own[world] = values[max(int(best[_GROUP[grades[world]]]), first), world]
+                most = max(most, sums[choice, group])
+            for choice in range(children):
+                nodes[first + choice].appeal += mass[group] * np.exp((sums[choice, group] - most) / scale)

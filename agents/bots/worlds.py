@@ -11,8 +11,8 @@ from ...engine.evaluator import CARD_MASKS, HOLDING_MASKS, mask_rank
 from .betting import Spot
 from .grades import STRENGTHS, grade
 
-_RUN_OUTS, _PER_RUN_OUT = 92, 4  # twice round the 46 rivers that can follow a turn
-WORLDS = _RUN_OUTS * _PER_RUN_OUT
+RUN_OUTS, PER_RUN_OUT = 92, 4  # twice round the 46 rivers that can follow a turn
+WORLDS = RUN_OUTS * PER_RUN_OUT
 _YARDSTICKS = 128
 # Coprime with WORLDS and different for each seat, so that the seats' holdings are unrelated.
 _STRIDES = (141, 101, 109, 85, 79, 155, 107, 133, 67, 97)
@@ -39,7 +39,7 @@ class Worlds(NamedTuple):
 def sample_boards(
     board: int, own: int, round: int, count: int, rng: np.random.Generator
 ) -> NDArray[np.int64]:
-    """Board masks by sample and round. Cards come off one deck until it runs out, so that all show up evenly."""
+    """Board masks by sample and round. One deck is dealt until it runs out, so that cards come evenly."""
     deck, size = np.empty(len(CARD_MASKS), dtype=np.int64), 0
     for card in CARD_MASKS:
         if not card & (board | own):
@@ -106,12 +106,12 @@ def sample_worlds(
     ranges: NDArray[np.float64],
     rng: np.random.Generator,
 ) -> Worlds:
-    """Worlds for the actor, who holds `own`. `known` is `board_grades`, and `ranges` has a row for each seat."""
+    """Worlds for the actor, who holds `own`. `known` is `board_grades`, and `ranges` goes by seat."""
     hero, now = spot.actor, spot.round
-    boards = sample_boards(board, HOLDING_MASKS[own], now, _RUN_OUTS, rng)
+    boards = sample_boards(board, HOLDING_MASKS[own], now, RUN_OUTS, rng)
     taken, weights = np.empty(WORLDS, dtype=np.int64), np.empty(WORLDS, dtype=np.float32)
     for world in range(WORLDS):
-        taken[world] = boards[world // _PER_RUN_OUT, 3] | HOLDING_MASKS[own]
+        taken[world] = boards[world // PER_RUN_OUT, 3] | HOLDING_MASKS[own]
     holdings, tilted = np.full((spot.seats, WORLDS), own, dtype=np.int64), spot.in_hand == 2
     weights[:] = 1.0
     for seat in range(spot.seats):
@@ -129,7 +129,7 @@ def sample_worlds(
     payoffs, total = np.zeros((spot.seats, WORLDS), dtype=np.float32), weights.sum()
     for world in range(WORLDS):
         weights[world] /= total
-        full = boards[world // _PER_RUN_OUT, 3]
+        full = boards[world // PER_RUN_OUT, 3]
         mine = mask_rank(HOLDING_MASKS[own] | full)
         for seat in range(spot.seats):
             if spot.live[seat] and seat != hero:
@@ -155,8 +155,8 @@ def _grade_worlds(
             grades[seat, spot.round, world] = known[spot.round, holdings[seat, world]]
     for round in range(spot.round + 1, 4):
         for world in range(WORLDS):
-            board = boards[world // _PER_RUN_OUT, round]
-            if world % _PER_RUN_OUT == 0:
+            board = boards[world // PER_RUN_OUT, round]
+            if world % PER_RUN_OUT == 0:
                 rank_yardsticks(board, yardsticks, rng)
             for seat in range(spot.seats):
                 if spot.live[seat]:

@@ -1,0 +1,111 @@
+"""Whether the bots that think beat the ones that they should, with 95% intervals clear of zero.
+
+python benchmarks/bots.py --clone PAPER.clone
+python benchmarks/bots.py --limit fixed --only mcts
+"""
+
+import argparse
+import sys
+import time
+
+import numpy as np
+
+from holdemml.agents import play_match
+from holdemml.agents.intervals import rate
+from holdemml.engine import Game
+from holdemml.engine.game import standard_rules
+from holdemml.pipeline.workers import workers
+
+RUNS = 8  # a learner's hands depend on one another, so its interval comes from whole runs
+# The first agent must win. Close or swingy matches get more hands.
+MATCHES = [
+    ("smart random", 8_000),
+    ("smart simple", 8_000),
+    ("rollout power", 16_000),
+    ("expectimax call", 2_400),
+    ("expectimax hsb", 4_000),
+    ("bayesian call", 2_400),
+    ("bayesian hsb", 8_000),
+    ("mcts call", 800),
+    ("mcts hsb", 1_600),
+    ("mcts smart", 1_600),
+    ("mcts rollout", 1_600),
+    ("mcts regular", 3_200),
+    ("mcts expectimax", 2_400),
+    ("mcts bayesian", 2_400),
+    ("mcts regular regular regular regular regular", 9_600),
+    ("mcts regular rollout smart hsb simplebot", 2_880),
+]
+CLONE_HANDS = 3_200
+LEARNING = [("hsb", 2_400)]
+
+
+def play(agents, hands, options):
+    game = Game(rules=standard_rules(options.limit))
+    result = play_match(agents, round(hands * options.scale), runs=RUNS, seed=options.seed, game=game)
+    if result.fault:
+        sys.exit(str(result.fault))
+    return result
+
+
+def run_totals(result):
+    """The first agent's big blinds and hands in each run."""
+    totals = np.zeros((2, RUNS))
+    for outcome in result.outcomes:
+        totals[:, outcome.seating.run] += outcome.adjusted[:, 0].sum(), len(outcome.adjusted)
+    return totals
+
+
+def match_row(agents, hands, options):
+    result = play(agents, hands, options)
+    first, *others = [name.partition("-")[0] if name[-1].isdigit() else name for name in result.names]
+    return (
+        f"`{first}` against {', '.join(f'`{name}`' for name in others)}",
+        result.hands,
+        result.agents[0].rate,
+    )
+
+
+def learning_row(opponent, hands, options):
+    """Both play the same deals, so the runs are compared in pairs."""
+    (on, played), (off, _) = [
+        run_totals(play([bot, opponent], hands, options)) for bot in ("mcts", "mcts,learn=off")
+    ]
+    return f"`mcts` less `mcts,learn=off`, against `{opponent}`", int(played.sum()), rate(on - off, played)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--clone", action="append", default=[], help="a clone for mcts to play; may repeat")
+    parser.add_argument("--limit", choices=["no", "pot", "fixed"], default="no")
+    parser.add_argument("--only", default="", help="only the rows that hold this text, such as mcts or learn")
+    parser.add_argument("--scale", type=float, default=1.0, help="multiplies the hands")
+    parser.add_argument("--seed", type=int, default=2024)
+    parser.add_argument("--jobs", type=int)
+    options = parser.parse_args()
+    rows = [
+        *[(agents, match_row, agents.split(), hands) for agents, hands in MATCHES],
+        *[(f"mcts clone {clone}", match_row, ["mcts", clone], CLONE_HANDS) for clone in options.clone],
+        *[(f"mcts learn {opponent}", learning_row, opponent, hands) for opponent, hands in LEARNING],
+    ]
+    rows = [row for text, *row in rows if options.only in text]
+    if not rows:
+        parser.error(f"no row holds {options.only!r}: try mcts")
+
+    print("| match | hands | bb/100 | 95% interval | clear of zero |\n|---|---|---|---|---|")
+    missed, start = 0, time.process_time()
+    with workers(options.jobs):
+        for measure, agents, hands in rows:
+            label, played, (mean, (low, high), _) = measure(agents, hands, options)
+            missed += low <= 0
+            verdict = "yes" if low > 0 else "no"
+            print(
+                f"| {label} | {played:,} | {mean:+.0f} | {low:+.0f} to {high:+.0f} | {verdict} |", flush=True
+            )
+    seconds = time.process_time() - start
+    print(f"\n{len(rows) - missed} of {len(rows)} hold; {seconds:.0f} s of CPU in this process.")
+    sys.exit(1 if missed else 0)
+
+
+if __name__ == "__main__":
+    main()
