@@ -81,7 +81,8 @@ def read_game(path: Path) -> AcpcGame:
     if any(stack < max(blind, 1) for stack, blind in zip(fields.get("stack", ()), blinds, strict=False)):
         raise UsageError(f"{path}: each stack must be above zero and cover its blind")
     game = AcpcGame((*fields.get("stack", ()), *[UNKNOWN_STACK] * seats)[:seats], blinds, rules)
-    first = (Table(game.setup(("",) * seats)).actor or 0) + 1
+    deep = game._replace(stacks=(UNKNOWN_STACK,) * seats)
+    first = (Table(deep.setup(("",) * seats)).actor or 0) + 1
     if fields.get("firstplayer", (first, 1, 1, 1)) != (first, 1, 1, 1):
         raise UsageError(f"{path}: firstPlayer must follow the blinds: {first} 1 1 1")
     return game

@@ -4,10 +4,12 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ..schema import ReadError
+from .values import utc_time
 
 MOST_ROWS = 2_000_000
 """A log is sorted in memory. The site's own download stops at about 20,000 rows."""
@@ -19,12 +21,14 @@ NOTICE = (
 )
 """How the rows begin that say nothing of the play."""
 
-_HEADER = re.compile(r'(?im)^\ufeff?(?:.{0,40}[,;\t|])? *"?entry"? *([,;\t|]).{0,80}\border\b')
+_HEADER = re.compile(
+    r'(?im)^\ufeff?(?=.{0,80}\border\b)(?=(?:.{0,40}[,;\t|])? *"?entry"? *(?:[,;\t|]|$)).*?([,;\t|])'
+)
 _MARK = re.compile(r'(?m)^"?-- (?:start|end)ing hand #\d.* --"?[,;\t|]')
 _NOTICE = re.compile(NOTICE)
 _AFTERWARDS = re.compile(r'".* @ [\w-]+" (?:shows |.*bounty)')
 _PLAY = re.compile(r'".* @ [\w-]+" |Players? stacks:|-- ending hand')
-_TIME = re.compile(r"(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d:\d\d)")
+_TIME = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d")
 _BLIND = re.compile(
     r"(?m)(?:posts a|^The game's) (small|big) blind (?:of|was changed from \S+ to) ([\d.]*\d)\.?$"
 )
@@ -103,6 +107,12 @@ def _in_order(rows: list[Row]) -> list[Row]:
     return sorted(rows, key=lambda row: (row.order or newest, -row.line))
 
 
+def _utc(text: str) -> str | None:
+    with suppress(ReadError):
+        return utc_time(text)
+    return None
+
+
 def _hands(rows: list[Row]) -> Iterator[tuple[list[str], Facts]]:
     """Cards are shown after a hand's ending. Any other play there belongs to a hand that lost its start."""
     said: list[str] = []
@@ -118,8 +128,7 @@ def _hands(rows: list[Row]) -> Iterator[tuple[list[str], Facts]]:
         ):
             if said:
                 yield said, facts
-            time = _TIME.match(row.time)
-            said, facts, ended = [], Facts(time=time and f"{time[1]}T{time[2]}"), False
+            said, facts, ended = [], Facts(time=_utc(row.time)), False
         elif ended and not (said and (_AFTERWARDS.match(text) or _NOTICE.match(text))):
             facts.repairs = (*facts.repairs, "unknown row between hands left out")
             continue

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
@@ -15,6 +16,8 @@ from .files import find_logs
 from .format import Entry, Problem, formats
 from .options import Reading
 from .split import INTERNAL_ERROR, Found, split_log
+
+_TYPOGRAPHY = str.maketrans("\xa0\u202f–—‘’“”", "  --''\"\"")
 
 
 class Accepted(NamedTuple):
@@ -33,7 +36,7 @@ def read_entry(entry: Found, reading: Reading) -> Outcome:
     if not isinstance(entry, Entry):
         return entry
     try:
-        hand = formats()[entry.format].parse(entry, reading)
+        hand = _parse(entry, reading)
         entry.id = hand.id
         reading.check(hand)
         if hand.time and not _is_time(hand.time):
@@ -52,6 +55,20 @@ def read_entry(entry: Found, reading: Reading) -> Outcome:
     except Exception as error:
         # A fault of ours on one strange hand must not end a run over millions.
         return Problem(entry.file, entry.line, entry.id, f"{INTERNAL_ERROR}: {error!r:.200}")
+
+
+def _parse(entry: Entry, reading: Reading) -> Hand:
+    format = formats()[entry.format]
+    try:
+        return format.parse(entry, reading)
+    except ReadError:
+        # Web pages, mail and word processors change spaces, dashes and apostrophes.
+        if format.start and (plain := entry.text.translate(_TYPOGRAPHY)) != entry.text:
+            with suppress(ReadError):
+                hand = format.parse(replace(entry, text=plain), reading)
+                hand.repairs.append("typographic spaces, dashes or quotes made plain")
+                return hand
+        raise
 
 
 def _is_time(text: str) -> bool:

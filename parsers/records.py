@@ -71,7 +71,7 @@ def take(record: dict[str, Any], key: str, shape: Any, default: Any = ...) -> An
             raise ReadError(f"the hand is cut short or garbled: {key} is missing")
         return default
     if type(value) is not shape and not fits(value, shape):
-        raise ReadError(f"{key} cannot be {str(value)[:60]}")
+        raise ReadError(f"{key} cannot be {value!r:.60}")
     return value
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
 from typing import Any
 
-from ..schema import ReadError, Skipped
+from ..schema import ReadError
 from ..schema.hand import Cards
 from . import values
 from .draft import Draft
@@ -15,7 +15,6 @@ from .text import Lines, Match, TextFormat
 
 SUMMARY = "*** SUMMARY ***"
 BAD_TITLE = "the header is cut short or damaged: it needs a number, a game, stakes and a time"
-_HOLDEM = re.compile(r"(?i)(?<!\+ )(?<!\+)(?<!plus )\bHold'?em ?\(?(?:no |pot |fixed )?limit")
 _RUNS = {None: 0, "FIRST": 0, "SECOND": 1, "THIRD": 2, 1: 0, 2: 1, 3: 2}
 _STREETS = {"FLOP": 3, "TURN": 4, "RIVER": 5}
 _HELD = re.compile(r"(showed|mucked) (\[[^\[\]]*\])")
@@ -127,9 +126,7 @@ class SectionFormat(TextFormat):
             raise ReadError(BAD_TITLE)
         hand.id, hand.tournament = title["id"], title.groupdict().get("tournament")
         if not (game := self.game_text.search(title["game"])):
-            if _HOLDEM.search(title["game"]):
-                raise ReadError("the header's stakes cannot be read")
-            raise Skipped("another game")
+            raise values.not_holdem(title["game"])
         hand.time, hand.zone = values.time_and_zone(title["time"])
         hand.currency = "chips" if hand.tournament else values.currency(game[2]) or "play"
         draft.stakes(values.limit(game[1]), values.amount(game[2]), values.amount(game[3]))

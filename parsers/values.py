@@ -1,11 +1,11 @@
 """Amounts, cards, times, limits and currencies as logs write them."""
 
 import re
-from datetime import datetime
+from datetime import UTC, datetime
 from functools import lru_cache
 
 from ..engine.cards import CARD_INDEX
-from ..schema import ReadError
+from ..schema import ReadError, Skipped
 from ..schema.hand import Cards, Limit
 
 SYMBOLS = {"$": "USD", "€": "EUR", "£": "GBP", "₹": "INR", "¥": "CNY", "₽": "RUB", "₩": "KRW"}
@@ -16,6 +16,11 @@ AMOUNT = rf"{_SIGN}?[0-9][0-9.,'’]*(?:[ \xa0\u202f]\d\d\d[0-9.,'’]*)*(?<![.,
 TIME = r"\d{4}[/-]\d\d?[/-]\d\d? (?:- )?\d\d?:\d\d?:\d\d?(?:\.\d+)?(?: \(?[A-Z]+\)?)?"
 """The same for a time that begins with its year, and its zone if it has one."""
 
+_OTHER_GAME = re.compile(
+    r"(?i)omaha|stud|razz|draw|bad(?:ugi|eucey|acey)|lowball|courchevel|irish|pineapple|chinese|soko|telesina"
+    r"|short ?deck|6\+|six.?plus|fusion|hi.?lo|\b[PN]LO|\d.?card|2-7|a-5"
+    r"|(?:split|swap|showtime|double|tempest|water|unfold|royal) hold"
+)
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _TIME = re.compile(r"(\d+)[/-](\d+)[/-](\d+)[ -]+(\d+):(\d+):(\d+)[.\d]*(?: \(?([A-Z]+))?")
 _AROUND = "".join(SYMBOLS) + " \xa0"
@@ -78,12 +83,28 @@ def time_and_zone(text: str) -> tuple[str, str | None]:
     return moment(year, month, day, hour, minute, second), zone
 
 
+def utc_time(text: str) -> str:
+    """An ISO 8601 time in the form of `Hand.time`, in UTC if it gives its offset."""
+    try:
+        time = datetime.fromisoformat(text)
+        return (time.astimezone(UTC) if time.tzinfo else time).isoformat()[:19]
+    except (ValueError, OverflowError):
+        raise ReadError(f"{text[:40]!r} is not a date") from None
+
+
 @lru_cache(maxsize=256)
 def limit(words: str) -> Limit:
     """The limit that a game's name gives. One that names neither of the others is fixed."""
     if re.search(r"(?i)\bno[ _]limit|\bNL\b", words):
         return "no"
     return "pot" if re.search(r"(?i)\bpot[ _]limit|\bPL\b", words) else "fixed"
+
+
+def not_holdem(game: str) -> Exception:
+    """What to raise for a game that is not read: it is skipped only if it is known to be another."""
+    if _OTHER_GAME.search(game):
+        return Skipped("another game")
+    return ReadError(f"the game or its stakes cannot be read: {game[:80]!r}")
 
 
 def currency(text: str) -> str | None:

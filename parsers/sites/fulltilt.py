@@ -2,7 +2,7 @@
 
 import re
 
-from ...schema import ReadError, Skipped
+from ...schema import ReadError
 from ...schema.hand import Cards
 from .. import values
 from ..draft import Draft
@@ -91,7 +91,7 @@ class FullTilt(SectionFormat):
             raise ReadError("the header is cut short or damaged: it needs a number, a table and a time")
         hand.id, hand.tournament, hand.table, kind, rest = title.groups()
         if not (game := _GAME.search(rest)):
-            raise Skipped("another game")
+            raise values.not_holdem(rest)
         if not (stakes := _STAKES.search(rest)):
             raise ReadError("the header has no stakes")
         if line.endswith("(partial)"):

@@ -4,12 +4,11 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from datetime import UTC, datetime
 from typing import Any
 
 from ...engine.game import standard_rules
 from ...engine.replay import replay
-from ...schema import Hand, MoneyError, ReadError, Skipped
+from ...schema import Hand, MoneyError, ReadError
 from ...schema.hand import Cards, Limit, hand_key
 from .. import values
 from ..draft import Draft
@@ -33,9 +32,9 @@ from ..records import (
 Record = dict[str, Any]
 _START = re.compile(r'"ohh"\s*:')
 _MARK = re.compile(r'\{\s*"ohh"\s*:|"spec_version"\s*:')
+_WHOLE = re.compile(r"([0-9]{1,18})(?:\.0)?")
 _REMAINS = re.compile(r'"(?:rounds|players|pots)"')
 _LIMITS: dict[str, Limit] = {bet_type: limit for limit, bet_type in BET_TYPES.items()}
-_OTHER_GAMES = re.compile(r"Omaha|Stud|Draw|Razz|Short|Six")
 _STREETS = {"Preflop": 0, "Flop": 0, "Turn": 3, "River": 4, "Showdown": 0}
 """The board cards that are out before each."""
 _NOTICES = {"Added Chips", "Sits Down", "Stands Up"}
@@ -88,9 +87,8 @@ class Ohh(Format):
         if not isinstance(record, dict):
             raise ReadError("the hand is not a JSON object")
         entry.id = str(take(record, "game_number", str | int))
-        if _OTHER_GAMES.search(take(record, "game_type", str)):
-            raise Skipped("another game")
-        take(record, "game_type", {"Holdem"})
+        if (game := take(record, "game_type", str)) != "Holdem":
+            raise values.not_holdem(game)
         extras = read_extras(record)
         hand = in_cents_or_finer(
             lambda scale: _Reader(record, extras, scale, reading).read(), extras.get("scale")
@@ -101,24 +99,14 @@ class Ohh(Format):
 
 
 def _whole(record: Record, key: str, default: Any = ...) -> Any:
-    """An integer, which some producers write as a string."""
-    value = record.get(key)
-    is_digits = isinstance(value, str) and len(value) < 19 and value.isdecimal()
-    return int(value) if is_digits else take(record, key, int, default)  # type: ignore[arg-type]
+    """An integer, which some producers write as a string or as 6.0."""
+    if isinstance(value := record.get(key), str | float) and (whole := _WHOLE.fullmatch(str(value))):
+        return int(whole[1])
+    return take(record, key, int, default)
 
 
 def _cards(record: Record) -> Cards:
     return values.cards(" ".join(take(record, "cards", [str], [])))
-
-
-def _time(record: Record) -> str | None:
-    if not (text := take(record, "start_date_utc", str, None)):
-        return None
-    try:
-        moment = datetime.fromisoformat(text)
-        return (moment.astimezone(UTC) if moment.tzinfo else moment).isoformat()[:19]
-    except (ValueError, OverflowError):
-        raise ReadError(f"{text[:40]!r} is not a date") from None
 
 
 class _Reader:
@@ -173,7 +161,8 @@ class _Reader:
 
     def header(self) -> None:
         draft, hand, record = self.draft, self.draft.hand, self.record
-        hand.id, hand.time = str(record["game_number"]), _time(record)
+        start = take(record, "start_date_utc", str, None)
+        hand.id, hand.time = str(record["game_number"]), start and values.utc_time(start)
         hand.zone = hand.time and "UTC"
         hand.table, hand.table_size = (
             take(record, "table_name", str, None),

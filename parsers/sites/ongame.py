@@ -3,7 +3,7 @@
 import re
 
 from ...engine.game import standard_rules
-from ...schema import MoneyError, ReadError, Skipped
+from ...schema import MoneyError, ReadError
 from .. import values
 from ..format import Entry
 from ..sparse import SparseDraft, SparseFormat, set_time
@@ -88,7 +88,7 @@ class OnGame(SparseFormat):
         if not (table := _TABLE.fullmatch(fields.get("Table", ""))):
             raise ReadError("the header lacks the table, the game or the stakes")
         if table[4] != "TEXAS_HOLDEM":
-            raise Skipped("another game")
+            raise values.not_holdem(table[4])
         set_time(hand, fields.get("Start hand", ""))
         hand.table, hand.rules = table[1], standard_rules(values.limit(table[3]))
         if table[3] == "LIMIT":

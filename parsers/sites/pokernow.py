@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from ...engine.game import standard_rules
-from ...schema import Hand, HandError, ReadError, Skipped
+from ...schema import Hand, HandError, ReadError
 from ...schema.hand import Cards, PostKind
 from .. import seating, values
 from ..draft import Draft
@@ -16,7 +16,6 @@ from ..text import Lines, TextFormat, then_all_in
 
 _START = re.compile(r"-- starting hand #(\d+)(?: +\(id: (\w+)\))?(?: +\((?!dealer:|dead )(.*?)\))?( .*)? --")
 _GAME = re.compile(r"(No|Pot) Limit Texas Hold'em")
-_OTHER_GAME = re.compile(r"Omaha|Stud|Draw|Pineapple|Short Deck")
 _SUITS = str.maketrans("♠♥♦♣", "shdc", "\ufe0f")
 _BOMB_POT = "bomb pot: checks before the flop inferred"
 
@@ -146,9 +145,7 @@ class PokerNow(TextFormat):
         entry.id = draft.hand.id = start[2] or start[1]
         game = _GAME.fullmatch(start[3] or "No Limit Texas Hold'em")
         if not game:
-            if _OTHER_GAME.search(start[3]):
-                raise Skipped("another game")
-            raise ReadError(f"unknown game: {start[3][:60]!r}")
+            raise values.not_holdem(start[3])
         rules = standard_rules("no" if game[1] == "No" else "pot")
         draft.hand.rules = rules._replace(short_raise_may_cover=True, straddle_sets_raise=False)
         return bool(start[2])

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from ...schema import ReadError, Skipped
+from ...schema import ReadError
 from ...schema.hand import Limit
 from .. import values
 from ..draft import Draft
@@ -38,7 +38,7 @@ def _game(text: str) -> _Game:
     text = re.sub(r"\{.*\}", "", text)  # A home game's club can be called anything.
     game, stakes = _GAME.search(text), _STAKES.search(text)
     if not game:
-        raise Skipped("another game")
+        raise values.not_holdem(text)
     if not stakes:
         raise ReadError("the header has no stakes")
     tournament = _TOURNAMENT.search(text)

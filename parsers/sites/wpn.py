@@ -202,7 +202,7 @@ class OldWPN(TextFormat):
             )
         hand.id, hand.table = title[1], title[4]
         if title[5] != "Hold'em":
-            raise Skipped("another game")
+            raise values.not_holdem(title[5])
         hand.time = values.moment(*started.groups())
         draft.stakes("no", values.amount(title[2]), values.amount(title[3]))
         if size := re.search(r"(?i)\b(\d\d?)[- ]max\b", filled[1][1]):

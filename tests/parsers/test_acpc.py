@@ -18,6 +18,11 @@ def test_the_game_gives_blinds_and_stacks(tmp_path):
     assert "--game" in read_hands(log)[1].problems[0].reason
 
 
+def test_a_game_in_utf_16_where_a_blind_is_all_in(tmp_path):
+    game = read_game(save(tmp_path / "short.game", GAME.replace("400 400", "400 1").encode("utf-16")))
+    assert (game.stacks, game.blinds) == ((400, 1), (2, 1))
+
+
 @pytest.mark.parametrize(
     ("old", "new", "reason"),
     [

@@ -37,6 +37,8 @@ def test_doubled_blank_lines_and_trailing_spaces(read, fixture):
         ("PokerStars", "Hand #12: PokerStars"),
         (" ET", " CET [2024/03/09 14:15:00 ET]"),
         ("No Limit (", "No\xa0Limit\xa0("),
+        ("Hold'em No Limit ($0.25/$0.50 USD) - ", "Hold’em No Limit ($0.25/$0.50 USD) – "),
+        ("Cy: calls $2\n", "Cy:\xa0calls\xa0$2\n"),
         ("Cy: calls $2\n", "Betting is capped\nCy: calls $2\n"),
         ("Cy: calls $2\n", 'Cy said, "Renée: folds"\nDi joins the table at seat #5\nCy:\nCy: calls $2\n'),
         (
@@ -52,6 +54,12 @@ def test_doubled_blank_lines_and_trailing_spaces(read, fixture):
 def test_other_forms_of_a_pokerstars_hand(tmp_path, old, new):
     assert old in hand_text(1)
     assert nets(tmp_path, hand_text(1).replace(old, new, 1)) == NETS
+
+
+def test_a_garbled_game_is_rejected_and_not_skipped(tmp_path):
+    text = hand_text(1).replace("Hold'em", "Hol#'em") + hand_text(2).replace("Hold'em", "Omaha")
+    _, summary = read_hands(save(tmp_path / "log.txt", text))
+    assert (summary.rejected, summary.skipped) == (1, {"another game": 1})
 
 
 def test_a_small_blind_from_the_button_is_dead(tmp_path):
