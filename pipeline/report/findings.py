@@ -25,18 +25,18 @@ _WORDS = {
     "vpip": ("Plays more hands", "Plays fewer hands", "Enters {} of pots"),
     "pfr": ("Raises more before the flop", "Raises less before the flop", "Raises {} of hands"),
     "three_bet": ("3-bets more", "3-bets less", "Re-raises {} of raises"),
-    "fold_to_three_bet": ("Gives up to 3-bets more", "Fights 3-bets more", "Folds to {} of them"),
+    "fold_to_three_bet": ("Gives up to 3-bets more", "Gives up to 3-bets less", "Folds to {} of them"),
     "steal": ("Attacks the blinds more", "Attacks the blinds less", "Steals {} of the time"),
-    "blind_defence": ("Defends the blinds more", "Gives up the blinds more", "Contests {} of steals"),
+    "blind_defence": ("Defends the blinds more", "Defends the blinds less", "Contests {} of steals"),
     "c_bet": ("Follows through on the flop", "Slows down on the flop", "C-bets {} of flops"),
     "fold_to_c_bet": (
-        "Is easier to push off the flop",
-        "Is harder to push off the flop",
+        "Gives up on the flop more",
+        "Gives up on the flop less",
         "Folds to {} of c-bets",
     ),
     "went_to_showdown": ("Goes to showdown more", "Goes to showdown less", "Takes {} of flops to showdown"),
-    "won_at_showdown": ("Wins more showdowns", "Loses more showdowns", "Wins {} of them"),
-    "af": ("Is more aggressive", "Is more passive", "Bets or raises rather than calls {} of the time"),
+    "won_at_showdown": ("Wins more showdowns", "Wins fewer showdowns", "Wins {} of them"),
+    "af": ("Is more aggressive", "Is less aggressive", "Bets or raises rather than calls {} of the time"),
 }
 _CLEAR = 2.8
 """Standard errors. With eleven statistics, chance alone gives one such gap in about one report of twenty."""

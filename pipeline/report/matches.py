@@ -42,6 +42,10 @@ def match_chart(result: MatchResult) -> Chart:
     return line_chart(curves)
 
 
+def all_clones(result: MatchResult) -> bool:
+    return all(recipe.game for outcome in result.outcomes for recipe in outcome.seating.recipes)
+
+
 def unlike(result: MatchResult) -> str | None:
     """How the match's game differs from the one that its clones learned."""
     paths = dict.fromkeys(recipe.path for outcome in result.outcomes for recipe in outcome.seating.recipes)

@@ -16,7 +16,7 @@ from .grids import table_sizes
 
 _FEW_HANDS, _MANY_HANDS = 500, 2000
 _ALL_KNOWN = 0.98
-_LEAST_BETS = 5
+_LEAST_BETS = 10
 
 
 @dataclass

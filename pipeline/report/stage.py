@@ -29,7 +29,7 @@ from . import wording
 from .charts import Scale, scale_of
 from .findings import MEANINGS
 from .grids import grids
-from .matches import match_chart, match_order, short_match, unlike
+from .matches import all_clones, match_chart, match_order, short_match, unlike
 from .people import Person
 from .trial import Entrant, trial
 
@@ -153,7 +153,7 @@ def _render(**facts: Any) -> str:
     pages.filters |= wording.FILTERS | {"game": describe_game}
     pages.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     pages.globals |= {"interval_scale": _interval_scale, "meanings": MEANINGS}
-    pages.globals |= {"match_chart": match_chart, "match_order": match_order, "unlike": unlike}
+    pages.globals |= {f.__name__: f for f in (all_clones, match_chart, match_order, unlike)}
     script = source("report.js")
     return pages.get_template("report.html").render(
         style=Markup(source("report.css")),
