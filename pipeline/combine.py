@@ -63,7 +63,8 @@ def _once(tactics: list[Clone]) -> list[Clone]:
     """Without repeats, such as those of a folder that holds a meta-agent beside its clones."""
     kept: dict[tuple, Clone] = {}
     for one in tactics:
-        key = (one.name, one.site, one.method, one.trained_on.tobytes(), repr(one.provenance))
+        # Not by name, since a meta-agent numbers those of its tactics that share one.
+        key = (one.method, one.trained_on.tobytes(), one.base_rates.tobytes(), repr(one.provenance))
         if key in kept:
             note(f"{one.name} is given twice, and counts once.")
         kept.setdefault(key, one)
