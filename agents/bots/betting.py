@@ -24,7 +24,8 @@ _DEEPEST = 10**5  # big blinds; an unknown stack would swamp a float
 
 Spot = Any
 """A record of `SPOT`. Amounts are in chips."""
-Spots = NDArray[Any]
+Spots = Any
+"""An array of records."""
 SPOT = np.dtype(
     (
         np.record,

@@ -98,7 +98,7 @@ def _follow_hand(root: Spot, spots: Spots, kinds: NDArray[np.int64], known: Know
         for row in range(len(line)):
             turn, action = line[row, 0], line[row, 1]
             place = child(known.profiles, child(known.profiles, root.place[seat], turn), action)
-            _believe(root, seat, known.profiles, place, _PROMISE[turn % 4, action])
+            _believe(root, seat, known.profiles, place, float(_PROMISE[turn % 4, action]))
 
 
 @compiled

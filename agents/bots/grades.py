@@ -25,7 +25,7 @@ def _straight_outs() -> NDArray[np.uint8]:
     """For each set of ranks, how many other ranks make a straight with it."""
     sets, runs = np.arange(SUIT_BITS + 1), [0x100F, *(0x1F << low for low in range(9))]
     straight = np.any([sets & run == run for run in runs], axis=0)
-    return np.sum([straight[sets | 1 << rank] & ~straight for rank in range(13)], axis=0, dtype=np.uint8)
+    return np.array([straight[sets | 1 << rank] & ~straight for rank in range(13)]).sum(0).astype(np.uint8)
 
 
 _OUTS = _straight_outs()

@@ -60,7 +60,7 @@ class TreeSearch(Learner):
             worlds = sample_worlds(spots[-1], own, board, grades, ranges, dice)
             found.append(search(spots[-1], worlds, weights, sizes, self.iterations // trees))
         choices, values, variances = zip(*found, strict=True)
-        return choices[0], view.pot * sum(values) / trees, view.pot * np.sqrt(sum(variances)) / trees
+        return choices[0], view.pot * np.mean(values, axis=0), view.pot * np.sqrt(sum(variances)) / trees
 
     def study(self, setup: Setup, hand: Hand, own_seat: int) -> None:
         spots, kinds = history(setup, hand.actions)

@@ -160,7 +160,7 @@ def _grade_worlds(
                 rank_yardsticks(board, yardsticks, rng)
             for seat in range(spot.seats):
                 if spot.live[seat]:
-                    cards = HOLDING_MASKS[holdings[seat, world]]
+                    cards = int(HOLDING_MASKS[holdings[seat, world]])
                     strength = share_beaten(mask_rank(cards | board), yardsticks)
                     grades[seat, round, world] = grade(cards, board, round, strength)
     return grades
