@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ...engine import Acted, BoardDealt, Counts, Game, HandEnded, HandStarted
 from ...engine.counts import STRANGER
 from ...engine.deal import Deal, as_seen_by
-from ...engine.view import move_of
+from ...engine.view import UNKNOWN_STACK, move_of
 from ...parsers.acpc_game import AcpcGame, split_cards, standard_game
 from ...schema import UsageError
 from ...schema.hand import BOARD_SIZES, Cards
@@ -140,7 +140,10 @@ class AcpcSeat:
             self._counts[name] = before.plus(added)
         net = deal.nets[state.seat]
         self.hands, self.won, self.playing = self.hands + 1, self.won + net / setup.big_blind, None
-        self.guest.hear(HandEnded(as_seen_by(deal.hand(), state.seat), state.seat, net))
+        hand = as_seen_by(deal.hand(), state.seat)
+        for seat in [seat for seat in hand.seats if seat.stack == UNKNOWN_STACK]:
+            seat.stack = None
+        self.guest.hear(HandEnded(hand, state.seat, net))
 
     @staticmethod
     def _misfit(state: State, reason: str) -> UsageError:

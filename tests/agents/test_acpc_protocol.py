@@ -12,7 +12,7 @@ from holdemml.agents.loading import Recipe
 from holdemml.agents.protocols import acpc_client, acpc_dealer, sockets
 from holdemml.agents.protocols.acpc_client import AcpcSeat
 from holdemml.agents.protocols.guest import Guest
-from holdemml.engine import Game, HandEnded, HandStarted, Move
+from holdemml.engine import Game, HandEnded, HandStarted, Move, replay
 from holdemml.engine.game import standard_rules
 from holdemml.parsers.acpc_game import standard_game
 from holdemml.pipeline.cli import main
@@ -55,6 +55,13 @@ class Recorder(Agent):
 class MinRaiser(Agent):
     def policy(self, view):
         return view.raise_to(0)
+
+
+class Replayer(MinRaiser):
+    def observe(self, event):
+        if isinstance(event, HandEnded):
+            replay(event.hand)
+            assert event.hand.nets()[event.seat] == event.net
 
 
 class Broken(Agent):
@@ -103,6 +110,11 @@ def test_raising_stops_where_the_dealers_round_is_full(capsys, tmp_path):
     dealer = Dealer(usual(2, limit=False), 1, remote=2)
     serve(capsys, tmp_path, dealer, ours("MinRaiser"), ours("MinRaiser"), game=False)
     assert dealer.replies[:64] == ["r"] * 63 + ["c"]
+
+
+def test_the_record_of_a_limit_hand_without_stacks_can_be_replayed(capsys, tmp_path):
+    (result,) = serve(capsys, tmp_path, Dealer(usual(3, limit=True), 30), ours("Replayer"))
+    assert (result["hands"], result["faults"]) == (30, 0)
 
 
 def test_an_agent_that_fails_checks_or_folds_and_is_counted(capsys, tmp_path):

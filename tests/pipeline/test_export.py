@@ -4,6 +4,7 @@ import re
 import sys
 from dataclasses import fields, replace
 from itertools import islice
+from pathlib import Path
 
 import numpy as np
 import onnx
@@ -254,3 +255,11 @@ def test_without_onnx_the_cure_is_named(capsys, clone, tmp_path, monkeypatch):
     monkeypatch.delitem(sys.modules, "holdemml.models.onnx_graph")
     assert main(["export", str(clone), "--to", "onnx", "-o", str(tmp_path)]) == 2
     assert "[onnx]" in capsys.readouterr().err
+
+
+def test_the_check_in_the_docs_runs(exported):
+    page = (Path(__file__).parents[2] / "docs" / "export.md").read_text(encoding="utf-8")
+    names = {}
+    code = re.findall(r"```python\n(.*?)```", page, re.DOTALL)[0]
+    exec(code.replace('"exported/Maniac"', repr(str(exported[1]))), names)
+    assert names["actions"].sum() == pytest.approx(1)
