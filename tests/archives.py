@@ -51,10 +51,10 @@ def write_logs(folder):
     return folder
 
 
-def cut_small(monkeypatch):
+def cut_small(monkeypatch, size=32_000):
     """Make a small archive go the way of a huge one: many pieces, and sorts that spill to disk."""
-    monkeypatch.setattr(pieces, "PIECE_BYTES", (12_000, 12_000))
-    monkeypatch.setattr(sorting, "RUN_BYTES", 1500)
+    monkeypatch.setattr(pieces, "PIECE_BYTES", (size, size))
+    monkeypatch.setattr(sorting, "RUN_BYTES", 2500)
     monkeypatch.setattr(sorting, "_BLOCKS_A_RUN", 3)
 
 

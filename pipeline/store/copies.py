@@ -1,7 +1,7 @@
 """Finding the copies of hands across a whole archive, in bounded memory, and merging them into the first."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import deepcopy
 from dataclasses import replace
 from functools import partial
@@ -139,11 +139,15 @@ def _numbered(at: int, task: Callable[[], Piece]) -> tuple[int, Piece]:
 
 
 def _pairs(stretches: Sequence[_Stretch], starts: Sequence[int], work: Path) -> Iterator[pa.Table]:
-    """The `place` of each hand whose key came before, and the place where it came `first`."""
     marks = (
         stretch.read(work, "index", ["high", "low"]).append_column("place", pa.array(np.arange(start, stop)))
         for stretch, (start, stop) in zip(stretches, pairwise(starts), strict=True)
     )
+    return repeats(marks, work)
+
+
+def repeats(marks: Iterable[pa.Table], work: Path) -> Iterator[pa.Table]:
+    """The `place` of each row whose `high` and `low` came before, and the place where they came `first`."""
     rest = np.empty((3, 0), np.int64)
     for table in sort_rows(marks, "high", work):
         rows = np.hstack([rest, [values.to_numpy() for values in table.columns]])

@@ -6,6 +6,7 @@ import signal
 import sys
 import traceback
 import zipfile
+from functools import partial
 from itertools import count
 from random import Random
 
@@ -150,7 +151,7 @@ def test_killed_at_random_moments(stage, grown, logs):
 
         sys.addaudithook(hook)
 
-    while status := wait(fork(stage, logs, lambda step=rng.randrange(5 + 12 * kills): die_at(step))):  # noqa: B008
+    while status := wait(fork(stage, logs, partial(die_at, rng.randrange(5 + 12 * kills)))):
         assert status == -signal.SIGKILL
         kills += 1
         if stage is extract and (logs.with_name("out") / "extract.json").exists():
@@ -166,16 +167,16 @@ def test_failed_writes(stage, logs):
 
     expected, statuses = fresh(stage, logs), []
     for most in (0, 500, 5000, 16_000, 20_000, 10**6):
-        limit = lambda most=most: resource.setrlimit(resource.RLIMIT_FSIZE, (most, most))  # noqa: E731
+        limit = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (most, most))
         statuses.append(wait(fork(stage, logs, limit)))
     assert statuses == [REFUSED] * 5 + [0]
     assert again(stage, logs) == expected
 
 
 def test_a_folder_in_use_is_refused(stage, logs):
-    with output_folder(logs.with_name("out"), stage.__name__, [logs]):
-        with pytest.raises(UsageError, match="another run is writing"):
-            again(stage, logs)
+    held = output_folder(logs.with_name("out"), stage.__name__, [logs])
+    with held, pytest.raises(UsageError, match="another run is writing"):
+        again(stage, logs)
 
 
 @forking

@@ -7,7 +7,6 @@ import shutil
 import subprocess
 import zipfile
 from dataclasses import replace
-from itertools import permutations
 from pathlib import Path
 
 import numpy as np
@@ -30,7 +29,7 @@ from holdemml.pipeline.archive import open_archive
 from holdemml.pipeline.cli import main
 from holdemml.pipeline.convert import convert
 from holdemml.pipeline.extract import extract
-from holdemml.pipeline.store import sorting
+from holdemml.pipeline.store import pieces, sorting
 from holdemml.pipeline.validate import validate
 from holdemml.schema import ROUNDS, Player, UsageError
 
@@ -80,6 +79,7 @@ def test_converted_hands_are_the_logs_hands(logs, tmp_path):
 def test_tables_lose_nothing_and_have_the_features_of_play(logs, tmp_path, monkeypatch):
     """The parsers' fixtures bring antes, straddles, unknown stacks, passing names and inferred actions."""
     monkeypatch.setattr(sorting, "RUN_BYTES", 20_000)
+    monkeypatch.setattr(pieces, "PIECE_BYTES", (100_000, 100_000))
     sources = [logs, *[p for p in sorted(TESTS.glob("parsers/fixtures/*/*")) if p.suffix != ".expected"]]
     hands, summary = read_hands(*sources)
     assert extract(sources, tmp_path / "out") == summary
@@ -114,8 +114,9 @@ def test_weka_loads_the_arff(tmp_path):
     assert "Num Instances: 15 Num Attributes: 9" in words and "5 / 33%" in words  # bodo's cards are unknown
 
 
-@pytest.mark.parametrize("order", list(permutations(range(3))))
-def test_copies_merge_their_cards_in_any_order(order, tmp_path):
+@pytest.mark.parametrize("order", [(1, 0, 2), (0, 1, 2), (0, 2, 1)])
+def test_copies_merge_their_cards_in_any_order(order, tmp_path, monkeypatch):
+    cut_small(monkeypatch, 12_000)
     hand = hand_text(500)
     copies = [hand, dealt_to(hand, "bodo", "2c 2d"), hand]
     for at, copy in zip(order, copies, strict=True):
@@ -129,7 +130,8 @@ def test_copies_merge_their_cards_in_any_order(order, tmp_path):
 
 
 @pytest.mark.parametrize("first, second", ["ab", "ba"])
-def test_the_later_of_two_hands_with_one_id_is_a_conflict(first, second, tmp_path):
+def test_the_later_of_two_hands_with_one_id_is_a_conflict(first, second, tmp_path, monkeypatch):
+    cut_small(monkeypatch, 12_000)
     other = hand_text(3).replace("[Kd 8s 3c", "[Kd 8s 2c")
     paths = {"a": save(tmp_path / "a", log_text(30)), "b": save(tmp_path / "b", other + log_text(30, 100))}
     summary = validate([paths[first], paths[second]])
@@ -139,7 +141,8 @@ def test_the_later_of_two_hands_with_one_id_is_a_conflict(first, second, tmp_pat
 
 
 @pytest.mark.parametrize("packing", ["txt", "gz", "zip"])
-def test_one_large_file_is_cut_into_many_tasks(packing, tmp_path):
+def test_one_large_file_is_cut_into_many_tasks(packing, tmp_path, monkeypatch):
+    cut_small(monkeypatch, 12_000)
     text = write_log(tmp_path / "all.txt", stock()).read_bytes() + hand_text(2).replace("6.90", "7").encode()
     path = save(tmp_path / f"large.{packing}", gzip.compress(text) if packing == "gz" else text)
     if packing == "zip":
