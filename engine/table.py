@@ -183,10 +183,13 @@ class Table:
 
     def _note_raise(self, total: int) -> None:
         # In fixed limit, half a bet counts as a whole one; less can only be completed.
+        # At the ACPC dealer's table any all-in is a whole raise, and a short one need not lift the minimum.
+        reopens = self.setup.rules.short_all_in_reopens
         if not self._fixed:
-            self._step = max(self._step, total - self._high)
+            added = total - self._high
+            self._step = max(self._step - added * reopens, added)
             self._raises_left -= 1
-        elif 2 * (total - self._full_bet) >= self._step:
+        elif reopens or 2 * (total - self._full_bet) >= self._step:
             self._full_bet = total
             self._raises_left -= 1
         self._high = total

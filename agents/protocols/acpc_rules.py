@@ -15,7 +15,7 @@ _MOST_ACTIONS = 64
 class DealerTable(Table):
     """A table whose raises are those that the dealer takes.
 
-    They differ from the engine's after a short all-in, with three blinds, and in a round of some 60 actions.
+    They differ from the engine's with three blinds, when nobody can cover, and in a round of some 60 actions.
     """
 
     def _open_round(self, high: int) -> None:
@@ -36,13 +36,6 @@ class DealerTable(Table):
             return 0, 0
         least = min(self._high + self._step, all_in)
         return least, least if self._fixed else all_in
-
-    def _note_raise(self, total: int) -> None:
-        if not self._fixed:
-            self._step = max(self._high + self._step - total, total - self._high)
-        self._raises_left -= 1
-        self._high = total
-        self._waiting = len(self._players)
 
     @property
     def _earlier(self) -> int:

@@ -61,7 +61,7 @@ def test_a_short_stack_opposite_does_not_lower_the_least_raise():
 
 def test_a_short_all_in_must_be_called_but_does_not_reopen_the_betting():
     assert offer(deal([40, 500, 500], "30 40 c")) == (2, 10, 0, 0)
-    assert deal([40, 500, 500], "30 40 c", rules=Rules(short_all_in_reopens=True)).view().min_raise == 60
+    assert deal([40, 500, 500], "30 40 c", rules=Rules(short_all_in_reopens=True)).view().min_raise == 50
     with pytest.raises(RuleError, match="not open"):
         deal([40, 500, 500], "30 40 c 100")
 
