@@ -4,7 +4,8 @@ Clones name the inputs that they use, so a released feature never changes its me
 """
 
 import functools
-from struct import Struct
+from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +14,8 @@ from ..engine import View
 from ..engine.cards import HOLDING_INDEX, HOLDINGS
 from ..schema.hand import Cards
 from .card_features import BOARD, EVERY_HOLDING, HOLDING, card_row, card_rows, preflop_rows
-from .situation import SITUATION, situation
+from .packed import Numbers
+from .situation import SITUATION, fill_situation, fill_situations
 
 DEFINITIONS = SITUATION | BOARD | HOLDING
 """Each feature's name and meaning, in the order of a row."""
@@ -35,13 +37,12 @@ PAPER_FEATURES = (
 
 BOARD_START = len(SITUATION)
 HOLDING_START = BOARD_START + len(BOARD)
-_pack = Struct(f"{BOARD_START}f").pack_into
 
 
 def features(view: View) -> NDArray[np.float32]:
     """A new row of `FEATURES`. Without hole cards in the view, `CARD_FEATURES` are NaN."""
     row = np.empty(len(FEATURES), dtype=np.float32)
-    _pack(row, 0, *situation(view))  # pyright: ignore[reportArgumentType]
+    fill_situation(row, view)
     holding = HOLDING_INDEX[view.cards] if view.cards else None
     row[BOARD_START:] = (
         card_row(view.board, holding) if view.board or holding is None else preflop_rows()[holding]
@@ -49,10 +50,35 @@ def features(view: View) -> NDArray[np.float32]:
     return row
 
 
+def action_features(
+    hands: Numbers, counts: Numbers, boards: Sequence[Cards], seen: Numbers, holdings: Numbers
+) -> tuple[NDArray[np.float32], Numbers]:
+    """`features` before each action of many packed hands, and what `fill_situations` returns.
+
+    For each action, `seen` has its place in `boards`, and `holdings` its place in `HOLDINGS` or -1.
+    """
+    rows = np.empty((len(seen), len(FEATURES)), dtype=np.float32)
+    chips = fill_situations(rows, hands, counts)
+    pairs, which = np.unique(seen * (len(HOLDINGS) + 1) + holdings + 1, return_inverse=True)
+    board_of, held = np.divmod(pairs, len(HOLDINGS) + 1)
+    held -= 1
+    found = np.empty((len(pairs), len(FEATURES) - BOARD_START), dtype=np.float32)
+    ends = board_of.searchsorted(np.arange(len(boards) + 1)).tolist()
+    for board, (start, stop) in zip(boards, pairwise(ends), strict=True):
+        if start < stop and held[start] < 0:
+            found[start] = card_row(board, None)
+            start += 1
+        if start < stop:
+            found[start:stop] = card_rows(board, held[start:stop])
+    rows[:, BOARD_START:] = found[which]
+    return rows, chips
+
+
 def range_features(view: View) -> NDArray[np.float32]:
     """`features` for each of the 1,326 `HOLDINGS`. Rows that clash with the board mean nothing."""
     rows = np.empty((len(HOLDINGS), len(FEATURES)), dtype=np.float32)
-    rows[:, :BOARD_START] = situation(view)
+    fill_situation(rows[0], view)
+    rows[1:, :BOARD_START] = rows[0, :BOARD_START]
     rows[:, BOARD_START:] = card_rows(view.board, EVERY_HOLDING)
     return rows
 

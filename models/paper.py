@@ -29,8 +29,11 @@ def paper_class(view: View, action: Action) -> str:
     kind = action_class(action)
     if kind != RAISE:
         return ACTIONS[kind]
-    added = action.amount - view.bets[view.seat]
-    return PAPER_CLASSES[min(-(-added * STEPS // stack_behind(view, view.stack)), STEPS)]
+    return raise_class(action.amount - view.bets[view.seat], stack_behind(view, view.stack))
+
+
+def raise_class(added: int, stack: int) -> str:
+    return PAPER_CLASSES[min(-(-added * STEPS // stack), STEPS)]
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,8 +1,15 @@
 """The inputs that come from the betting: everything that the whole table can see, but the board."""
 
-from ..engine import View
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..engine import Counts, View
+from ..engine.compiled import compiled
 from ..engine.counts import AGGRESSIVE_AF, TIGHT_VPIP
 from ..engine.view import UNKNOWN_STACK
+from .packed import CALL, FOLD, RAISE, Numbers, pack_view, unpack_setup
 
 SITUATION = {
     "position": "Evenly from 0 for the first seat to act after the flop to 1 for the button.",
@@ -60,86 +67,119 @@ SITUATION = {
 """A stack that the log does not give counts as 100 big blinds behind, or as the call if that is more."""
 
 
+class _Price(NamedTuple):
+    """What `View.pot_odds` reads of a view."""
+
+    seat: int
+    bets: Numbers
+    pot: int
+    to_call: int
+
+
+_pot_odds = compiled(View.pot_odds.fget)  # pyright: ignore[reportArgumentType]
+_tendencies = compiled(Counts.tendencies)
+
+
+def _behind(stack: int, big_blind: int, to_call: int) -> int:
+    return max(100 * big_blind, to_call) if stack > UNKNOWN_STACK // 2 else stack
+
+
+_compiled_behind = compiled(_behind)
+
+
 def stack_behind(view: View, stack: int) -> int:
     """One of the view's stacks, or what stands in for it when it is unknown."""
-    return max(100 * view.big_blind, view.to_call) if stack > UNKNOWN_STACK // 2 else stack
+    return _behind(stack, view.big_blind, view.to_call)
 
 
-def situation(view: View) -> tuple[float, ...]:
-    """The values of `SITUATION`, in its order."""
-    setup, seat, _, _, street, actions, stacks, bets, paid, folded, pot, to_call, min_raise, _ = view
-    seats, blind = len(stacks), setup.big_blind
-    if max(stacks) > UNKNOWN_STACK // 2:
-        stacks = [stack_behind(view, stack) for stack in stacks]
+@compiled
+def _habits(counts: Numbers, seat: int) -> tuple[float, float, float, float]:
+    c = counts[8 * seat :]
+    return _tendencies(Counts(c[0], c[1], c[2], c[3], c[4], c[5], c[6], c[7]))
 
-    put, middle, big_seat = [0] * seats, setup.house_money, 1
-    for poster, kind, live, dead in setup.posts:
-        put[poster] += live
-        middle += live + dead
-        if kind == "big_blind":
+
+@compiled
+def _situation(
+    row: NDArray[np.float32], setup: Numbers, counts: Numbers, actions: Numbers,
+    street: int, seat: int, to_call: int, can_raise: int,
+) -> tuple[int, int]:  # fmt: skip
+    """Fill in `SITUATION`, in its order. It returns the seat's chips in this round, and those behind."""
+    small_blind, blind, pot, fixed_limit, starts, posts, _ = unpack_setup(setup)
+    seats = len(starts)
+    # The first four run by seat, and the others by round.
+    bets, paid, folded, stacks, raises, own = np.zeros((6, max(seats, 4)), np.int64)
+    sizes = np.zeros(4)
+    big_seat = 1
+    for at in range(0, len(posts), 4):
+        poster, is_big_blind, live, dead = posts[at : at + 4]
+        bets[poster] += live
+        paid[poster] += live + dead
+        pot += live + dead
+        if is_big_blind:
             big_seat = poster
-    posted, extra = put[seat], max(middle - blind - setup.small_blind, 0)
+    posted, extra = bets[seat], max(pot - blind - small_blind, 0)
 
-    # One pass over the betting. The lists run by round.
-    raises, own, sizes = [0, 0, 0, 0], [0, 0, 0, 0], [0.0, 0.0, 0.0, 0.0]
     current = callers = checks = limpers = last_raised = 0
-    high = max(blind, *put)
+    high = max(blind, bets.max())
     last = rival = leader = -1
-    for round, actor, kind, amount, _ in actions:
-        if kind == "fold":
+    for at in range(0, len(actions), 4):
+        round, actor, kind, amount = actions[at : at + 4]
+        if kind == FOLD:
+            folded[actor] = 1
             continue
         if round != current:
-            current, put, high, callers, checks = round, [0] * seats, 0, 0, 0
-        if kind == "check":
-            code = 1
-            checks += 1
-        elif kind == "call":
-            code = 2
+            current, high, callers, checks = round, 0, 0, 0
+            bets[:] = 0
+        if kind == CALL:
             callers += 1
-            limpers += not round and not raises[0]
-        else:
-            code, callers = 3, 0
+            limpers += round == 0 and raises[0] == 0
+        elif kind == RAISE:
+            callers = 0
             raises[round] += 1
-            sizes[round] = (amount - high) / (middle + high - put[actor] or 1)
+            sizes[round] = (amount - high) / (pot + high - bets[actor] or 1)
             high = amount
             if round < street:
                 leader = actor
             if actor != seat:
                 rival = actor
-        if amount:
-            middle += amount - put[actor]
-            put[actor] = amount
-        if actor == seat:
-            own[round] = code
         else:
-            last, last_raised = actor, code == 3
+            checks += 1
+        if amount:
+            pot += amount - bets[actor]
+            paid[actor] += amount - bets[actor]
+            bets[actor] = amount
+        if actor == seat:
+            own[round] = kind
+        else:
+            last, last_raised = actor, int(kind == RAISE)
     if current != street:
         callers = checks = 0
+        bets[:] = 0
 
     opponents = behind = deepest = 0
     for other in range(seats):
+        stacks[other] = _compiled_behind(starts[other] - paid[other], blind, to_call)
         if other != seat and not folded[other]:
             opponents += 1
             behind += other > seat
-            if stacks[other] + bets[other] > deepest:
-                deepest = stacks[other] + bets[other]
+            deepest = max(deepest, stacks[other] + bets[other])
     if last < 0:
         last = (seat - 1) % seats
         while folded[last]:
             last = (last - 1) % seats
     if rival < 0 or folded[rival]:
         rival = last
-    theirs = setup.counts[last].tendencies()
+    theirs, rivals = _habits(counts, last), _habits(counts, rival)
     stack = stacks[seat]
     effective = max(min(stack, deepest - bets[seat]), to_call, 1)
-    return (
+    values = [
         seat / (seats - 1),
         to_call / stack,
         paid[seat] / (paid[seat] + stack),
         pot / stack,
         last_raised,
-        theirs[2] > AGGRESSIVE_AF,
-        theirs[0] <= TIGHT_VPIP,
+        int(theirs[2] > AGGRESSIVE_AF),
+        int(theirs[0] <= TIGHT_VPIP),
         street,
         seats,
         opponents,
@@ -147,12 +187,12 @@ def situation(view: View) -> tuple[float, ...]:
         (big_seat - seat) % seats,
         posted / blind,
         extra / blind,
-        setup.rules.limit == "fixed",
-        min_raise > 0,
+        fixed_limit,
+        can_raise,
         to_call / blind,
-        max(bets) / blind,
+        bets.max() / blind,
         pot / blind,
-        view.pot_odds,
+        _pot_odds(_Price(seat, bets, pot, to_call)),
         effective / blind,
         (effective - to_call) / (pot + to_call or 1),
         to_call / effective,
@@ -162,13 +202,61 @@ def situation(view: View) -> tuple[float, ...]:
         checks,
         own[street],
         limpers,
-        *((raises[0], own[0]) if street > 0 else (0, 0)),
-        *((raises[1], own[1], sizes[1]) if street > 1 else (0, 0, 0)),
-        *((raises[2], own[2], sizes[2]) if street > 2 else (0, 0, 0)),
-        *((own[street - 1], raises[street - 1]) if street else (0, 0)),
+        raises[0] if street > 0 else 0,
+        own[0] if street > 0 else 0,
+        raises[1] if street > 1 else 0,
+        own[1] if street > 1 else 0,
+        sizes[1] if street > 1 else 0,
+        raises[2] if street > 2 else 0,
+        own[2] if street > 2 else 0,
+        sizes[2] if street > 2 else 0,
+        own[street - 1] if street else 0,
+        raises[street - 1] if street else 0,
         0 if leader < 0 or folded[leader] else 1 if leader == seat else -1,
         (big_seat - rival) % seats,
-        rival > seat,
+        int(rival > seat),
         stacks[rival] / blind,
-        *(theirs if rival == last else setup.counts[rival].tendencies()),
-    )
+        rivals[0],
+        rivals[1],
+        rivals[2],
+        rivals[3],
+    ]
+    for column, value in enumerate(values):
+        row[column] = value
+    return bets[seat], stack
+
+
+@compiled
+def _in_play(
+    row: NDArray[np.float32], packed: Numbers, street: int, seat: int, to_call: int, can_raise: int
+) -> None:
+    starts, _, rest = unpack_setup(packed)[4:]
+    end = 8 * len(starts)
+    _situation(row, packed, rest[:end], rest[end:], street, seat, to_call, can_raise)
+
+
+def fill_situation(row: NDArray[np.float32], view: View) -> None:
+    """Write the values of `SITUATION` to the start of a row."""
+    packed = np.frombuffer(pack_view(view), np.int64)
+    _in_play(row, packed, view.round, view.seat, view.to_call, int(view.min_raise > 0))
+
+
+@compiled
+def fill_situations(rows: NDArray[np.float32], hands: Numbers, counts: Numbers) -> Numbers:
+    """`fill_situation` before each action of packed hands, given the counts of all their seats in turn.
+
+    For each action, it returns the seat's chips in the round before it, and those behind.
+    """
+    chips, row = np.empty((len(rows), 2), np.int64), 0
+    while len(hands):
+        starts, _, rest = unpack_setup(hands)[4:]
+        count = rest[0]
+        actions, calls, could_raise = rest[1:], rest[1 + 4 * count :], rest[1 + 5 * count :]
+        for at in range(count):
+            street, seat = actions[4 * at], actions[4 * at + 1]
+            chips[row, 0], chips[row, 1] = _situation(
+                rows[row], hands, counts, actions[: 4 * at], street, seat, calls[at], could_raise[at]
+            )
+            row += 1
+        hands, counts = could_raise[count:], counts[8 * len(starts) :]
+    return chips
