@@ -41,8 +41,8 @@ _WORDS = {
 _CLEAR = 2.8
 """Standard errors. With eleven statistics, chance alone gives one such gap in about one report of twenty."""
 _LEAST_CHANCES = 20
-_LEAST_GAP = 0.1
-"""Cohen's h: 5 points on a rate of 50%, or 2.5 points on one of 6%."""
+_LEAST_GAP = 0.07
+"""Cohen's h: 3.5 points on a rate of 50%, or 1.8 points on one of 6%."""
 _DEPARTURES = 4
 
 

@@ -24,7 +24,7 @@ function placed(node, seats, place) {
 
 function tag(hand, at, seat, result) {
   const frame = hand.frames[at];
-  if (result?.wins[seat]) return el("span.tag.won", `Wins ${bb(result.wins[seat])}`);
+  if (result?.wins[seat]) return el("span.tag.won", `Takes ${bb(result.wins[seat])}`);
   if (result?.mucked[seat]) return el("span.tag.fold", "Mucks");
   if (result?.made[seat]) return el("span.tag.fold", result.made[seat]);
   if (frame.folded[seat]) return el("span.tag.fold", "Fold");

@@ -8,7 +8,7 @@ function grid(classes, range, held) {
   const cells = classes.map((name, at) => {
     const weight = range.grid[at];
     const cell = el("span", name);
-    cell.className = [weight === null && "gone", weight > 0.55 && "lit", at === held && "held"].filter(Boolean).join(" ");
+    cell.className = [weight === null && "gone", weight > 0.45 ? "lit" : weight > 0.08 && "dim", at === held && "held"].filter(Boolean).join(" ");
     cell.style.setProperty("--weight", weight ?? 0);
     cell.title = weight === null ? `${name}: none left in the deck` : `${name}: ${percent(weight)} as likely as the likeliest`;
     return cell;
@@ -23,7 +23,8 @@ function grid(classes, range, held) {
 // Rare bet sizes share one row, so that the rows still add up to 100%.
 function rows(moves) {
   const sizes = moves.filter((move) => KINDS[move.kind] === "raise").sort((a, b) => b.made - a.made || b.chance - a.chance);
-  const rare = sizes.length > MOST_SIZES + 1 ? sizes.slice(MOST_SIZES) : [];
+  const rare = sizes.filter((move, at) => at >= MOST_SIZES || (at > 0 && move.chance < 0.01));
+  if (rare.length === 1) rare.pop();
   const listed = moves.filter((move) => !rare.includes(move)).map((move) => ({ ...move, text: moveText(move) }));
   const chance = rare.reduce((sum, move) => sum + move.chance, 0);
   return rare.length ? [...listed, { kind: "raise", text: "Other sizes", chance }] : listed;

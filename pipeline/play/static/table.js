@@ -87,7 +87,9 @@ async function show(next, animate) {
 
 function offer(choices, frame) {
   const { to_call, least, most, sizes } = choices;
-  const price = to_call ? `${bb(to_call)} bb to call, which needs ${percent(choices.pot_odds)} equity.` : "";
+  const raised = frame.round || state.hand.frames.some(({ action }) => action?.kind === "raise");
+  const odds = raised ? `, which needs ${percent(choices.pot_odds)} equity` : "";
+  const price = to_call ? `${bb(to_call)} bb to call${odds}.` : "";
   $("prompt").replaceChildren(el("b", "Your turn."), ` ${frame.made ? `${frame.made}. ` : ""}${price}`);
   $("fold").disabled = !to_call;
   $("call").firstChild.textContent = to_call ? `Call ${bb(to_call)}` : "Check";
@@ -99,8 +101,7 @@ function offer(choices, frame) {
     return button;
   });
   $("sizes").replaceChildren(...buttons);
-  const reraise = !frame.round && least > 2 * state.big_blind;
-  setAmount(sizes[reraise ? 2 : 1]?.to ?? least);
+  setAmount(sizes[raised && !frame.round ? 2 : 1]?.to ?? least);
   $("controls").dataset.mode = "turn";
 }
 
