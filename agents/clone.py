@@ -31,8 +31,15 @@ class CloneAgent(Agent):
         return policy
 
     def range_policy(self, view: View) -> tuple[list[Move], np.ndarray]:
-        model, row = self.clone.model, features(view.with_cards(()))
+        return self._for_cards(view, *distinct_holdings(view.board))
+
+    def policy_for(self, view: View, holdings: np.ndarray) -> tuple[list[Move], np.ndarray]:
         cards, which = distinct_holdings(view.board)
+        needed, which = np.unique(which[holdings], return_inverse=True)
+        return self._for_cards(view, cards[needed], which)
+
+    def _for_cards(self, view: View, cards: np.ndarray, which: np.ndarray) -> tuple[list[Move], np.ndarray]:
+        model, row = self.clone.model, features(view.with_cards(()))
         chances = model.for_cards(row, cards).astype(np.float64)
         moves, columns = [FOLD, CALL], chances[:, :2]
         if view.can_raise:

@@ -42,12 +42,16 @@ class Settings:
     size_weight: float = 0.5
     card_ramps: int = 8
     other_ramps: int = 4
-    sparse: float = 0.0
-    power: float = 0.0
+    gain: float = 1.0
+    blank: float = 0.0
+    rivals: bool = True
+    first_decay: float = 1.0
 
 
 def _knots(name: str, values: Floats, settings: Settings) -> Floats:
     distinct = np.unique(values)
+    if not settings.rivals and name in ("rival_vpip", "rival_pfr", "rival_af", "rival_folds", "last_tight", "last_aggressive"):
+        return distinct[:1]
     if len(distinct) <= 13:
         return distinct
     if FEATURES.index(name) >= HOLDING_START:
@@ -178,7 +182,10 @@ class Learner:
         for name in ("first", "second", "last"):
             self.weights[name][:] = rng.normal(0, shapes[name][0] ** -0.5, self.weights[name].shape)
             decays[name][:] = 1
-        self._decays = decays
+        decays["first"][:] = settings.first_decay
+        decays["first"][:, count:] = 0 if settings.gain != 1 else 1
+        self.weights["first"][:, count:] *= settings.gain
+        self._blanks = ((rng.random(1 << 20) >= settings.blank) / (1 - settings.blank)).astype(np.float32)
         kept = rng.random(1 << 18) >= settings.dropout
         self._masks = (kept / (1 - settings.dropout)).astype(np.float32)
 
@@ -208,6 +215,10 @@ class Learner:
         member = np.arange(MEMBERS)[:, None]
         inputs = np.empty((*chosen.shape, count + settings.traits), dtype=np.float32)
         _encode(rows, chosen.ravel(), self.ramps, self._means, inputs.reshape(chosen.size, -1))
+        if settings.blank:
+            start = self.rng.integers(len(self._blanks) - inputs.size)
+            inputs[:, :, count:] = 0
+            inputs *= self._blanks[start : start + inputs.size].reshape(inputs.shape)
         traits = inputs[:, :, count:] = weights["players"][member, who]
 
         hidden = inputs @ weights["first"] + weights["first_bias"]
