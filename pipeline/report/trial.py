@@ -1,7 +1,7 @@
 """A short session among the clones, to count their habits at the table sizes that their people played."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import cycle, islice
 from random import Random
@@ -27,24 +27,22 @@ class Entrant(NamedTuple):
 
 
 def trial(entrants: Sequence[Entrant], seed: int) -> list[Habits]:
-    """Those of one betting limit share tables, and copies fill the seats. A lone one meets `regular`."""
+    """Those who played a limit and a table size share it, and copies fill the seats."""
     habits, rng = [Habits() for _ in entrants], Random(seed)
-    limits = dict.fromkeys(entrant.game.rules.limit for entrant in entrants)
+    tables: dict[tuple[str, int], dict[int, float]] = defaultdict(dict)
+    for at, entrant in enumerate(entrants):
+        for seats, hands in entrant.tables.items():
+            if (share := hands / sum(entrant.tables.values())) >= _RARE:
+                tables[entrant.game.rules.limit, seats][at] = share
     with progress("Watching the clones", len(entrants)) as advance:
-        for limit in limits:
-            places = [at for at, entrant in enumerate(entrants) if entrant.game.rules.limit == limit]
-            players = [(entrants[at].agent, habits[at]) for at in places]
+        for (_, seats), shares in sorted(tables.items()):
+            players = [(entrants[at].agent, habits[at]) for at in shares]
             if len(players) == 1:
                 players.append((load_agent("regular"), Habits()))
-            shares = Counter[int]()
-            for tables in [entrants[at].tables for at in places]:
-                shares.update({seats: count / sum(tables.values()) for seats, count in tables.items()})
-            game = Counter(entrants[at].game for at in places).most_common(1)[0][0]
-            for seats, share in sorted(shares.items()):
-                if share >= _RARE:
-                    deals = math.ceil(HANDS * share * len(players) / len(places) / seats)
-                    _play(players, game, seats, deals, rng)
-                advance(share)
+            game = Counter(entrants[at].game for at in shares).most_common(1)[0][0]
+            each = HANDS * sum(shares.values()) / len(shares)
+            _play(players, game, seats, math.ceil(each * len(players) / seats), rng)
+            advance(sum(shares.values()))
     return habits
 
 
