@@ -1,4 +1,4 @@
-"""Any sources, as hands in time order with their players, and as columns of results. Nothing is held whole."""
+"""Any sources, as hands in time order and as columns of results. Nothing is held whole."""
 
 import difflib
 from collections import Counter
@@ -101,7 +101,7 @@ class Archive:
     def results(
         self, columns: Sequence[str], players: Collection[Player] | None = None
     ) -> Iterator[pa.RecordBatch]:
-        """Columns of the `results` table for every seat, or for the players' own, in the order of the files."""
+        """Columns of the `results` table for every seat, or the players' own, in the order of the files."""
         if unknown := [name for name in columns if name not in RESULTS.names]:
             raise UsageError(
                 f"the results have no column {unknown[0]}: choose from {', '.join(RESULTS.names)}"
@@ -208,7 +208,7 @@ class Archive:
 def open_archive(
     sources: Iterable[str | Path], reading: Reading | None = None, *, quiet: bool = False
 ) -> Iterator[Archive]:
-    """Read logs, or open a folder written by `extract`. Unless `quiet`, it warns of what could not be read."""
+    """Read logs, or open a folder written by `extract`. Unless `quiet`, it warns of what was lost."""
     paths, reading = expand(sources), reading or Reading()
     with scratch_folder() as scratch:
         if len(paths) == 1 and is_extracted(paths[0]):

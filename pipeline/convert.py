@@ -49,7 +49,7 @@ def convert(
 ) -> Converted:
     """Write each accepted hand once, in a file for each log. Run again, it reads only what is new or changed.
 
-    With `anonymise`, the stand-ins for names come from the file `secret`, or else from one in the user's cache.
+    With `anonymise`, the stand-ins for names come from the file `secret`, or else one in the user's cache.
     """
     sources, writer = list(sources), writer_for("", to)
     anonymiser = _anonymiser(secret, output) if anonymise or secret else None

@@ -21,7 +21,7 @@ _CLUSTER_WAIT = 10
 
 @contextmanager
 def workers(jobs: int | None = None, scheduler: str | None = None) -> Iterator[None]:
-    """Send the joblib work inside the block to so many processes (all cores by default), or to a Dask cluster."""
+    """Send the joblib work inside the block to so many processes (all cores by default), or to Dask."""
     from concurrent.futures import BrokenExecutor
 
     from joblib import parallel_config

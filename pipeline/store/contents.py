@@ -1,4 +1,4 @@
-"""`extract.json`: what a folder of tables says of itself. It is written last, so a folder that has it is whole."""
+"""`extract.json`: what a folder of tables says of itself. Written last, it marks the folder as whole."""
 
 import json
 from collections import Counter

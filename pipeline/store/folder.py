@@ -1,7 +1,7 @@
 """An output folder that runs can share, be killed in and come back to.
 
-Work is saved in a hidden folder under names that stand for its content, so it is never stale and never half
-done. Only at the end is it linked into sight, under a lock, and listed so that the next run knows its own files.
+Work is saved in a hidden folder under names that stand for its content, so it is never stale or half done.
+Only at the end is it linked into sight, under a lock, and listed so that the next run knows its own files.
 """
 
 import errno
@@ -157,5 +157,5 @@ def output_folder(path: str | Path, stage: str, sources: Iterable[str | Path]) -
         ) from None
     except OSError as error:
         raise UsageError(
-            f"cannot write to {path}: {error.strerror or error}: mend that and run again, as finished work is kept"
+            f"cannot write to {path}: {error.strerror or error}: mend that and run again to resume"
         ) from None

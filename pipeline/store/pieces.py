@@ -144,7 +144,7 @@ def _tasks(
 
 
 def _batches(sources: Iterable[Source], done: _Done, size: int, recipe: Recipe) -> Iterator[_Batch]:
-    """The items that are not yet `done`. A batch is cut before an item, so that it knows if it holds the last."""
+    """The items not yet `done`. A batch is cut before an item, so that it knows if it holds the last."""
     batch: _Batch = []
     count = filled = 0
     for source in sources:

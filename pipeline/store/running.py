@@ -1,4 +1,4 @@
-"""Each player's counts from earlier hands, over a whole archive: `engine.history.with_counts` as a running sum."""
+"""Each player's counts from earlier hands: `engine.history.with_counts` as a running sum over an archive."""
 
 from collections.abc import Iterable, Iterator
 from itertools import islice

@@ -170,7 +170,8 @@ print(evaluator.__file__, flush=True)
 sys.stdin.read()
 rank = evaluator.hand_rank("As Ks Qs Js Ts".split())
 store = strength_store.StrengthStore(cache_dir(), 3)
-print(rank, all((store.table(at)[:-1] == at + 1).all() for at in range(300)), len(evaluator.mask_rank.stats.cache_hits))
+right = all((store.table(at)[:-1] == at + 1).all() for at in range(300))
+print(rank, right, len(evaluator.mask_rank.stats.cache_hits))
 """
 
 
