@@ -6,9 +6,10 @@ from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 
-from ..agents.loading import clone_files
+from ..agents.loading import clone_files, default_game, recipes
 from ..agents.meta import SwitchRule
 from ..agents.results import MatchResult
+from ..engine.game import TableOptions
 from ..parsers import Reading, Summary
 from ..parsers.files import expand
 from ..schema import Player, UsageError
@@ -117,10 +118,11 @@ def run(
 
     _combine(job, switch)
     section("Meta-agent", say, job.notes[-1])
-    job.match = match(_against_bots(job), hands=hands, seed=seed)
+    table = _usual_table(clones)
+    job.match = match(_against_bots(job), hands=hands, seed=seed, table=table)
     section("Match against the bots", print_match, job.match)
     if len(clones) > 1:
-        job.clones_match = match(_against_each_other(clones), hands=hands, seed=seed)
+        job.clones_match = match(_against_each_other(clones), hands=hands, seed=seed, table=table)
         section("Match between the clones", print_match, job.clones_match)
     report(
         [*[one.path for one in clones], *filter(None, [job.meta])],
@@ -175,6 +177,13 @@ def _combine(job: Job, switch: str) -> None:
 def usual_seats(clones: Sequence[Trained]) -> int:
     sizes = [one.clone.experience.seats[1] for one in clones]
     return max(sizes, key=sizes.count)
+
+
+def _usual_table(clones: Sequence[Trained]) -> TableOptions:
+    """One game for both matches, whichever of the clones sit down."""
+    game = default_game(recipes([one.path for one in clones]))
+    blind = game.big_blind
+    return TableOptions(limit=game.rules.limit, stack=game.stack / blind, ante=game.ante / blind)
 
 
 def _against_bots(job: Job) -> list[str | Path]:
