@@ -10,7 +10,7 @@ from ..engine import Move, View
 from ..engine.view import CALL, FOLD
 
 _PACKAGE = Path(__file__).parent.parent
-_OUR_FOLDERS = [_PACKAGE / folder for folder in ("agents", "engine", "models")]
+_OUR_FOLDERS = [_PACKAGE / folder for folder in ("agents", "engine", "models", "pipeline")]
 
 
 class Fault(NamedTuple):

@@ -241,6 +241,7 @@ def test_a_faulty_agent_is_named_and_the_finished_hands_are_kept(tmp_path, fails
     player = Player(sit(tmp_path, Brittle))
     player.call_down(3)
     assert player.state["fault"].startswith("in hand 3, Brittle ")
+    assert ("'dance'" if fails_in == "policy" else "(test_play.py, line") in player.state["fault"]
     player.send("next")
     assert (player.state["hand"]["number"], player.state["hand"]["choices"]) == (3, None)
     assert len(read_hands(tmp_path)[0]) == saved
