@@ -313,6 +313,8 @@ class Draft:
             raise Skipped("never dealt")
         if any(self.dead):
             seating.post_unpaid_blinds(self)
+        if self.returns and self.actions and self.actions[-1][2] == "call":
+            seating.cut_call_of_short_blind(self)
         order = seating.order(self)
         place = {seat: at for at, seat in enumerate(order)}
         hand.seats = [self.seats[seat] for seat in order]

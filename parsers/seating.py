@@ -1,8 +1,8 @@
-"""Who holds which position, from a draft's posts, seat numbers and button."""
+"""Who holds which position, from a draft's posts, seat numbers and button, and blinds that are short."""
 
 from typing import TYPE_CHECKING
 
-from ..schema import Post, ReadError
+from ..schema import Payment, Post, ReadError
 
 if TYPE_CHECKING:
     from .draft import Draft
@@ -69,3 +69,19 @@ def post_unpaid_blinds(draft: "Draft") -> None:
         posts.insert(at, Post(small, "small_blind", 0))
     if "big_blind" not in blinds and draft.dead[big] == draft.seats[big].stack:
         posts.append(Post(big, "big_blind", 0))
+
+
+def cut_call_of_short_blind(draft: "Draft") -> None:
+    """Some sites have the last player call a whole big blind that is all-in for less, and return the rest."""
+    round, seat, _, total, inferred = draft.actions[-1]
+    returned = draft.uncalled()
+    if round or total != draft.hand.big_blind or draft.returns != [returned] or draft.returns[0].seat != seat:
+        return
+    added = total - sum([post.live for post in draft.posts if post.seat == seat])
+    cut = min(draft.returns[0].amount, added)
+    draft.returns = [Payment(seat, draft.returns[0].amount - cut)]
+    if cut < added:
+        draft.actions[-1] = round, seat, "call", total - cut, inferred
+    else:
+        del draft.actions[-1], draft.hand.lines[-1]
+    draft.mend("a call of a short big blind cut to what could be lost")

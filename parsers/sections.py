@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
 from typing import Any
 
-from ..schema import ReadError
+from ..schema import ReadError, Seat
 from ..schema.hand import Cards
 from . import values
 from .draft import Draft
@@ -140,8 +140,11 @@ class SectionFormat(TextFormat):
         return match[1], int(match[2]) if match[2] else None, int(match[3]) if match[3] else None
 
     def _read_seat(self, line: str) -> tuple[int, str, int, bool] | None:
-        match = self.seat_line.fullmatch(line.strip())
-        return match and (int(match[1]), match[2], values.amount(match[3] or "0"), bool(match[4]))
+        if not (match := self.seat_line.fullmatch(line.strip())):
+            return None
+        number, name, chips, away = match.groups()
+        stack = values.amount(chips or "0")
+        return int(number), name, stack, bool(away) or not stack
 
     def header(self, draft: Draft, lines: list[str], entry: Entry, reading: Reading) -> int:
         self.title(draft, lines[0].replace("\xa0", " ").strip())
@@ -153,16 +156,21 @@ class SectionFormat(TextFormat):
             draft.hand.table, draft.hand.table_size, draft.button = facts
             self.table(draft)
             at += 1
-        sit = draft.sit
+        seats, index = draft.seats, draft.index
         for line in lines[at:]:
+            # This is `Draft.sit`, unrolled: seats are a fifth of a hand's lines.
             if found := read_seat(line):
                 number, name, stack, away = found
-                seat = sit(number, name, stack)
-                if away or not stack:
-                    draft.away.add(seat)
+                if name in index:
+                    raise ReadError(f"{name} sits twice")
+                if away:
+                    draft.away.add(len(seats))
+                index[name] = len(seats)
+                seats.append(Seat(number, name, stack))
             elif line.strip():
                 break
             at += 1
+        draft.bets, draft.live, draft.dead = [0] * len(seats), [0] * len(seats), [0] * len(seats)
         return at
 
     def read_lines(self, draft: Any, lines: list[str], first: int) -> None:

@@ -132,26 +132,28 @@ class SparseDraft(Draft):
                 f" but the play gives {money(player.stack + self.net(seat))}"
             )
 
-    def protect(self, seat: int) -> None:
-        """Disconnection protection, once the return is settled: the seat is all-in for what it has put in.
 
-        Its stack is cut to that. The checks and the uncalled bet that could not then have happened are left
-        out, and since the stack is not the one that the players saw, no action counts as a decision.
-        """
-        self.seats[seat].stack = self.live[seat] + self.dead[seat]
-        last = max([action[0] for action in self.actions if action[1] == seat and action[3]], default=0)
-        folded = {action[1] for action in self.actions if action[2] == "fold" and action[0] <= last}
-        others = self.involved() - folded - {seat}
-        kept = [
-            (action, line)
-            for action, line in zip(self.actions, self.hand.lines, strict=True)
-            if action[0] <= last or (action[1] != seat and len(others) > 1)
-        ]
-        if len(others) == 1 and any(action[0] > last and action[3] for action in self.actions):
-            self.returns.clear()
-        self.actions = [(*action[:4], True) for action, _ in kept]
-        self.hand.lines = [line for _, line in kept]
-        self.hand.repairs.append("stack cut for a disconnected player's all-in")
+def protect(draft: Draft, seat: int) -> None:
+    """Disconnection protection, once the return is settled: the seat is all-in for what it has put in.
+
+    Its stack is cut to that. The checks and the uncalled bet that could not then have happened are left
+    out, and since the stack is not the one that the players saw, no action counts as a decision.
+    """
+    draft.seats[seat].stack = draft.live[seat] + draft.dead[seat]
+    paid = [at for at, action in enumerate(draft.actions) if action[1] == seat and action[3]]
+    last_paid, last = (paid[-1], draft.actions[paid[-1]][0]) if paid else (-1, 0)
+    folded = {action[1] for action in draft.actions if action[2] == "fold" and action[0] <= last}
+    others = draft.involved() - folded - {seat}
+    kept = [
+        (action, line)
+        for at, (action, line) in enumerate(zip(draft.actions, draft.hand.lines, strict=True))
+        if (at <= last_paid if action[1] == seat else action[0] <= last or len(others) > 1)
+    ]
+    if len(others) == 1 and any(action[0] > last and action[3] for action in draft.actions):
+        draft.returns.clear()
+    draft.actions = [(*action[:4], True) for action, _ in kept]
+    draft.hand.lines = [line for _, line in kept]
+    draft.hand.repairs.append("stack cut for a disconnected player's all-in")
 
 
 class SparseFormat(TextFormat):

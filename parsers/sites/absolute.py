@@ -6,7 +6,7 @@ from ...engine.game import standard_rules
 from ...schema import MoneyError, ReadError, Skipped
 from .. import values
 from ..format import Entry
-from ..sparse import SparseDraft, SparseFormat
+from ..sparse import SparseDraft, SparseFormat, protect
 from ..text import Lines, then_all_in
 from ..values import AMOUNT, TIME
 
@@ -154,7 +154,7 @@ class Absolute(SparseFormat):
         draft.return_unraised_blind()
         draft.check_total()
         for seat in draft.disconnected:
-            draft.protect(seat)
+            protect(draft, seat)
 
 
 FORMATS = [Absolute()]

@@ -4,7 +4,7 @@ import re
 
 from ...engine.game import standard_rules
 from ...schema import MoneyError, ReadError
-from .. import values
+from .. import seating, values
 from ..format import Entry
 from ..sparse import SparseDraft, SparseFormat, set_time
 from ..text import betting
@@ -19,6 +19,7 @@ _RESULT = re.compile(rf" \(({AMOUNT})\)(?:, net: [+-]?{AMOUNT})?(?:, (\[[^\[\]]*
 
 class OnGameDraft(SparseDraft):
     ended = False
+    even_stakes = False
 
     def __init__(self, site: str) -> None:
         super().__init__(site)
@@ -26,6 +27,14 @@ class OnGameDraft(SparseDraft):
 
     def end(self) -> None:
         self.ended = True
+
+    def name_even_blinds(self) -> None:
+        """Two equal blinds are both logged as big. A newcomer who posted there would have acted first."""
+        if [post.kind for post in self.posts[:2]] == ["big_blind", "extra"] and self.actions:
+            small, big = self.posts[:2]
+            if big.seat in seating.order(self)[:2] and self.actions[0][1] != big.seat:
+                self.posts[:2] = small._replace(kind="small_blind"), big._replace(kind="big_blind")
+                self.hand.small_blind = small.live
 
     def pay_pot(self, amount: int, winners: str) -> None:
         """A pot before the rake, and its winners, as in "Ann ($1.20), Bo ($1.20)"."""
@@ -91,7 +100,9 @@ class OnGame(SparseFormat):
             raise values.not_holdem(table[4])
         set_time(hand, fields.get("Start hand", ""))
         hand.table, hand.rules = table[1], standard_rules(values.limit(table[3]))
-        if table[3] == "LIMIT":
+        # Stakes such as 1/1 are bets too, and do not give the small blind.
+        draft.even_stakes = table[5] == table[6]
+        if table[3] == "LIMIT" or draft.even_stakes:
             hand.big_blind = values.amount(table[5])
         else:
             hand.small_blind, hand.big_blind = values.amount(table[5]), values.amount(table[6])
@@ -117,6 +128,8 @@ class OnGame(SparseFormat):
         if draft.total is None and draft.actions:
             raise MoneyError("the money does not balance: no pot is paid")
         draft.settle_seats()
+        if draft.even_stakes:
+            draft.name_even_blinds()
         draft.settle_blinds()
         draft.derive_return()
         draft.check_total()

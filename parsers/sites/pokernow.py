@@ -63,6 +63,15 @@ def _cards(text: str) -> Cards:
     return values.cards(text.translate(_SUITS))
 
 
+def _dead_button(draft: Draft, rows: list[str]) -> int:
+    """A bomb pot has no blinds to tell the order, so the button is put before the first to act."""
+    for row in rows:
+        label, _, said = row.partition('" ')
+        if label in draft.index and said.startswith(("checks", "bets", "folds")):
+            return draft.seats[draft.index[label]].number - 1
+    return 0
+
+
 _BETS: Lines = [
     ("calls (?:with )?{amount}", PokerNowDraft.call_to),
     ("(?:bets|raises to|raises with) {amount}", PokerNowDraft.bet_to),
@@ -126,6 +135,8 @@ class PokerNow(TextFormat):
         try:
             draft.line = stacks
             self._seat(draft, rows[stacks], rows[0])
+            if draft.button is None and "(bomb pot" in entry.text:
+                draft.button = _dead_button(draft, rows)
             rows[0] = rows[stacks] = ""
             self.read_lines(draft, rows, 0)
         except HandError as error:

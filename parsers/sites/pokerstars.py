@@ -66,6 +66,12 @@ class StarsDraft(SectionDraft):
         else:
             self.big_blind(seat, amount)
 
+    def small_or_missed_blind(self, seat: int, amount: int) -> None:
+        if self.high and self.hand.site == "Bovada":
+            self.extra_blind(seat, amount)
+        else:
+            self.small_blind(seat, amount)
+
     def cash_out(self, seat: int, amount: int, fee: int | None) -> None:
         self.transfer("cash_out", seat, amount + (fee or 0))
         if fee:
@@ -101,7 +107,7 @@ class StarsDraft(SectionDraft):
 
 _BETS = (
     ("raises {amount} to {amount}", StarsDraft.stated_raise),
-    ("posts small blind {amount}", Draft.small_blind),
+    ("posts small blind {amount}", StarsDraft.small_or_missed_blind),
     ("posts big blind {amount}", StarsDraft.blind_or_straddle),
     ("posts the ante {amount}", Draft.ante),
     ("posts small & big blinds {amount}", Draft.both_blinds),
@@ -144,6 +150,8 @@ class PokerStars(SectionFormat):
         (r".* said, \".*", None),
         (rf".+ (?:{_NOTICES})|.+:(?: sits out| is sitting out)?", None),
         ("Hand cancelled", cancelled),
+        # What converters leave in.
+        (r"# \{.*\}|Table (?:enter|leave) user|Seat (?:sit down|sit out|stand|re-join)", None),
     )
     summary_lines = (
         (r"Total pot {amount}(?: Main pot [^|]*)? \| Rake {amount}", StarsDraft.totals),

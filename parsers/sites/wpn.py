@@ -9,6 +9,7 @@ from ..draft import Draft
 from ..format import Entry
 from ..options import Reading
 from ..sections import SectionDraft, SectionFormat
+from ..sparse import protect
 from ..text import TextFormat, betting, cancelled, then_all_in, then_capped
 from ..values import AMOUNT, TIME
 
@@ -105,6 +106,7 @@ class OldWPNDraft(WPNDraft):
     def __init__(self, site: str) -> None:
         super().__init__(site)
         self.dealt_in: set[int] = set()
+        self.disconnected: list[int] = []
         self.reported: dict[int, int] = {}
         """What the summary says that each seat put in."""
 
@@ -129,11 +131,6 @@ class OldWPNDraft(WPNDraft):
     def result_mucked(self, seat: int, cards: Cards | None, bets: int, collected: int) -> None:
         self.muck(seat, cards or ())
         self.result(seat, None, bets, collected)
-
-    def protect(self, seat: int) -> None:
-        raise ReadError(
-            f"{self.seats[seat].name} is treated as all-in for a lost connection, which is not read"
-        )
 
     def infer_jackpot(self) -> None:
         """Early logs do not state the fixed fee that a jackpot table takes from a raked pot."""
@@ -176,7 +173,7 @@ class OldWPN(TextFormat):
         ("mucks cards", Draft.muck),
         ("sitting out|wait BB", Draft.sit_out),
         (r"is timed out\.|allin", None),
-        (r"is disconnected and ALL IN\.", OldWPNDraft.protect),
+        (r"is disconnected and ALL IN\.", lambda draft, seat: draft.disconnected.append(seat)),
         (r"(?:shows: [^\[\]]*{hole}|does not show cards)\." + _RESULT, OldWPNDraft.result),
         (r"mucks \(does not show(?: cards|: {hole})\)\." + _RESULT, OldWPNDraft.result_mucked),
     )
@@ -244,6 +241,8 @@ class OldWPN(TextFormat):
         draft.infer_jackpot()
         draft.settle()
         draft.check_bets()
+        for seat in draft.disconnected:
+            protect(draft, seat)
         draft.away = set(range(len(draft.seats))) - draft.dealt_in
 
 

@@ -56,6 +56,35 @@ def test_other_forms_of_a_pokerstars_hand(tmp_path, old, new):
     assert nets(tmp_path, hand_text(1).replace(old, new, 1)) == NETS
 
 
+SHORT_BLIND = """\
+Poker Hand #TM31: Tournament #52, Daily Hold'em No Limit - Level4(100/200) - 2024/05/06 20:00:00
+Table '3' 8-max Seat #1 is the button
+Seat 1: Hero (3,000 in chips)
+Seat 2: 5fe0c1 ({short} in chips)
+Hero: posts small blind 100
+5fe0c1: posts big blind {short} and is all-in
+*** HOLE CARDS ***
+Hero: calls 100
+Uncalled bet ({back}) returned to Hero
+Hero: shows [Ac Ad]
+5fe0c1: shows [9h 4s]
+*** FLOP *** [Kd 8s 3c]
+*** TURN *** [Kd 8s 3c] [5h]
+*** RIVER *** [Kd 8s 3c 5h] [Jc]
+Hero collected {pot} from pot
+*** SUMMARY ***
+Total pot {pot} | Rake 0
+"""
+
+
+@pytest.mark.parametrize("short", [60, 100, 150])
+def test_a_whole_big_blind_called_where_it_is_short(tmp_path, short):
+    text = SHORT_BLIND.format(short=short, back=200 - short, pot=2 * short)
+    assert nets(tmp_path, text) == {"Hero": 100 * short, "5fe0c1": -100 * short}
+    wrong = SHORT_BLIND.format(short=short, back=199 - short, pot=2 * short)
+    assert read_hands(save(tmp_path / "log.txt", wrong))[1].rejected == 1
+
+
 def test_a_garbled_game_is_rejected_and_not_skipped(tmp_path):
     text = hand_text(1).replace("Hold'em", "Hol#'em") + hand_text(2).replace("Hold'em", "Omaha")
     _, summary = read_hands(save(tmp_path / "log.txt", text))

@@ -65,6 +65,7 @@ def test_faults_are_rejected(read, fixture, at, old, new, reason):
         (OHH, '"table_size": 6', '"table_size": "6"'),
         (OHH, '"cards": []', '"cards": ""'),
         (OHH, ":00Z", ":00"),
+        (NOW, """made5up)  (No Limit Texas Hold'em) (dealer: ""Ann @ aa11"")""", "made5up) (dead button)"),
         (OHH, '"table_size": 6', '"table_size": 6.0'),
         (NOW, "T20:00:00.000Z", "T15:00:00.000-05:00"),
         (OHH, "4.99", "4.9899997711"),
