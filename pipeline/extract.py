@@ -15,8 +15,8 @@ from .store.contents import CONTENTS, TABLES, Contents
 from .store.copies import gather, require_hands
 from .store.folder import Folder, output_folder
 from .store.pieces import Piece
-from .store.recipe import Recipe, code_version
-from .store.rounds import FROM_RESULTS, round_tables, write_arff
+from .store.recipe import Recipe
+from .store.rounds import FROM_HANDS, FROM_RESULTS, round_tables, write_arff
 from .store.running import NEEDS, running_counts
 from .store.sources import digest, find_sources
 from .workers import spread
@@ -28,7 +28,7 @@ def extract(
     sources: Iterable[str | Path], output: str | Path, *, reading: Reading | None = None, arff: bool = False
 ) -> Summary:
     """Write each table to a subfolder of its name. Run again, it reads only what is new or changed."""
-    sources, recipe = list(sources), Recipe.of(reading, results=True)
+    sources, recipe = list(sources), Recipe.of(reading, results=True, betting=True)
     with output_folder(output, "extract", sources) as folder:
         there = [f"{t}/{path.name}" for t in TABLES for path in (folder.path / t).glob("*.parquet")]
         folder.refuse_others([CONTENTS, *there, *(_ARFF.values() if arff else ())])
@@ -63,7 +63,7 @@ def _derive(parts: Sequence[Piece], work: Path) -> list[Piece]:
         counts = running_counts((part.read(work, "results", NEEDS) for part in parts), work)
         for part, table in zip(parts, counts, strict=True):
             found = blake2b(b"".join([values.to_numpy().tobytes() for values in table.columns]))
-            ids.append(id := digest(part.id, found.digest(), code_version("models")))
+            ids.append(id := digest(part.id, found.digest()))
             if saved := Piece.load(work / f"{id}.derived"):
                 done[id] = saved
             else:
@@ -79,7 +79,7 @@ def _derive(parts: Sequence[Piece], work: Path) -> list[Piece]:
 
 def _derived(id: str, part: Piece, counts: pa.Table, work: Path) -> Piece:
     results = part.read(work, "results", FROM_RESULTS)
-    tables = round_tables(part.read(work, "hands"), results, counts)
+    tables = round_tables(part.read(work, "hands", FROM_HANDS), part.read(work, "betting"), results, counts)
     tables["counts"] = counts.add_column(0, "key", results["key"]).add_column(1, "seat", results["seat"])
     piece = Piece(id, part.recipe, [])
     piece.write(work, tables)

@@ -36,10 +36,11 @@ def code_version(*packages: str) -> str:
 
 @dataclass(frozen=True, kw_only=True)
 class Recipe:
-    """Always the tables `hands` and `index`; `results` if asked, and `written` for a format `to`."""
+    """The tables `hands` and `index`; `results` and `betting` if asked; `written` for a format `to`."""
 
     reading: Reading
     results: bool = False
+    betting: bool = False
     aliases: Mapping[Player, Player] = field(default_factory=dict)
     to: str | None = None
     anonymiser: Anonymiser | None = None
@@ -52,6 +53,7 @@ class Recipe:
         reading: Reading | None,
         *,
         results: bool = False,
+        betting: bool = False,
         to: str | None = None,
         anonymiser: Anonymiser | None = None,
     ) -> "Recipe":
@@ -65,11 +67,20 @@ class Recipe:
             replace(reading, aliases=None, game=None),
             game and game.read_bytes(),
             results and sorted(aliases.items()),
+            betting and code_version("models"),
             to,
             anonymiser and anonymiser.secret,
         )
         reading = replace(reading, game=game)
-        return cls(reading=reading, results=results, aliases=aliases, to=to, anonymiser=anonymiser, id=id)
+        return cls(
+            reading=reading,
+            results=results,
+            betting=betting,
+            aliases=aliases,
+            to=to,
+            anonymiser=anonymiser,
+            id=id,
+        )
 
     def tables(self, accepted: Sequence[Accepted]) -> dict[str, pa.Table]:
         hands = [item.hand for item in accepted]
@@ -81,6 +92,12 @@ class Recipe:
         tables = {"hands": hands_table(hands), "index": index}
         if self.results:
             tables["results"] = results_table(accepted, tables["hands"], self.aliases)
+        if self.betting:
+            from ...models.packed import pack_hand
+
+            tables["betting"] = pa.table(
+                {"packed": pa.array([pack_hand(a.table) for a in accepted], pa.binary())}
+            )
         if self.to:
             writer = writers()[self.to]
             tables["written"] = table_of([_written(writer, hand) for hand in hands], _WRITTEN)

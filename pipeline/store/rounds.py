@@ -1,59 +1,88 @@
 """A table for each round, with a row for every decision, and the same as ARFF for Weka."""
 
 from collections.abc import Iterable
-from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
+from numpy.typing import NDArray
 
-from ...engine import decisions
-from ...models.features import FEATURES, PAPER_FEATURES, features
-from ...models.paper import PAPER_CLASSES, paper_class
+from ...engine import Counts
+from ...engine.cards import HOLDING_INDEX
+from ...engine.view import MOVE_KINDS
+from ...models.features import FEATURES, PAPER_FEATURES, action_features
+from ...models.paper import PAPER_CLASSES, raise_class
 from ...schema import ROUNDS
 from ...schema.files import whole_file
-from .running import seat_counts
-from .tables import CHIPS, SMALL, TEXT, hands_in, read_table, table_of
+from ...schema.hand import BOARD_SIZES, Cards
+from .results import first_rows
+from .tables import TEXT, pc, read_table
 
 FROM_RESULTS = ("key", "site", "hand", "player", "seat", "shown")
 """The columns that a decision takes from its seat's row of `results`."""
-_OWN = pa.schema(
-    {
-        "row": pa.int32(),
-        "cards": TEXT,
-        "board": TEXT,
-        "action": TEXT,
-        "amount": CHIPS,
-        "scale": SMALL,
-        "class": TEXT,
-    }
-)
+FROM_HANDS = ("scale", "seats.list.element.cards", "actions", "boards")
+"""The columns of `hands` that decisions are made from."""
 _YES_OR_NO = ("last_raised", "last_aggressive", "last_tight")
 
 
-def round_tables(hands: pa.Table, results: pa.Table, counts: pa.Table) -> dict[str, pa.Table]:
-    """Each round's decisions in the hands, given their rows of `results` and `counts`."""
-    rows: list[list[tuple]] = [[] for _ in ROUNDS]
-    values = [bytearray() for _ in ROUNDS]
-    before, first = seat_counts(counts), 0
-    for hand in hands_in(hands):
-        for view, action in decisions(hand, tuple(islice(before, len(hand.seats)))):
-            round, seat, kind, amount, _ = action
-            cards, board = "".join(view.cards) or None, "".join(view.board)
-            rows[round].append(
-                (first + seat, cards, board, kind, amount, hand.scale, paper_class(view, action))
-            )
-            values[round] += features(view).tobytes()
-        first += len(hand.seats)
+def round_tables(
+    hands: pa.Table, betting: pa.Table, results: pa.Table, counts: pa.Table
+) -> dict[str, pa.Table]:
+    """Each round's decisions in the hands, given their rows of the other three tables."""
+    listed = hands["actions"].combine_chunks()
+    hand, actions = listed.value_parent_indices().to_numpy(), listed.flatten()
+    round, kind, amount = (actions.field(name) for name in ("round", "kind", "amount"))
+    row = first_rows(results)[hand] + actions.field("seat").to_numpy()
+    cards = pc.binary_join(hands["seats"].combine_chunks().flatten().field("cards"), "").take(row)
+    holdings = _look_up(cards, {"".join(pair): at for pair, at in HOLDING_INDEX.items()}, pa.int64())
+    boards, seen = _boards(hands, hand, round.to_numpy())
+    before = np.column_stack([counts[name].to_numpy() for name in Counts._fields])
+    rows, chips = action_features(
+        np.frombuffer(b"".join(betting["packed"].to_pylist()), np.int64),
+        np.frombuffer(before.astype(np.int64).tobytes(), np.int64),  # read-only as in play, to compile once
+        boards,
+        seen,
+        holdings.fill_null(-1).to_numpy(),
+    )
+
+    moves = _look_up(kind, MOVE_KINDS, TEXT)
+    raised = pc.equal(moves, "raise")
+    bets, stacks = chips[(at := pc.indices_nonzero(raised).to_numpy())].T
+    sizes = map(raise_class, (amount.to_numpy()[at] - bets).tolist(), stacks.tolist())
+    own = {
+        "cards": pc.if_else(holdings.is_valid(), cards, None),
+        "board": pa.array(map("".join, boards), TEXT).take(seen),
+        "action": kind,
+        "amount": amount,
+        "scale": hands["scale"].take(hand),
+        "class": pc.replace_with_mask(moves, raised, pa.array(sizes, TEXT)),
+    }
+    chosen = ~actions.field("inferred").to_numpy(zero_copy_only=False)
     tables = {}
-    for name, found, numeric in zip(ROUNDS, rows, values, strict=True):
-        own = table_of(found, _OWN)
-        seats = results.select(FROM_RESULTS).take(own["row"])
-        matrix = np.frombuffer(numeric, np.float32).reshape(-1, len(FEATURES)).T.copy()
-        columns = [*seats.columns, *own.columns[1:], *[pa.array(row, from_pandas=True) for row in matrix]]
-        tables[name] = pa.Table.from_arrays(columns, [*FROM_RESULTS, *_OWN.names[1:], *FEATURES])
+    for number, name in enumerate(ROUNDS):
+        at = np.flatnonzero(chosen & (round.to_numpy() == number))
+        columns = [
+            *results.select(FROM_RESULTS).take(row[at]).columns,
+            *[values.take(at) for values in own.values()],
+            *[pa.array(values, from_pandas=True) for values in rows[at].T.copy()],
+        ]
+        tables[name] = pa.Table.from_arrays(columns, [*FROM_RESULTS, *own, *FEATURES])
     return tables
+
+
+def _look_up(texts: pa.Array, meanings: dict[str, Any], kind: pa.DataType) -> pa.Array:
+    return pa.array(meanings.values(), kind).take(pc.index_in(texts, pa.array(meanings.keys(), TEXT)))
+
+
+def _boards(
+    hands: pa.Table, hand: NDArray[Any], round: NDArray[Any]
+) -> tuple[list[Cards], NDArray[np.int64]]:
+    """The boards that actions saw, given the hand and round of each, and which of them each saw."""
+    dealt = hands["boards"].to_pylist()
+    found, seen = np.unique(np.where(round > 0, len(ROUNDS) * hand + round, 0), return_inverse=True)
+    pairs = (divmod(code, len(ROUNDS)) for code in found.tolist())
+    return [tuple(dealt[at][0][: BOARD_SIZES[number]]) if number else () for at, number in pairs], seen
 
 
 def write_arff(round: str, parts: Iterable[Path], path: Path) -> None:

@@ -87,8 +87,3 @@ def _add_up(hands: pa.RecordBatch, totals: np.ndarray) -> pa.Table:
     totals[who[starts]] += np.diff(sums[np.append(starts, len(who))], axis=0)
     counts = lists((firsts - firsts[0]) * _WIDTH, before.ravel())
     return pa.Table.from_arrays([hands["place"], counts], ["place", "counts"])
-
-
-def seat_counts(counts: pa.Table) -> Iterator[Counts]:
-    """The rows of a table that `running_counts` made."""
-    return map(Counts, *[counts[name].to_numpy().tolist() for name in Counts._fields])
