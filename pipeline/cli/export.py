@@ -46,7 +46,8 @@ def export(
         if path.suffix != ".txt":
             say(str(path))
     if ranges := [path for path in files if path.suffix == ".txt"]:
-        say(f"and {len(ranges):,} ranges to paste, such as {ranges[0]}")
+        example = next((path for path in ranges if path.stem.endswith("raise")), ranges[0])
+        say(f"and {len(ranges):,} ranges to paste, such as {example}")
 
 
 class Protocol(StrEnum):

@@ -112,9 +112,10 @@ def test_raising_stops_where_the_dealers_round_is_full(capsys, tmp_path):
     assert dealer.replies[:64] == ["r"] * 63 + ["c"]
 
 
-def test_the_record_of_a_limit_hand_without_stacks_can_be_replayed(capsys, tmp_path):
-    (result,) = serve(capsys, tmp_path, Dealer(usual(3, limit=True), 30), ours("Replayer"))
-    assert (result["hands"], result["faults"]) == (30, 0)
+@pytest.mark.parametrize("game", [usual(3, limit=True), ODD_GAMES[0], ODD_GAMES[4]])
+def test_a_hands_record_can_be_replayed_with_no_stacks_or_uneven_ones(capsys, tmp_path, game):
+    (result,) = serve(capsys, tmp_path, Dealer(game, 60), ours("Replayer"))
+    assert (result["hands"], result["faults"]) == (60, 0)
 
 
 def test_an_agent_that_fails_checks_or_folds_and_is_counted(capsys, tmp_path):
