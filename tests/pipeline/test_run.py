@@ -35,7 +35,7 @@ def test_logs_become_a_ranking_clones_a_meta_agent_matches_and_a_report(log, han
     assert [tactic.name for tactic in meta.tactics] == ranked[:2]
     assert [agent["name"] for agent in result["match"]["agents"]] == ["meta", "hsb", "call"]
     assert result["match"]["hands"] == result["clones_match"]["hands"] == 24
-    assert list(read_hands(out / "xml")) == hands
+    assert read_hands(out / "xml")[0] == hands
     assert "Wild Uli" in (out / "report.html").read_text(encoding="utf-8")
     assert (out / "ranking.csv").read_text(encoding="utf-8").count("\n") == 4
 
