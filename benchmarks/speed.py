@@ -11,6 +11,7 @@ import tempfile
 import time
 import warnings
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import combinations, count
 from pathlib import Path
 from random import Random
@@ -22,13 +23,12 @@ import pokerkit
 import treys
 from generated import generate, warm_up
 from measuring import HOLDEMML, machine, print_table, run, verdict
-from sklearn.ensemble import RandomForestClassifier
 
 from holdemml.agents import Agent, play_match
 from holdemml.engine import Move, View, decisions, hand_strength
 from holdemml.engine.cards import DECK
-from holdemml.models.features import COLUMN, HOLDING_START, PAPER_FEATURES, features
-from holdemml.models.forest import from_tree, join
+from holdemml.models.features import HOLDING_START, features
+from holdemml.models.fit_paper import PAPER_COLUMNS, as_forest, fit_classifier
 from holdemml.models.paper import PAPER_CLASSES, class_chances, paper_class
 from holdemml.parsers import Reading, read_hands
 from holdemml.parsers.files import find_logs
@@ -41,37 +41,46 @@ Job = Callable[[], int]
 """Does some work, and says how many hands or calls that was."""
 Rows = Iterator[list[str]]
 
-FOLD_BELOW, CALL_BELOW = 0.6, 0.9
-"""Every engine's trivial agent: it folds to a bet, else checks or calls, else makes the least raise."""
+HABITS = {
+    "always call": (0.0, 1.0),
+    "fold 60%, raise 10%": (0.6, 0.9),
+    "fold, call, raise alike": (1 / 3, 2 / 3),
+}
+"""Trivial agents, on which the ratio depends greatly. Each draws a point: under the first figure it folds to
+a bet, under the second it checks or calls, and otherwise it makes the least raise."""
+USUAL = HABITS["fold 60%, raise 10%"]
 
 
 class Trivial(Agent):
+    def __init__(self, fold: float, call: float) -> None:
+        self.fold, self.call = fold, call
+
     def start(self, seed: int) -> None:
-        self.draw = Random(seed).random
+        self.random = Random(seed).random
 
     def policy(self, view: View) -> Move:
-        point = self.draw()
-        return view.fold() if point < FOLD_BELOW else view.call() if point < CALL_BELOW else view.raise_to(0)
+        point = self.random()
+        return view.fold() if point < self.fold else view.call() if point < self.call else view.raise_to(0)
 
 
-def pokerkit_play(hands: int) -> int:
+def pokerkit_play(hands: int, fold: float, call: float) -> int:
     draw = Random(0).random
     game = pokerkit.NoLimitTexasHoldem(tuple(pokerkit.Automation), True, 0, (50, 100), 100)
     for _ in range(hands):
         state = game(10_000, 6)
         while state.status:
             point = draw()
-            if point < FOLD_BELOW and state.checking_or_calling_amount:
+            if point < fold and state.checking_or_calling_amount:
                 state.fold()
-            elif point >= CALL_BELOW and state.can_complete_bet_or_raise_to():
+            elif point >= call and state.can_complete_bet_or_raise_to():
                 state.complete_bet_or_raise_to()
             else:
                 state.check_or_call()
     return hands
 
 
-def open_spiel_play(hands: int) -> int:
-    """Its abstraction of the bets has the pot as the least raise. With every size it is far slower."""
+def open_spiel_play(hands: int, fold: float, call: float) -> int:
+    """With its usual abstraction of the bets, in which the least raise is the pot."""
     import pyspiel
 
     rng = Random(0)
@@ -87,7 +96,7 @@ def open_spiel_play(hands: int) -> int:
                 state.apply_action(deck.pop())
                 continue
             point = rng.random()
-            action = 0 if point < FOLD_BELOW else 1 if point < CALL_BELOW else 2
+            action = 0 if point < fold else 1 if point < call else 2
             state.apply_action(action if action in state.legal_actions() else 1)
         state.returns()
     return hands
@@ -194,15 +203,10 @@ class Bench:
         """The paper's model: 100 trees on its eight features, here fitted to 3,000 decisions on the flop."""
         made = [pair for hand in read_hands(self.known)[0] for pair in decisions(hand) if pair[0].round == 1]
         made = [(view, action) for view, action in made if action.kind != "fold"][:3300]
-        rows, columns = np.array([features(view) for view, _ in made]), [COLUMN[n] for n in PAPER_FEATURES]
-        classes = [PAPER_CLASSES.index(paper_class(*pair)) for pair in made]
-        fitted = RandomForestClassifier(100, random_state=0).fit(rows[:-300, columns], classes[:-300])
-        trees = []
-        for tree in (estimator.tree_ for estimator in fitted.estimators_):
-            values = np.zeros((tree.node_count, len(PAPER_CLASSES)))
-            values[:, fitted.classes_] = tree.value[:, 0]
-            trees.append(from_tree(tree, columns, values))
-        forest, asked = join(trees, len(PAPER_CLASSES), 1 / len(trees)), list(rows[-300:])
+        rows, columns = np.array([features(view) for view, _ in made]), PAPER_COLUMNS
+        classes = np.array([PAPER_CLASSES.index(paper_class(*pair)) for pair in made])
+        fitted = fit_classifier(rows[:-300], classes[:-300], 0)
+        forest, asked = tuple(as_forest(fitted)), list(rows[-300:])
 
         def chances() -> list[Any]:
             return [class_chances(forest, one, one[None, HOLDING_START:])[0] for one in asked]
@@ -222,25 +226,26 @@ class Bench:
 
         return play
 
-    def _pokerkit(self) -> int:
-        return pokerkit_play(400 // self.shrink)
-
     def engine(self) -> Rows:
-        hands = 18_000 // self.shrink
-        self._match([Trivial] * 6, 600)()
-        peer, spiel, ours = self.rates(
-            self._pokerkit, lambda: open_spiel_play(hands), self._match([Trivial] * 6, hands)
-        )
-        yield row("six-max, trivial Python agents", "pokerkit", peer, ours, 40)
-        yield row("… beside an engine in C++", "open_spiel", spiel, ours, None)
+        hands = 9000 // self.shrink
+        for name, habit in HABITS.items():
+            agents = [partial(Trivial, *habit)] * 6
+            self._match(agents, 600)()
+            peer, spiel, ours = self.rates(
+                partial(pokerkit_play, hands // 60, *habit),
+                partial(open_spiel_play, hands // 2, *habit),
+                self._match(agents, hands),
+            )
+            yield row(f"six-max, trivial Python agents: {name}", "pokerkit", peer, ours, 40)
+            yield row("… beside an engine in C++", "open_spiel", spiel, ours, None)
 
     def clones(self) -> Rows:
         clones, hands = self.folder(), 12_000 // self.shrink
         run(*HOLDEMML, "train", self.known, "--top", 6, "-o", clones)
         match = self._match([str(clones)], hands)
         match()
-        peer, ours = self.rates(self._pokerkit, match)
-        yield row("six-max, six clones, `--plain`", "pokerkit, trivial agents", peer, ours, 10)
+        peer, ours = self.rates(partial(pokerkit_play, 400 // self.shrink, *USUAL), match)
+        yield row("six-max, six clones, `--plain`", "pokerkit, fold 60%, raise 10%", peer, ours, 10)
         yield from self._commands(peer, hands, lambda: ["match", clones, "--plain", "--hands", hands])
 
     def start(self) -> Rows:
