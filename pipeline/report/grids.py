@@ -29,10 +29,10 @@ def _situation(found: Range, first: str) -> str | None:
     return "Opened, and BB 3-bets" if found.rival == "BB" else None
 
 
-def _grid(found: Range) -> dict[str, Any]:
+def _grid(found: Range, label: str) -> dict[str, Any]:
     view = found.view
     return {
-        "position": found.position,
+        "position": label,
         "raise": _packed(found.weights("raise")),
         "call": _packed(found.weights("call")),
         "reach": _packed(found.reach) if found.reach.min() < 1 else None,
@@ -55,6 +55,8 @@ def grids(agent: Agent, game: Game, sizes: Iterable[int]) -> dict[int, list[tupl
         situations: dict[str, list[dict]] = {}
         for found in ranges:
             if heading := _situation(found, ranges[0].position):
-                situations.setdefault(heading, []).append(_grid(found))
+                # Heads-up each spot has one position, so they all fit side by side.
+                heading, label = ("Every spot", found.title) if seats == 2 else (heading, found.position)
+                situations.setdefault(heading, []).append(_grid(found, label))
         packed[seats] = list(situations.items())
     return packed

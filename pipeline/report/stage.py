@@ -33,12 +33,16 @@ from .matches import all_clones, match_chart, match_order, short_match, unlike
 from .people import Person
 from .trial import Entrant, trial
 
+_MOST_LISTED = 200
+
 
 class Listed(NamedTuple):
     place: int | None
     row: Row
     person: int | None
     """Its place among the cloned."""
+    folded: bool = False
+    """Whether it is shown only on request."""
 
 
 def report(
@@ -116,9 +120,9 @@ def _listed(ranking: Ranking | None, people: Sequence[Person]) -> list[Listed]:
     """The top of the ranking and the cloned players; without a ranking, only those."""
     cloned = {(person.clone.site, person.clone.name): at for at, person in reversed(list(enumerate(people)))}
     listed = [
-        Listed(place, Row.of(one), cloned.get((one.site, one.player)))
+        Listed(place, Row.of(one), person, folded=place > LISTED and person is None)
         for place, one in enumerate(ranking.players if ranking else (), 1)
-        if place <= LISTED or (one.site, one.player) in cloned
+        if (person := cloned.get((one.site, one.player))) is not None or place <= _MOST_LISTED
     ]
     unranked: list[Listed] = []
     for at, person in enumerate(people):

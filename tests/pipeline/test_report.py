@@ -15,7 +15,7 @@ from holdemml.pipeline.archive import open_archive
 from holdemml.pipeline.cli import main
 from holdemml.pipeline.combine import combine
 from holdemml.pipeline.habits import total
-from holdemml.pipeline.rank import rank
+from holdemml.pipeline.rank import Ranking, rank
 from holdemml.pipeline.report import matches, report, trial
 from holdemml.pipeline.report.charts import line_chart
 from holdemml.pipeline.report.findings import departures, statistics
@@ -76,7 +76,7 @@ def test_the_page_tells_what_the_logs_and_the_clones_show(folder, tmp_path):
     people = {article.findtext("h2/bdi"): text(article) for article in page.iter("article")}
     assert set(people) == {MARKUP, "Limpet", "Limpet-2", "pool"}
     assert "Plays more handsEnters 100% of pots" in people["Limpet"]
-    assert "far too wide" in people["Limpet-2"] and "far too wide" not in people["Limpet"]
+    assert "on showdowns alone" in people["Limpet-2"] and "on showdowns alone" not in people["Limpet"]
     assert "Real results" not in people["pool"] and "inferred" not in people[MARKUP]
     assert "A rough sketch" in people[MARKUP]  # 300 hands are too few for more
     assert "meta-agent with 3 tactics" in text(page.get_element_by_id("match"))
@@ -124,6 +124,16 @@ def test_a_ranking_alone_makes_a_report(folder, tmp_path):
     assert [section.get("id") for section in page.iter("section")] == ["ranking", "import"]
 
 
+def test_a_long_ranking_is_folded_but_never_hides_a_cloned_player(folder, tmp_path):
+    with open_archive([folder / "log.xml"]) as archive:
+        [limpet] = [one for one in rank(archive).players if one.player == "Limpet"]
+    ranking = Ranking([*[limpet._replace(player=f"P{at}") for at in range(250)], limpet], 251, [], [])
+    page = page_of([folder / "clones" / "Limpet.clone"], tmp_path / "r.html", ranking=ranking, match=[])
+    rows = page.xpath("//*[@id='ranking']//tbody/tr")
+    assert len(rows) == 201
+    assert [int(row.findtext(".//span")) for row in rows if not row.get("class")] == [*range(1, 21), 251]
+
+
 def test_wrong_calls_get_one_line(folder, tmp_path, capsys):
     (tmp_path / "bad.clone").write_text("not a zip")
     for clone, output, cause in (
@@ -167,7 +177,7 @@ def test_the_trial_plays_the_persons_table_sizes():
 
 
 def test_grids_hold_the_agents_ranges():
-    (heading, [button]), *others = grids(Aces(), Game(), [2])[2]
+    (heading, [button, _]), *others = grids(Aces(), Game(), [3])[3]
     assert (heading, button["position"], button["to"]) == ("First in", "BTN", 3)
     assert button["shares"]["raise"] == round(198 / 1326, 4)  # 1,326 less the 1,128 without an ace
     assert [ord(letter) - 65 for letter in button["raise"]] == [

@@ -58,7 +58,7 @@ function setUpRanges(box) {
   const situations = () => GRIDS[box.dataset.person][seats.value];
   spot.onchange = () => {
     grids.replaceChildren(...(situations()[spot.selectedIndex]?.[1] ?? []).map((range) => drawGrid(range, readout)));
-    readout.textContent = HINT;
+    readout.textContent = HINT + (grids.querySelector(".absent") ? " White is a hand that was not opened." : "");
   };
   seats.onchange = () => {
     const chosen = spot.value;
