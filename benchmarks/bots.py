@@ -12,9 +12,10 @@ import numpy as np
 
 from holdemml.agents import play_match
 from holdemml.agents.intervals import rate
-from holdemml.engine import Game
-from holdemml.engine.game import standard_rules
+from holdemml.agents.loading import default_game, recipes
+from holdemml.engine.game import TableOptions
 from holdemml.pipeline.workers import workers
+from holdemml.schema import UsageError
 
 RUNS = 8  # a learner's hands depend on one another, so its interval comes from whole runs
 # The first agent must win. Close or swingy matches get more hands.
@@ -41,7 +42,7 @@ LEARNING = [("hsb", 2_400)]
 
 
 def play(agents, hands, options):
-    game = Game(rules=standard_rules(options.limit))
+    game = TableOptions(limit=options.limit).apply(default_game(recipes(agents)))
     result = play_match(agents, round(hands * options.scale), runs=RUNS, seed=options.seed, game=game)
     if result.fault:
         sys.exit(str(result.fault))
@@ -58,7 +59,7 @@ def run_totals(result):
 
 def match_row(agents, hands, options):
     result = play(agents, hands, options)
-    first, *others = [name.partition("-")[0] if name[-1].isdigit() else name for name in result.names]
+    first, *others = agents
     return (
         f"`{first}` against {', '.join(f'`{name}`' for name in others)}",
         result.hands,
@@ -78,19 +79,23 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--clone", action="append", default=[], help="a clone for mcts to play; may repeat")
     parser.add_argument("--limit", choices=["no", "pot", "fixed"], default="no")
-    parser.add_argument("--only", default="", help="only the rows that hold this text, such as mcts or learn")
+    parser.add_argument(
+        "--only", action="append", help="only the rows with this text, such as learn; may repeat"
+    )
     parser.add_argument("--scale", type=float, default=1.0, help="multiplies the hands")
     parser.add_argument("--seed", type=int, default=2024)
     parser.add_argument("--jobs", type=int)
     options = parser.parse_args()
+    if not 0.02 <= options.scale <= 1000:
+        parser.error("--scale must be from 0.02 to 1000")
     rows = [
+        *[("mcts clone", match_row, ["mcts", clone], CLONE_HANDS) for clone in options.clone],
+        *[("mcts learn", learning_row, opponent, hands) for opponent, hands in LEARNING],
         *[(agents, match_row, agents.split(), hands) for agents, hands in MATCHES],
-        *[(f"mcts clone {clone}", match_row, ["mcts", clone], CLONE_HANDS) for clone in options.clone],
-        *[(f"mcts learn {opponent}", learning_row, opponent, hands) for opponent, hands in LEARNING],
     ]
-    rows = [row for text, *row in rows if options.only in text]
+    rows = [row for text, *row in rows if any(part in text for part in options.only or [""])]
     if not rows:
-        parser.error(f"no row holds {options.only!r}: try mcts")
+        parser.error(f"no row holds {' or '.join(options.only)}: try mcts")
 
     print("| match | hands | bb/100 | 95% interval | clear of zero |\n|---|---|---|---|---|")
     missed, start = 0, time.process_time()
@@ -108,4 +113,7 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    except UsageError as error:
+        sys.exit(str(error))
