@@ -13,6 +13,7 @@ every interval is above zero, has failed if any is below zero, and is otherwise 
 import argparse
 import io
 import json
+import math
 import os
 import sys
 import time
@@ -39,8 +40,8 @@ LIMIT = Game(rules=standard_rules("fixed"))
 LABELS = "ABCD"
 """The cloned players, from the best win rate to the worst. The paper's John was second of its four."""
 JOHN = 1
-QUICK = 3
-"""A match without a tree search gets this many times the runs."""
+QUICK = 2
+"""A match of clones without a tree search gets this many times the runs."""
 
 
 def verdict(margins: list[Rate]) -> str:
@@ -68,14 +69,15 @@ def by_run(result: MatchResult, part: slice = slice(None)) -> np.ndarray:
 class Section:
     """One paper's matches and claims, printed as two tables."""
 
-    def __init__(self, title: str, game: Game, options: argparse.Namespace) -> None:
+    def __init__(self, title: str, game: Game, options: argparse.Namespace, length: float = 1) -> None:
         self.title, self.game, self.options = title, game, options
+        self.deals = math.ceil(length * options.deals)
         self.matches: list[str] = []
         self.claims: list[str] = []
 
-    def play(self, agents: list[str], *, runs: int, deals: int = 0, figure: str = "") -> MatchResult:
+    def play(self, agents: list[str], *, runs: int, figure: str = "") -> MatchResult:
         """Every match has the same seed, so those at tables of one size can be compared run by run."""
-        hands, start = runs * len(agents) * (deals or self.options.deals), time.monotonic()
+        hands, start = runs * len(agents) * self.deals, time.monotonic()
         with progress(self.title, hands) as advance:
             result = play_match(
                 agents, hands, runs=runs, seed=self.options.seed, game=self.game, advance=advance
@@ -135,7 +137,8 @@ def clone_players(method: str, options: argparse.Namespace) -> list[Path]:
 def holdemml(method: str, options: argparse.Namespace) -> None:
     paths = clone_players(method, options)
     clones = [f"{path},name={label}" for path, label in zip(paths, LABELS, strict=True)]
-    section = Section(f"HoldemML, `--method {method}`", default_game(recipes(paths)), options)
+    # 400 deals are near the paper's 1,000 hands heads-up, and one full turn of the periodic switch.
+    section = Section(f"HoldemML, `--method {method}`", default_game(recipes(paths)), options, 0.4)
     runs, john = options.size, LABELS[JOHN]
 
     rates = by_run(section.play(clones, runs=QUICK * runs, figure=f"figure-6-{method}"))
@@ -197,9 +200,9 @@ def ellefsen(options: argparse.Namespace) -> None:
 
 
 def golbert(options: argparse.Namespace) -> None:
-    section = Section("Golbert", LIMIT, options)
+    section = Section("Golbert", LIMIT, options, 2)
     deals = options.deals
-    result = section.play(["expectimax", "aggressive-loose"], runs=options.size, deals=2 * deals)
+    result = section.play(["expectimax", "aggressive-loose"], runs=options.size)
     early, late = by_run(result, slice(deals))[0], by_run(result, slice(deals, None))[0]
     section.claim("`expectimax` loses to a fixed aggressive player", -by_run(result)[0])
     section.claim(f"It does better in its second {deals:,} hands than in its first", late - early)
@@ -207,10 +210,9 @@ def golbert(options: argparse.Namespace) -> None:
 
 
 def mcgain(options: argparse.Namespace) -> None:
-    section = Section("McGain", LIMIT, options)
-    agents = ["bayesian", "bayesian,sandbagging=off,bluffing=off"]
-    # The report's own sessions have 1,000 hands, and there are 20 of them.
-    result = section.play(agents, runs=5 * options.size, deals=-(-options.deals // 2))
+    # The report has 20 sessions of 1,000 hands.
+    section = Section("McGain", LIMIT, options, 0.5)
+    result = section.play(["bayesian", "bayesian,sandbagging=off,bluffing=off"], runs=5 * options.size)
     section.claim("Sandbagging and bluffing beat the same player without them", by_run(result)[0])
     runs = result.agents[0].runs
     assert runs
@@ -235,7 +237,7 @@ def main() -> None:
     parser.add_argument("logs", nargs="?", type=Path)
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="DIR")
     parser.add_argument("--size", type=int, default=4, help="runs of a match, of which quick ones get more")
-    parser.add_argument("--deals", type=int, default=1000, help="of a run; each is played in every seating")
+    parser.add_argument("--deals", type=int, default=1000, help="scales the length of every run")
     parser.add_argument("--only", action="append", choices=PARTS)
     parser.add_argument("--mcts", default="mcts", metavar="AGENT", help="such as mcts,iterations=500")
     parser.add_argument("--seed", type=int, default=0)
