@@ -175,7 +175,7 @@ function openPanel(name) {
 }
 
 function onKey(event) {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.target === $("speed")) return;
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
   const key = event.key.toLowerCase();
   const typing = event.target === $("amount");
   if (typing && !/^([a-z]|enter)$/.test(key)) return;
