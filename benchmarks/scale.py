@@ -26,6 +26,9 @@ MEMORY_LIMITS = {CONVERT: 1, EXTRACT: 1, RANK: 1, TRAIN: 4}
 GROWTH = {CONVERT: 3, EXTRACT: 8, RANK: 0, TRAIN: 0}
 """Bytes a hand by which memory still grows once every buffer is full, worked out from the code: a flag for
 each hand, a record for each file, and the 1/64 of its rows that a sort on disk holds while it merges."""
+PLAYER_BYTES = {CONVERT: 0, EXTRACT: 300, RANK: 3000, TRAIN: 3000}
+"""The same for each further player: running counts, or a row of the ranking."""
+PAPER_PLAYERS = 158_000
 
 
 def disk(folder: Path) -> int:
@@ -123,6 +126,7 @@ def main() -> None:
         slopes = (max(cost[at] - before[at], 0) / (large - small) for at in (0, 1))
         times = [duration(cost[at] + slope * (goal - large)) for at, slope in enumerate(slopes)]
         memory = cost.peak_bytes + GROWTH[stage] * (goal - large)
+        memory += PLAYER_BYTES[stage] * max(PAPER_PLAYERS - many, 0)
         size = sizes[stage] * (1 if stage == TRAIN else goal / large)
         rows.append([stage, *times, gigabytes(memory), gigabytes(size)])
     times = duration(search.seconds), duration(search.cpu_seconds)
