@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 def convert(
     sources: Sources,
     output: OutFolder,
-    to: Annotated[str, typer.Option(metavar="FORMAT", help="xml, phh, ohh or pokerstars.")] = "xml",
+    to: Annotated[str, typer.Option(metavar="FORMAT", help="xml, phh, ohh, pokerstars or acpc.")] = "xml",
     anonymise: Annotated[
         bool, typer.Option("--anonymise", help="Replace names, so that hands can be shared.")
     ] = False,
