@@ -110,7 +110,7 @@ def print_match(result: MatchResult) -> None:
     """Print the table of results, with those of a round-robin's pairs and of several runs."""
     runs = f" in {result.runs} runs" if result.runs > 1 else ""
     kind = "heads-up in every pair" if result.round_robin else f"{len(result.names)} seats"
-    say(f"{result.hands:,} hands{runs}: {kind}, {describe_game(result.game)}\n")
+    say(f"{result.hands:,} hand{'s' * (result.hands != 1)}{runs}: {kind}, {describe_game(result.game)}\n")
     rates = ["bb/100", "95% interval", *([] if result.plain else ["plain bb/100", "95% interval"])]
     rows = [
         [
