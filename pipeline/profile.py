@@ -151,7 +151,8 @@ class _Curve:
 
     def __init__(self) -> None:
         self.now: tuple[int, float, float, float] = (0, 0.0, 0.0, 0.0)
-        self.points, self.step = [self.now], 1
+        self.points: list[tuple[int, float, float, float]] = [self.now]
+        self.step = 1
         self.at_showdown = 0.0
         self.first = self.last = None
 

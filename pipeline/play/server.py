@@ -125,7 +125,7 @@ def application(sitting: Sitting) -> Starlette:
         return await answer(_review, request.path_params["number"])
 
     def file(name: str, media_type: str) -> Callable[[Request], Awaitable[Response]]:
-        content = resources.files(__package__).joinpath("static", name).read_bytes()
+        content = resources.files(str(__package__)).joinpath("static", name).read_bytes()
 
         async def get(request: Request) -> Response:
             return Response(content, headers=_HEADERS, media_type=media_type)

@@ -145,7 +145,7 @@ def _interval_scale(intervals: Iterable[tuple[float, float] | None]) -> Scale:
 
 def _render(**facts: Any) -> str:
     def source(name: str) -> str:
-        return resources.files(__package__).joinpath("page", name).read_text(encoding="utf-8")
+        return resources.files(str(__package__)).joinpath("page", name).read_text(encoding="utf-8")
 
     pages = jinja2.Environment(
         loader=jinja2.FunctionLoader(source),

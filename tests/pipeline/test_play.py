@@ -419,12 +419,12 @@ def test_in_chromium_no_seat_covers_another_or_the_board(tmp_path):
             .filter(([seat, a]) => outside(a) || boxes.some(([other, b]) => seat !== other && meet(a, b)))
             .map(([seat, , part]) => `${part} of ${seat.textContent}`);
     }"""
-    found = {}
+    found, players = {}, [Player(sit(tmp_path, "call", seats=n, game=Game(muck=False))) for n in range(2, 11)]
+    for player in players:
+        player.call_down()
     with at_the_table(sit(tmp_path, "call")) as page:
         mode(page)
-        for seats in range(2, 11):
-            player = Player(sit(tmp_path, "call", seats=seats, game=Game(muck=False)))
-            player.call_down()
+        for seats, player in enumerate(players, 2):
             for size in (LAPTOP, PHONE):
                 page.set_viewport_size(size)
                 found[seats, size["width"]] = page.evaluate(covered, player.state)
