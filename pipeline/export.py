@@ -75,6 +75,12 @@ def export(
     for path, content in files.items():
         with whole_file(path) as scratch:
             scratch.write_bytes(content.encode() if isinstance(content, str) else content)
+    for folder in sorted({path.parent for path in files if path.suffix == ".txt"}):
+        if old := sorted(set(folder.glob("*.txt")) - set(files)):
+            warn(
+                f"{folder} also holds {len(old):,} files that are not of this export, such as {old[0].name}:"
+                " delete them, or give each game a folder of its own"
+            )
     return list(files)
 
 

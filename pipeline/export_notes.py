@@ -28,6 +28,8 @@ CONVENTIONS = (
     " usually the big blind.",
     "The call is the chips that calling adds, at most the stack behind. The pot holds all chips put in so"
     " far, this round's too. The stack behind is what the seat has not yet put in.",
+    "A seat's bet is its total for this round, live posts included, and so is an example action's `to`."
+    " A live opponent has not folded, and may be all-in. The seat on the right is the one before.",
     "A stack that is not known counts as 100 big blinds behind, or as the call if that is more.",
     "A check is not a call, and a blind is neither an action nor a raise. A yes is 1 and a no is 0.",
     "A player's counts cover earlier hands only. A hand is a `vpip_chance` if they acted before the flop, and"
@@ -42,7 +44,8 @@ CONVENTIONS = (
     " its divisor is, and `ehs` = hs * (1 - npot) + (1 - hs) * ppot.",
     "Before the flop, the board's inputs and those from `hs_tight` on are 0, and the strengths come from"
     " preflop.csv. Its `equity_4` is the four-player rollout equity that picks the tight and loose ranges.",
-    "Ranks run from 2 to 14. The ten straights include the five-high, in which the ace is low.",
+    "Ranks run from 2 to 14. The ten straights include the five-high, in which the ace is low. An input about"
+    " a round that is not over, or a card that is not dealt, is 0.",
 )
 _DRAWING = (
     "Draw fold, call or raise from `actions`. A call of nothing is a check, and a raise of nothing a bet."

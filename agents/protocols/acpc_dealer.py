@@ -195,7 +195,8 @@ class OutsideBot(Agent):
             move = move_of(event.action)
             if not self._table.takes(move):
                 name = event.view.setup.names[event.action.seat]
-                raise IllegalAnswer(f"cannot be told of {name}'s {move.kind}, which ACPC does not allow here")
+                why = "a check was free, so use view.fold()" if move.kind == "fold" else "the round is full"
+                raise IllegalAnswer(f"cannot be told of {name}'s {move.kind}, which ACPC forbids: {why}")
             self._betting += self._table.write(move)
             self._table.act(move)
         elif isinstance(event, BoardDealt):

@@ -300,6 +300,17 @@ def test_on_request_bad_replies_are_repaired_as_the_acpc_dealer_does(guest_bot, 
     assert "4 illegal replies" in capsys.readouterr().err
 
 
+def test_a_free_fold_that_acpc_cannot_tell_is_named_with_its_cure(guest_bot):
+    class Folder(Agent):
+        def policy(self, view):
+            return Move("fold")
+
+    guest_bot(lambda port: run_bot(port, usual(2, limit=False), lambda betting, hand: "c"))
+    reason = play_match([Folder(), "acpc:0"], 4).fault.reason
+    assert "Folder's fold" in reason
+    assert "use view.fold()" in reason
+
+
 def test_a_bot_must_greet_and_come_in_time(guest_bot):
     assert "did not connect" in play_match(["call", "acpc:0,wait=0.05"], 2).fault.reason
     guest_bot(lambda port: run_bot(port, None, None, version="VERSION:1.0.0"))

@@ -2,12 +2,14 @@ import csv
 import json
 import re
 import sys
+import zipfile
 from dataclasses import fields, replace
 from itertools import islice
 from pathlib import Path
 
 import numpy as np
 import onnx
+import onnx_port
 import onnxruntime
 import pytest
 
@@ -131,12 +133,8 @@ def test_a_port_can_follow_the_notes_to_the_examples(exported):
         at, inputs = example["situation"], example["inputs"]
         (actions,), (sizes,) = run(folder / "model.onnx", [[inputs[name] for name in names]])
         assert [*actions, *sizes] == pytest.approx(example["actions"] + example["sizes"], abs=1e-5)
-        assert inputs["pot_bb"] == pytest.approx(sum(at["paid"]) / at["big_blind"])
-        if not at["round"]:
-            first, second = sorted(at["cards"], key=lambda card: "AKQJT98765432".index(card[0]))
-            name = first[0] + second[0] + ("" if first[0] == second[0] else "os"[first[1] == second[1]])
-            for key in ("hs", "ehs", "hs2", "near_nuts", "equity_6"):
-                assert inputs[key] == pytest.approx(float(preflop[name][key]))
+        ported = onnx_port.inputs(at, preflop)
+        assert {name: float(np.float32(ported.get(name, 0))) for name in names} == inputs
         if not at["min_raise"]:
             assert actions[2] == 0
             continue
@@ -161,6 +159,13 @@ def test_a_port_can_follow_the_notes_to_the_examples(exported):
         for move in [move for move in example["policy"] if move["kind"] == "raise"]:
             chance = actions[2] * sizes[np.equal(totals, move["to"])].sum()
             assert move["probability"] == pytest.approx(chance, abs=1e-5)
+
+
+def test_a_pocket_pairs_flush_inputs_take_the_suits_in_the_stated_order():
+    view = Table(Game().setup(["a", "b"])).view(("6c", "6h"), ("Kc", "2h", "9s"))
+    # Hearts count, and all eight higher hearts are unseen. Clubs would give 6.
+    assert features(view)[FEATURES.index("flush_high")] == 5
+    assert onnx_port.draws(view.cards, view.board)["flush_high"] == 5
 
 
 @pytest.mark.parametrize(("to", "file"), [("onnx", "model.onnx"), ("ranges", "ranges.csv")])
@@ -232,6 +237,33 @@ def test_range_files_are_in_the_solvers_text_and_follow_the_clone(capsys, clone,
     for name, cards in {"AA": ("Ac", "Ah"), "T7s": ("7d", "Td"), "J8o": ("Js", "8c")}.items():
         policy = load_agent(clone).policy(Table(Game().setup(["a", "b", "c"])).view(cards, ()))
         assert weights.get(name, 0) == pytest.approx(sum(p for m, p in policy.items() if m.to), abs=6e-4)
+
+
+def test_ranges_left_from_another_game_are_pointed_out(capsys, clone, tmp_path):
+    command = ["export", str(clone), "--to", "ranges", "-o", str(tmp_path)]
+    assert main(command) == main(command) == 0
+    assert "not of this export" not in capsys.readouterr().err
+    assert main([*command, "--stack", "2"]) == 0
+    assert "not of this export, such as BB_vs_BTN_4-bet_call.txt" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("command", ["export {} --to onnx -o {}.out", "serve {} --protocol acpc --port 1"])
+@pytest.mark.parametrize("cause", ["damaged", "too large", "newer"])
+def test_a_clone_that_cannot_be_used_is_refused_in_one_line(
+    capsys, clone, tmp_path, monkeypatch, command, cause
+):
+    path = tmp_path / "bad.clone"
+    path.write_bytes(clone.read_bytes()[:-100] if cause == "damaged" else clone.read_bytes())
+    if cause == "too large":
+        monkeypatch.setattr("holdemml.models.clone_file.MOST_BYTES", 1000)
+    if cause == "newer":
+        with zipfile.ZipFile(clone) as old, zipfile.ZipFile(path, "w") as new:
+            new.writestr("clone.json", json.dumps(json.loads(old.read("clone.json")) | {"version": 999}))
+    monkeypatch.setattr("holdemml.pipeline.serve.play_seats", None)  # It must never get as far as a dealer.
+    assert main([word.format(path) for word in command.split()]) == 2
+    (line,) = capsys.readouterr().err.splitlines()
+    assert cause in line.partition("bad.clone")[2]
+    assert list(tmp_path.iterdir()) == [path]
 
 
 @pytest.mark.parametrize(
