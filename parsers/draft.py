@@ -22,7 +22,8 @@ from . import seating
 from .rake import inferred_rake, most_rake
 
 # Logs repeat themselves, and finding a named tuple again is several times quicker than making it.
-_action, _post, _payment, _fee = [lru_cache(maxsize=16384)(kind) for kind in (Action, Post, Payment, Fee)]
+_action, _post = lru_cache(16384)(Action), lru_cache(16384)(Post)
+_payment, _fee = lru_cache(16384)(Payment), lru_cache(16384)(Fee)
 _RULES = {limit: standard_rules(limit) for limit in ("no", "pot", "fixed")}
 
 

@@ -86,7 +86,8 @@ def restore_setup(hand: Hand, extras: dict[str, Any]) -> None:
             setattr(hand, name, [record(*parts) for parts in take(extras, name, [shape], [])])
     given = take(extras, "rules", dict, {})
     rules = {name: take(given, name, _RULES.get(name, bool)) for name in Rules._fields if name in given}
-    hand.rules = Rules(**{name: tuple(v) if isinstance(v, list) else v for name, v in rules.items()})
+    rules |= {name: tuple(value) for name, value in rules.items() if isinstance(value, list)}
+    hand.rules = Rules()._replace(**rules)
     sizes, seats = hand.rules.bet_sizes, [hand.hero, *[post.seat for post in hand.posts]]
     if (
         not {len(sizes), len(hand.rules.max_raises)} <= {0, 4}

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ..schema import ReadError
+from .limits import MAX_TEXT_LINE
 from .values import utc_time
 
 MOST_ROWS = 2_000_000
@@ -21,6 +22,7 @@ NOTICE = (
 )
 """How the rows begin that say nothing of the play."""
 
+_TOO_LONG = f"a row that is longer than the limit of {MAX_TEXT_LINE:,} characters"
 _HEADER = re.compile(
     r'(?im)^\ufeff?(?=.{0,80}\border\b)(?=(?:.{0,40}[,;\t|])? *"?entry"? *(?:[,;\t|]|$)).*?([,;\t|])'
 )
@@ -53,6 +55,10 @@ class Facts:
     owner: str | None = None
     """The id of the player whom "Your hand is" means."""
     repairs: tuple[str, ...] = ()
+
+    def mend(self, repair: str) -> None:
+        if repair not in self.repairs:
+            self.repairs += (repair,)
 
 
 def is_log(head: str) -> bool:
@@ -93,6 +99,7 @@ def _games(blocks: Iterable[str]) -> Iterator[list[Row]]:
                 order = int(rank)
             # Changes to the settings are listed on lines of their own, after a star.
             if text and not text.startswith("* "):
+                text = text if len(text) <= MAX_TEXT_LINE else _TOO_LONG
                 rows.append(Row(order, number, text, time))
         if len(rows) > MOST_ROWS:
             raise ReadError(f"the log of one game has more than {MOST_ROWS:,} rows")
@@ -120,7 +127,7 @@ def _hands(rows: list[Row]) -> Iterator[tuple[list[str], Facts]]:
     for row in rows:
         text = row.text
         if last and text == last.text and row.order == last.order and row.time == last.time:
-            facts.repairs = (*facts.repairs, "repeated row left out")
+            facts.mend("repeated row left out")
             continue
         last = row
         if text.startswith("-- starting hand") or (
@@ -130,7 +137,7 @@ def _hands(rows: list[Row]) -> Iterator[tuple[list[str], Facts]]:
                 yield said, facts
             said, facts, ended = [], Facts(time=_utc(row.time)), False
         elif ended and not (said and (_AFTERWARDS.match(text) or _NOTICE.match(text))):
-            facts.repairs = (*facts.repairs, "unknown row between hands left out")
+            facts.mend("unknown row between hands left out")
             continue
         said.append(text)
         facts.lines.append(row.line)

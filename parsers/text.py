@@ -227,4 +227,6 @@ class TextFormat(Format):
         return False
 
     def unknown_line(self, draft: Any, line: str) -> None:
-        raise ReadError(f"unknown line: {line[:120]!r}")
+        # The odd byte at the end of a UTF-16 file is a line of its own, and already counted as a repair.
+        if line != "\ufffd":
+            raise ReadError(f"unknown line: {line[:120]!r}")

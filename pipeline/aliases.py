@@ -136,7 +136,9 @@ def _proposals(archive: Archive, given: dict[Player, Player]) -> list[Proposal]:
             why = "; ".join(["given"] * (player in accounts) + reasons[player])
             for account in accounts.get(player, [player]):
                 count = evidence.accounts[account] or hands[account]
-                rows.append(Proposal(*account, chosen[0].name if chosen else "", count, why))
+                rows.append(
+                    Proposal(account.site, account.name, chosen[0].name if chosen else "", count, why)
+                )
     return rows
 
 

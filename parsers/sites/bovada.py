@@ -4,7 +4,7 @@ import re
 
 from ...engine.game import standard_rules
 from ...schema import Hand, ReadError, Skipped
-from ...schema.hand import ActionKind, Cards, Limit
+from ...schema.hand import ActionKind, Cards
 from .. import values
 from ..format import Entry
 from ..sparse import SparseDraft, SparseFormat
@@ -25,7 +25,7 @@ _SEAT = re.compile(
 _BOARD = re.compile(r"\nBoard (\[.*\])")
 _STREET = re.compile(r"\*\*\* FLOP|Card dealt to table")
 _POSITIONS = ["Small Blind", "Big Blind", "UTG", *[f"UTG+{n}" for n in range(1, 10)], "Dealer"]
-_FILE_LIMITS: dict[str, Limit] = {" - PL - ": "pot", " - FL - ": "fixed"}
+_FILE_LIMIT = re.compile(" - (PL|FL) - ")
 
 
 class BovadaDraft(SparseDraft):
@@ -158,14 +158,13 @@ class Bovada(SparseFormat):
         if re.search("OMAHA|7CARD|STUD", top):
             raise Skipped("another game")
         time, table, tournament = _TIME.search(top), _TABLE.search(top), _TOURNAMENT.search(top)
-        limits: list[Limit] = [values.limit(top)] if " Limit" in top else []
-        if "HOLDEM" not in top or not time or not (limits or tournament):
+        if "HOLDEM" not in top or not time or not (" Limit" in top or tournament):
             raise ReadError("the header lacks the game or the time")
         hand.time, hand.zone = values.time_and_zone(time[1])
         hand.table = table[1] if table else None
         # A tournament's limit is only in the file's name.
-        limits += [limit for words, limit in _FILE_LIMITS.items() if words in entry.file]
-        limit = limits[0] if limits else "no"
+        named = _FILE_LIMIT.search(entry.file)
+        limit = values.limit(top if " Limit" in top else named[1] if named else "NL")
         hand.rules = standard_rules(limit)
         if tournament:
             hand.tournament, hand.currency = tournament[1], "chips"

@@ -143,6 +143,12 @@ def test_unicode_encodings(fixture, save, encoding):
 
 
 @every_fixture
+def test_utf_16_with_an_odd_byte_at_the_end(fixture, save):
+    odd = accepted(save(text_of(fixture).encode("utf-16") + b"\0"))
+    assert list(map(play_of, odd)) == list(map(play_of, accepted(fixture)))
+
+
+@every_fixture
 def test_cp1252(fixture, save):
     data = text_of(fixture).encode("cp1252", errors="replace")
     assert results(save(data)) == results(save(data.decode("cp1252")))

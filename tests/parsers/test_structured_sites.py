@@ -37,6 +37,7 @@ GAMES = [
         (IPOKER, 4, 'win="650"', 'win="649"', "cannot be the rake"),
         (IPOKER, 0, "?>\n", '?><!DOCTYPE a [<!ENTITY b "c">]>\n', "DTD"),
         (NOW, 0, "collected 14", "collected 13", "does not balance"),
+        (NOW, 0, "bets 10", "bets " + "1" * 5000, "longer than the limit"),
         (NOW, 0, "♥", "?", "save it as UTF-8"),
         (PHH, 0, "[199, 166, 64]", "[199, 150, 64]", "cannot be the rake"),
         (PHH, 0, "[199, 166, 64]", "[199, 134.5, 95.5]", "wrong winner"),
@@ -46,6 +47,7 @@ GAMES = [
         (OHH, 0, '"win_amount": 4.99', '"win_amount": 4.98', "does not balance"),
         (OHH, 0, '"Bet"', '"Wager"', "unknown action"),
     ],
+    ids=lambda value: str(value)[:20],
 )
 def test_faults_are_rejected(read, fixture, at, old, new, reason):
     assert reason in read(fixture, (old, new))[at]
