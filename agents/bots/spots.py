@@ -41,6 +41,8 @@ def played(setup: Setup, actions: Sequence[Action], board: Cards) -> Iterator[tu
     table = Table(setup)
     for action in actions:
         yield table.view((), board[: BOARD_SIZES[action.round]]), action
+        if kind_of(action) == RAISES:  # Another program's table may have taken a raise that ours would not.
+            table.min_raise = table.max_raise = action.amount
         table.act(move_of(action))
 
 

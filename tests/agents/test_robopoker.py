@@ -262,3 +262,26 @@ def test_the_command_listens_on_loopback_and_warns_of_what_is_withheld(tmp_path_
             server.terminate()
     assert re.findall(r"so (\S+) (?:cannot learn|takes every)", said) == ["Wyn", "modeller-liberal"]
     assert "Wyn did not learn fixed-limit" in said
+
+
+@pytest.mark.parametrize("bot", ["bayesian", "modeller-liberal"])
+def test_bots_follow_a_fourth_raise_that_short_all_ins_kept_under_the_cap(bot):
+    """RoboPoker caps a street's total, and the engine the number of raises."""
+    seats = {"Sam": (200, 70), "Bea": (200, 20), "Uma": (25, 25), "Vic": (30, 30), "Wyn": (200, 50)}
+    players = [
+        E.player(name=name, sit=str(sit), in_stack=str(stack), stack=str(stack - bet))
+        for sit, (name, (stack, bet)) in enumerate(seats.items())
+    ]
+    posts = (
+        E.post(player="Sam", type="small_blind", amount="10"),
+        E.post(player="Bea", type="big_blind", amount="20"),
+    )
+    words = {"Uma": "allin", "Vic": "allin", "Wyn": "raise", "Sam": "raise"}
+    actions = [E.action(player=name, type=word, amount=str(seats[name][1])) for name, word in words.items()]
+    state = E.game(
+        E.table(*players, button="4"), E.posts(*posts), E.betting(E("round", *actions, name="preflop"))
+    )
+    form = {"name": "Bea", "pocket": "AS AD", "actions": "fold\ncall"}
+    server, warnings = client(bot)
+    answer = server.post("/", data=form | {"state": etree.tostring(state, encoding="unicode")})
+    assert (answer.text, warnings) == ("call", [])
