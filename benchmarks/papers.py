@@ -41,7 +41,7 @@ LABELS = "ABCD"
 """The cloned players, from the best win rate to the worst. The paper's John was second of its four."""
 JOHN = 1
 QUICK = 2
-"""A match between quick agents gets this many times the runs."""
+"""Matches of clones or of Kollárová's bots alone get this many times the runs."""
 
 
 def verdict(margins: list[Rate]) -> str:
@@ -173,7 +173,7 @@ def holdemml(method: str, options: argparse.Namespace) -> None:
 
 
 def kollarova(options: argparse.Namespace) -> None:
-    section = Section("Kollárová", LIMIT, options)
+    section = Section("Kollárová", LIMIT, options, 0.25)  # none of these bots learns
     runs = QUICK * options.size
     smart, *others = by_run(section.play(["smart", "random", "simple", "threshold"], runs=runs))
     section.claim("Figure 4: `smart` wins more than `random`, `simple` and `threshold`", *(smart - others))
@@ -188,13 +188,12 @@ def kollarova(options: argparse.Namespace) -> None:
 
 def ellefsen(options: argparse.Namespace) -> None:
     section = Section("Ellefsen", LIMIT, options)
-    runs = QUICK * options.size
-    rates = by_run(section.play(["rollout"] * 3 + ["power"] * 3, runs=runs))
+    rates = by_run(section.play(["rollout"] * 3 + ["power"] * 3, runs=options.size))
     section.claim(
         "Phase II (`rollout`) beats phase I (`power`)", rates[:3].mean(axis=0) - rates[3:].mean(axis=0)
     )
     table = ["modeller-conservative", "power", "power", "rollout", "rollout", "modeller-liberal"]
-    rates = by_run(section.play(table, runs=runs))
+    rates = by_run(section.play(table, runs=options.size))
     rollout = rates[3:5].mean(axis=0)
     section.claim("The conservative modeller wins more than phase II", rates[0] - rollout)
     section.claim("The conservative modeller wins more than the liberal one", rates[0] - rates[5])
