@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from ..engine.game import standard_rules
-from ..engine.replay import setup_of
+from ..engine.replay import decisions, setup_of
 from ..engine.table import Table
 from ..schema import Action, Hand, Skipped
 from ..schema.hand import BOARD_SIZES, Cards
@@ -45,6 +45,13 @@ def _legal_play(hand: Hand) -> list[Action]:
         else:
             table.play("fold" if kind == "fold" else "call", 0, inferred)
     return table.actions
+
+
+def _rounds_a_raise_up(hand: Hand) -> bool:
+    """Whether a fixed-limit raise is over a short all-in that the site first rounded up to a whole bet."""
+    return hand.rules.limit == "fixed" and any(
+        action.kind == "raise" and action.amount > view.max_raise > 0 for view, action in decisions(hand)
+    )
 
 
 def _actions(hand: Hand, play: list[Action]) -> Iterator[str]:
@@ -159,6 +166,7 @@ def _lost(hand: Hand, plain: Hand, play: list[Action]) -> tuple[str, ...]:
         "a fee": any(fee.amount for fee in hand.fees),
         "money from outside the betting": hand.transfers,
         "the pot limit": hand.rules.limit == "pot",
+        "a limit raise that was rounded up": _rounds_a_raise_up(hand),
         "a cap on the betting": hand.rules.cap,
         "the full price of a short big blind": len(hand.seats) > 2
         and any(post.kind == "big_blind" and post.live < hand.big_blind for post in hand.posts),

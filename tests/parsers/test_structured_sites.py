@@ -189,3 +189,8 @@ def test_ohh_amounts_are_the_chips_added(read):
 
 def test_what_phh_cannot_hold_is_counted(read, tmp_path):
     assert write_hands(read(OHH)[:2], tmp_path / "out.phhs") == {"a fee": 2, "a second board": 1}
+
+
+def test_a_limit_raise_that_the_site_rounded_up_is_counted():
+    hand = deal([16, 100, 100], "c c c 6 20 c c c c c", rules=standard_rules("fixed")).hand("1")
+    assert writers()["phh"].write(hand).lost == ("a limit raise that was rounded up",)
