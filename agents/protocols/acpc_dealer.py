@@ -20,7 +20,7 @@ from ..loading import Recipe
 from .acpc_rules import VERSION, DealerTable, write_cards, write_game
 from .sockets import LOOPBACK, Lines, listen
 
-_DEFAULTS = {"host": LOOPBACK, "timeout": 60, "wait": 600, "repair": False, "game": ""}
+_DEFAULTS = {"host": LOOPBACK, "timeout": 60, "wait": 600, "repair": True, "game": ""}
 _LONGEST_WAIT = 1_000_000
 
 
@@ -215,10 +215,13 @@ class OutsideBot(Agent):
         move = table.read(text)
         if move and table.takes(move):
             return move
+        fault = f"replied {text!r:.40} to {self._state}, which is illegal: it could send {table.choices()}"
         if not self._dealer.repair:
-            raise IllegalAnswer(
-                f"replied {text!r:.40} to {self._state}, which is illegal: it could send {table.choices()}"
-                " (with the setting repair=on, such replies are mended as the ACPC dealer does)"
+            raise IllegalAnswer(fault)
+        if not self._dealer.repairs:
+            _note(
+                f"warning: in hand {self._dealer.hands}, {self._dealer.name} {fault}. Such replies are"
+                " mended as the ACPC dealer does; the setting repair=off stops the match at the first"
             )
         self._dealer.repairs += 1
         return table.view((), ()).raise_to(move.to) if move and move.kind == "raise" else CALL

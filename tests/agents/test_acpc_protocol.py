@@ -283,21 +283,29 @@ def test_a_bot_at_fault_is_named_with_the_hand_and_results_are_kept(guest_bot, c
     game = usual(2, limit=False)._replace(stacks=(10_000, 10_000))
     guest_bot(lambda port: run_bot(port, game, lambda betting, hand: "c" if hand < 6 else action))
     result = run_json(
-        capsys, "match", "call", f"acpc:0,timeout={60 if action != '' else 1}", "--hands", 50, status=2
+        capsys,
+        "match",
+        "call",
+        f"acpc:0,repair=off,timeout={60 if action != '' else 1}",
+        "--hands",
+        50,
+        status=2,
     )
     assert (result["hands"], result["fault"]["agent"], result["fault"]["hand"]) == (6, "acpc:0", 7)
     assert reason in result["fault"]["reason"]
 
 
-def test_on_request_bad_replies_are_repaired_as_the_acpc_dealer_does(guest_bot, capsys):
+def test_bad_replies_are_repaired_as_the_acpc_dealer_does(guest_bot, capsys):
     game, replies = (
         usual(2, limit=False)._replace(stacks=(10_000, 10_000)),
         iter(["r120", "f", "x", "r99999"]),
     )
     started = guest_bot(lambda port: run_bot(port, game, lambda betting, hand: next(replies)))
-    assert play_match(["call", "acpc:0,repair=on"], 1).fault is None
+    assert play_match(["call", "acpc:0"], 1).fault is None
     assert started[0].result()[-1].split(":")[3] == "r200c/cc/cc/cr10000c"
-    assert "4 illegal replies" in capsys.readouterr().err
+    warnings = capsys.readouterr().err
+    assert "in hand 1, acpc:0 replied 'r120'" in warnings
+    assert "4 illegal replies" in warnings
 
 
 def test_a_free_fold_that_acpc_cannot_tell_is_named_with_its_cure(guest_bot):
