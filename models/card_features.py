@@ -15,7 +15,6 @@ from ..engine.evaluator import (
     card_mask,
     category,
     mask_rank,
-    mask_ranks,
 )
 from ..engine.preflop import preflop_column
 from ..engine.strength import board_strength
@@ -46,7 +45,8 @@ HOLDING = {
     "equity_6": "The holding's preflop rollout equity among six players.",
     "unbeatable": "1 for aces before the flop, and on the river when no possible holding is better.",
     "hs_tight": "The share of a tight range that the hand beats now, ties as half: the classes with a"
-    " four-player rollout equity of at least 0.32, less holdings that use a board card.",
+    " four-player rollout equity of at least 0.32, less holdings that use a board card. Those that use a"
+    " hole card stay in.",
     "hs_loose": "As `hs_tight`, for the classes with an equity of at least 0.255.",
     "made": "The made hand: 0 high card, 1 pair, 2 two pair, 3 trips, 4 straight, 5 flush, 6 full house, 7"
     " quads, 8 straight flush.",
@@ -55,13 +55,16 @@ HOLDING = {
     " it, less 1 unless it is a pocket pair. 0 with no such pair.",
     "kicker": "When exactly one hole card's rank is on the board, the other's rank. Otherwise 0.",
     "overcards": "Hole cards above the board's highest.",
-    "flush_cards": "The most cards of one suit, among the suits of the hole cards that are on the board.",
-    "flush_held": "Hole cards of that suit. Of two such suits, the higher card's counts.",
+    "flush_cards": "The most hole and board cards of one suit, among the suits that are both in the hole and"
+    " on the board. With no such suit, this and the next two are 0.",
+    "flush_held": "Hole cards of that suit. Of two such suits, the higher card's counts; for a pocket pair,"
+    " the first of spades, hearts, diamonds and clubs.",
     "flush_high": "13, less the higher ranks of that suit that are unseen, for the best hole card in it.",
-    "straight_outs": "Ranks that would complete a straight that uses a hole card; 0 with a straight made.",
-    "straight_ways": "How many of the ten straights have three or more ranks here, with one from the hole"
-    " alone.",
-    "had_draw": "Turn and river, before the newest card: 2 for exactly four to a flush, plus `straight_outs`"
+    "straight_outs": "Ranks that would complete a straight with a hole rank in it that is not on the board;"
+    " 0 when the hole and the board already hold a straight.",
+    "straight_ways": "How many of the ten straights have three or more ranks in the hole and on the board,"
+    " among them a hole rank that is not on the board.",
+    "had_draw": "Turn and river, before the newest card: 2 if `flush_cards` was 4, plus `straight_outs`"
     " up to 2.",
     "newest_hits": "Turn and river: hole cards of the newest card's rank.",
 }
@@ -153,8 +156,11 @@ def _range_ranks(board: int, holdings: NDArray[np.int64]) -> NDArray[np.int16]:
 
 @compiled
 def _is_nuts(board: int, hole: int) -> bool:
-    ranks, own = mask_ranks(board), mask_rank(board | hole)
-    return not np.any((ranks > own) & (HOLDING_MASKS & hole == 0))
+    own = mask_rank(board | hole)
+    for at in range(len(HOLDING_MASKS) - 1, -1, -1):  # high cards first, which soon beat most hands
+        if not HOLDING_MASKS[at] & (board | hole) and mask_rank(board | HOLDING_MASKS[at]) > own:
+            return False
+    return True
 
 
 @compiled
@@ -202,7 +208,7 @@ def _rows(
             continue
         rank = mask_rank(hole | board)
         # With nothing better out there, hand strength is 1 less half the ties, and so at least a half.
-        row[11] = river and row[0] >= 0.5 and rank >= loose.max() and _is_nuts(board, hole)
+        row[11] = river and row[0] >= 0.5 and _is_nuts(board, hole)
         row[12], row[13], row[14] = _beats(rank, tight), _beats(rank, loose), _CATEGORY[rank]
         _on_board(row[15:], board, newest, index)
     return rows

@@ -37,6 +37,7 @@ PAPER_FEATURES = (
 
 BOARD_START = len(SITUATION)
 HOLDING_START = BOARD_START + len(BOARD)
+_HASH = np.random.default_rng(0).integers(2**64, size=len(HOLDING), dtype=np.uint64)
 
 
 def features(view: View) -> NDArray[np.float32]:
@@ -90,6 +91,5 @@ def distinct_holdings(board: Cards) -> tuple[NDArray[np.float32], NDArray[np.int
     Suits seldom matter, so a model that is asked about every holding has far fewer than 1,326 to answer.
     """
     rows = np.ascontiguousarray(card_rows(board, EVERY_HOLDING)[:, len(BOARD) :])
-    whole_rows = rows.view(f"V{rows.strides[0]}").ravel()
-    _, first, which = np.unique(whole_rows, return_index=True, return_inverse=True)
+    _, first, which = np.unique(rows.view(np.uint32) @ _HASH, return_index=True, return_inverse=True)
     return rows[first], which

@@ -4,6 +4,8 @@ import functools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from hashlib import blake2b
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -19,6 +21,12 @@ SIZES_START = len(ACTIONS)
 OUTPUTS = SIZES_START + CLASSES
 TO_CALL, CAN_RAISE, STREET = COLUMN["to_call_bb"], COLUMN["can_raise"], COLUMN["street"]
 _UNBEATABLE = COLUMN["unbeatable"] - HOLDING_START
+_in_use: WeakValueDictionary[tuple, np.ndarray] = WeakValueDictionary()
+
+
+def _one_copy(array: np.ndarray) -> np.ndarray:
+    """Clones trained together have the same weights, and one copy of them stays in the processor's cache."""
+    return _in_use.setdefault((array.shape, array.dtype, blake2b(array.tobytes()).digest()), array)
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +59,7 @@ class FieldModel(Model):
     def _rounds(self) -> list[tuple]:
         # numba takes plain tuples much faster than named ones.
         return [
-            (tuple(self.networks[round > 0]), tuple(forest), self.size_shifts)
+            (tuple(map(_one_copy, self.networks[round > 0])), tuple(forest), self.size_shifts)
             for round, forest in enumerate(self.forests)
         ]
 

@@ -1,6 +1,7 @@
 """The `field` method: learn poker from everyone, then each person's departures from it."""
 
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,11 +9,11 @@ from numpy.typing import NDArray
 from ..engine.compiled import compiled
 from ..schema import ROUNDS
 from .examples import HIDDEN, NO_SIZE, NOBODY, PARTS, Examples
-from .features import FEATURES, HOLDING_START
+from .features import HOLDING_START
 from .field import OUTPUTS, SIZES_START, FieldModel
 from .forest import Floats, Forest, from_tree, join
 from .hidden_cards import HiddenCards, by_members, by_strength
-from .learner import POOL, Indices, Learner, Settings, to_chances
+from .learner import POOL, SETTINGS, USED, Indices, Learner, to_chances
 from .model import Fitted
 from .network import Network, logits
 from .sizes import ALL_IN, CLASSES, SPOTS, USUAL, middles
@@ -21,18 +22,16 @@ RARE = POOL + 1
 """The vector that players share when they are anonymous or seldom seen."""
 _MOST_VECTORS = 300
 _LEAST_DECISIONS = 100
-Q = dict(
-    rounds=20,
-    passes=(30, 20),
-    steps=12000,
-    trees=8,
-    leaf=20,
-    prior=8.0,
-    feats=0.3,
-    pre=Settings(),
-    post=Settings(),
-    weight=1.0,
-)
+_LEAST_ROUNDS, _MOST_ROUNDS = 20, 60
+"""Of training, each followed by a new draw of the hidden cards. They converge slowly, so more is better."""
+_DRAWS = 4_000_000
+"""Hidden decisions to draw in all, which sets the rounds between those bounds."""
+_ENOUGH_LINES = 2500
+"""With fewer, the networks have little to go by, and the draws keep to the first guess for longer."""
+_TREES, _LEAF, _DEPTH, _ROWS = 6, 20, 8, 4000
+"""Trees for each part of the logs; the fewest decisions in a leaf; and the most that shape one tree."""
+_CAUTION = 5.0
+"""Added to the curvature of a leaf, which keeps its step small when its decisions are few."""
 
 
 def _vectors(examples: Examples, players: Sequence[int]) -> Indices:
@@ -70,21 +69,19 @@ class Field:
         """`players` are sure of a vector of their own. `advance` is told of shares of the work."""
         self.examples, self.rng = examples, rng
         self.vectors = _vectors(examples, players)
-        hidden = HiddenCards(examples, rng) if np.any(examples.lines["holding"] == HIDDEN) else None
-        if hidden:
-            hidden.draw(by_strength(examples), effort=3)
+        unseen = int(np.sum(examples.of_lines("holding") == HIDDEN))
+        hidden, guess = HiddenCards(examples, rng), by_strength(examples)
+        hidden.draw(guess, effort=3)
         who, after = self.vectors[examples.of_lines("who")], examples.decisions["round"] > 0
-        groups = np.flatnonzero(~after), np.flatnonzero(after)
-        self.learners = [
-            Learner(examples, group, who, rng, s) for group, s in zip(groups, (Q["pre"], Q["post"]))
-        ]
-        rounds = Q["rounds"]
-        for round in range(rounds):
-            for learner, group, passes in zip(self.learners, groups, Q["passes"], strict=True):
-                passes = min(passes, Q["steps"] * 160 / max(len(group), 1))
-                learner.train(round / rounds, (round + 1) / rounds, passes / rounds)
-            if hidden:
-                hidden.draw(by_members(examples, self.learners))
+        groups = zip((np.flatnonzero(~after), np.flatnonzero(after)), SETTINGS, strict=True)
+        self.learners = [Learner(examples, group, who, rng, settings) for group, settings in groups]
+        rounds = int(np.clip(_DRAWS // max(unseen, 1), _LEAST_ROUNDS, _MOST_ROUNDS))
+        guessed = max(0.05, 1 - len(examples.lines) / _ENOUGH_LINES)
+        for start, stop in pairwise(np.linspace(0, 1, rounds + 1)):
+            for learner in self.learners:
+                learner.train(start, stop)
+            if unseen:
+                hidden.draw(guess if stop < guessed else by_members(examples, self.learners))
             advance(1 / rounds)
         self._sizes = _usual_sizes(examples.decisions, middles())
 
@@ -137,20 +134,20 @@ def _shifts(rows: Floats, actions: Indices, expected: Floats, rng: np.random.Gen
     """A random forest of the residuals. Each leaf takes a cautious Newton step in the logits."""
     from sklearn.tree import DecisionTreeRegressor
 
-    if len(rows) < 2 * Q["leaf"]:
+    if len(rows) < 2 * _LEAF:
         return join([], SIZES_START)
     residuals, spreads = np.eye(SIZES_START)[actions] - expected, expected * (1 - expected)
-    trees = []
-    for _ in range(Q["trees"]):
-        sample = rng.integers(len(rows), size=min(len(rows), 4000))
+    rows, trees = np.ascontiguousarray(rows[:, USED]), []
+    for _ in range(_TREES):
+        sample = rng.integers(len(rows), size=min(len(rows), _ROWS))
         tree = DecisionTreeRegressor(
-            min_samples_leaf=Q["leaf"], max_depth=8, max_features=Q["feats"], random_state=rng.integers(2**31)
+            min_samples_leaf=_LEAF, max_depth=_DEPTH, max_features=0.15, random_state=rng.integers(2**31)
         ).fit(rows[sample], residuals[sample])
-        leaves, size = tree.apply(rows), tree.tree_.node_count
+        leaves, size = tree.apply(rows, check_input=False), tree.tree_.node_count
         sums = [[np.bincount(leaves, column, size) for column in table.T] for table in (residuals, spreads)]
-        values = np.transpose(sums[0]) / (np.transpose(sums[1]) + Q["prior"])
-        trees.append(from_tree(tree.tree_, range(len(FEATURES)), values))
-    return join(trees, SIZES_START, Q["weight"] / len(trees))
+        values = np.transpose(sums[0]) / (np.transpose(sums[1]) + _CAUTION)
+        trees.append(from_tree(tree.tree_, USED, values))
+    return join(trees, SIZES_START, 1 / len(trees))
 
 
 def _size_shifts(decisions: np.ndarray, expected: Floats, everyone: Examples) -> Floats:

@@ -63,9 +63,36 @@ def from_tree(tree: Any, columns: Sequence[int], values: NDArray[Any]) -> Forest
 
 
 @compiled
+def _leaves(
+    roots: NDArray[np.int32], nodes: NDArray[np.int32], thresholds: Floats, row: Floats, cards: Floats
+) -> NDArray[np.int32]:
+    """The leaf that each tree reaches. All step down together, so that their waits for memory overlap."""
+    inputs = np.empty(HOLDING_START + len(cards), np.float32)
+    for column in range(len(inputs)):
+        inputs[column] = row[column] if column < HOLDING_START else cards[column - HOLDING_START]
+    reached, walking, count = roots.copy(), np.arange(len(roots)), len(roots)
+    while count:
+        kept = 0
+        for at in range(count):
+            tree = walking[at]
+            node = reached[tree]
+            column = nodes[node, 0]
+            below = nodes[node, 1 + (inputs[max(column, 0)] > thresholds[node])]
+            reached[tree], walking[kept] = node if column == LEAF else below, tree
+            kept += column != LEAF
+        count = kept
+    return reached
+
+
+@compiled
 def add_forest(forest: Forest, row: Floats, cards: Floats, sums: Floats) -> None:
     """Add the forest's outputs to the first columns of `sums`, for one decision with each row of `cards`."""
     roots, nodes, thresholds, values = forest
+    if len(cards) == 1:
+        for leaf in _leaves(roots, nodes, thresholds, row, cards[0]):
+            for output in range(values.shape[1]):
+                sums[0, output] += values[nodes[leaf, 1], output]
+        return
     for root in roots:
         # Splits on the situation are the same for every holding, so those at the top are made once.
         start = root

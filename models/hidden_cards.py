@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from ..engine.cards import CLASSES, HOLDING_CLASS
 from ..engine.compiled import compiled
 from ..engine.evaluator import BEST_RANK, HOLDING_MASKS, card_mask, mask_rank
+from ..engine.preflop import preflop_column
 from ..schema.hand import BOARD_SIZES
 from .card_features import BOARD, EVERY_HOLDING, card_rows
 from .examples import HIDDEN, NO_SIZE, PARTS, Examples
@@ -28,7 +29,11 @@ the log-likelihood of what was done, as (decisions, candidates)."""
 
 _CHUNK = 2048
 _COMBINATIONS = np.bincount(HOLDING_CLASS)
-P = dict(short=4, long=12, pre=0.04, post=0.12, floor=0.02, size=1.0, bluff=0.3)
+_EQUITIES = np.sort(np.array(preflop_column("players_6"))[HOLDING_CLASS])
+_FEW, _MANY = 4, 12
+"""Candidates for a line of one decision, and for a longer one, which fewer holdings fit."""
+_SLIPS = 0.02
+"""In the first guess, the share of actions that have nothing to do with the cards."""
 
 
 @compiled
@@ -61,7 +66,6 @@ def _likelihood(
     decisions: np.ndarray,
     cards: Floats,
     places: Indices,
-    sw: float,
 ) -> Floats:
     result = np.empty((len(rows), cards.shape[1]), dtype=np.float32)
     for at in range(len(rows)):
@@ -72,7 +76,7 @@ def _likelihood(
             to_chances(scores, candidate, row, size != NO_SIZE)
             chance = scores[candidate, decisions[at]["action"]]
             if size != NO_SIZE:
-                chance *= scores[candidate, SIZES_START + size] ** sw
+                chance *= scores[candidate, SIZES_START + size]
             result[at, candidate] = np.log(chance + 1e-9)
     return result
 
@@ -92,7 +96,7 @@ def by_members(examples: Examples, learners: Sequence[Learner]) -> Likelihood:
             inside = parts[chosen] == part
             own = chosen[inside]
             found = learners[after].who[own], examples.rows[own], examples.decisions[own]
-            result[inside] = _likelihood(tuple(network), biases, *found, cards, places[inside], P["size"])  # pyright: ignore
+            result[inside] = _likelihood(tuple(network), biases, *found, cards, places[inside])  # pyright: ignore
         return result
 
     return likelihood
@@ -118,25 +122,17 @@ def by_strength(examples: Examples) -> Likelihood:
         if before[chosen[0]]:
             # A seat that has already put money in holds a range that is stronger than a random hand.
             percentile = np.searchsorted(_EQUITIES, card("equity_6")) / len(_EQUITIES)
-            strength, blur, bluffs = (
-                ((card("hs") + percentile) / 2) ** np.where(acted[chosen, None], 4, 1),
-                P["pre"],
-                P["floor"],
-            )
+            strength = ((card("hs") + percentile) / 2) ** np.where(acted[chosen, None], 4, 1)
+            blur, bluffs = 0.04, _SLIPS
         else:
-            strength, blur, bluffs = (card("hs_loose") + card("ehs") ** 1.5) / 2, P["post"], P["bluff"]
+            strength, blur, bluffs = (card("hs_loose") + card("ehs") ** 1.5) / 2, 0.12, 0.3
         folds = 1 / (1 + np.exp((strength - rate[:, [FOLD]]) / blur))
         raises = 1 / (1 + np.exp((1 - rate[:, [RAISE]] - strength) / blur))
         chance = np.where(action == FOLD, folds, np.where(action == RAISE, raises, 1 - folds - raises))
-        noise = np.where(action == RAISE, bluffs, P["floor"])
+        noise = np.where(action == RAISE, bluffs, _SLIPS)
         return np.log((1 - noise) * chance.clip(0) + noise * np.take_along_axis(rate, action, axis=1))
 
     return likelihood
-
-
-from ..engine.preflop import preflop_column
-
-_EQUITIES = np.sort(np.array(preflop_column("players_6"))[HOLDING_CLASS])
 
 
 class HiddenCards:
@@ -159,7 +155,7 @@ class HiddenCards:
         hidden = lines["holding"] == HIDDEN
         short = np.bincount(decisions["line"], minlength=len(lines)) == 1
         self._chunks = []
-        for group, count in ((hidden & short, P["short"]), (hidden & ~short, P["long"])):
+        for group, count in ((hidden & short, _FEW), (hidden & ~short, _MANY)):
             members = np.flatnonzero(group)
             for start in range(0, len(members), _CHUNK):
                 chunk = members[start : start + _CHUNK]

@@ -5,7 +5,8 @@ output that only raises teach, a learned vector for each player, and examples th
 """
 
 import math
-from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,39 +26,48 @@ POOL = 0
 """The player whose vector is zero. Any line of the pool is sometimes shown as theirs."""
 
 
-@dataclass(frozen=True)
-class Settings:
-    width: int = 64
-    narrow: int = 32
-    traits: int = 8
-    """The length of a player's vector."""
-    batch: int = 128
-    rate: float = 0.004
-    decay: float = 0.3
-    """How much of its size a weight loses in one pass at the full rate."""
-    shrink: float = 3.0
-    """The precision of the prior on a player's vector."""
-    dropout: float = 0.1
-    as_pool: float = 0.15
-    size_weight: float = 0.5
-    card_ramps: int = 8
-    other_ramps: int = 4
-    gain: float = 1.0
-    blank: float = 0.0
-    rivals: bool = True
-    first_decay: float = 1.0
+_WIDTH, _NARROW = 64, 32
+_TRAITS = 16
+"""The length of a player's vector."""
+_TRAIT_GAIN = 5
+"""How much more a trait weighs at first than another input, so that the vectors are learned early."""
+_TRAIT_PRECISION = 3.0
+"""Of the prior that keeps a seldom seen player's vector near zero."""
+_BATCH, _RATE, _DROPOUT = 128, 0.004, 0.1
+_AS_POOL = 0.15
+_SIZE_WEIGHT = 0.3
+_LEAST_STEPS, _MOST_STEPS = 400, 8000
+_UNUSED = ("last_aggressive", "last_tight", "rival_vpip", "rival_pfr", "rival_af", "rival_folds")
+"""The opponents' counts tell a network which table it is at, and so who is acting. Among other opponents,
+a clone that had leant on them would drift toward someone else's play."""
 
 
-def _knots(name: str, values: Floats, settings: Settings) -> Floats:
+class Settings(NamedTuple):
+    passes: int
+    """Through the examples, where that takes a number of steps within bounds."""
+    first_decay: float
+    """How much of its size a weight of the first layer loses in one pass at the full rate."""
+    later_decay: float
+    blank: float
+    """The share of the ramps that each step leaves out."""
+    card_ramps: int
+    other_ramps: int
+
+
+SETTINGS = (Settings(30, 0.12, 0.04, 0.0, 12, 4), Settings(35, 0.48, 0.12, 0.2, 5, 3))
+"""For before the flop, where play is nearly fixed by the cards, and for after it, where it is noisy."""
+USED = [column for column, name in enumerate(FEATURES) if name not in _UNUSED]
+"""The columns that the `field` method learns from."""
+
+
+def _knots(column: int, values: Floats, settings: Settings) -> Floats:
     distinct = np.unique(values)
-    if not settings.rivals and name in ("rival_vpip", "rival_pfr", "rival_af", "rival_folds", "last_tight", "last_aggressive"):
-        return distinct[:1]
     if len(distinct) <= 13:
         return distinct
-    if FEATURES.index(name) >= HOLDING_START:
+    if column >= HOLDING_START:
         shares = np.linspace(0, 1, settings.card_ramps + 1)
     else:
-        shares = np.linspace(0.002, 0.998, 2 if name.startswith("rival") else settings.other_ramps + 1)
+        shares = np.linspace(0.002, 0.998, settings.other_ramps + 1)
     # A feature is often at its least (no bet, no draw), which would otherwise take most of the knots.
     above = values[values > distinct[0]]
     knots = np.quantile(above, shares, method="nearest")
@@ -68,9 +78,9 @@ def _knots(name: str, values: Floats, settings: Settings) -> Floats:
 def _ramps(rows: Floats, settings: Settings) -> tuple[NDArray[np.int32], Floats, Floats]:
     ramps = [
         (column, low, 1 / max(high - low, 1e-6))
-        for column, name in enumerate(FEATURES)
-        for knots in [_knots(name, rows[:, column], settings).tolist()]
-        for low, high in zip(knots[:-1], knots[1:], strict=False)
+        for column in USED
+        for knots in [_knots(column, rows[:, column], settings).tolist()]
+        for low, high in pairwise(knots)
     ]
     columns, lows, slopes = np.array(ramps).reshape(-1, 3).T
     return columns.astype(np.int32), lows.astype(np.float32), slopes.astype(np.float32)
@@ -123,6 +133,15 @@ def _to_errors(
 
 
 @compiled
+def _add_by_player(pulls: Floats, who: Indices, slopes: Floats) -> None:
+    slopes[:] = 0
+    for member in range(len(who)):
+        for at in range(who.shape[1]):
+            for trait in range(_TRAITS if who[member, at] != POOL else 0):
+                slopes[member, who[member, at], trait] += pulls[member, at, trait]
+
+
+@compiled
 def _adam(state: Floats, rate: np.float32, decay: np.float32) -> None:
     weights, slopes, mean, square, decays = state[0], state[1], state[2], state[3], state[4]
     tiny = np.float32(1e-12)
@@ -147,7 +166,7 @@ class Learner:
         self._own = [indices if len(indices) else chosen for indices in own]
         self._in_pool = examples.of_lines("in_pool")
         self._prior = (
-            settings.shrink / np.maximum(np.bincount(who[chosen], minlength=who.max() + 1), 1)
+            _TRAIT_PRECISION / np.maximum(np.bincount(who[chosen], minlength=who.max() + 1), 1)
         ).astype(np.float32)
         self._steps = 0
 
@@ -159,13 +178,13 @@ class Learner:
         self._means = inputs.sum(axis=0) / np.float32(max(len(sample), 1))
 
         shapes = {
-            "first": (count + settings.traits, settings.width),
-            "second": (settings.width, settings.narrow),
-            "last": (settings.narrow, OUTPUTS),
-            "first_bias": (1, settings.width),
-            "second_bias": (1, settings.narrow),
+            "first": (count + _TRAITS, _WIDTH),
+            "second": (_WIDTH, _NARROW),
+            "last": (_NARROW, OUTPUTS),
+            "first_bias": (1, _WIDTH),
+            "second_bias": (1, _NARROW),
             "last_bias": (1, OUTPUTS),
-            "players": (len(self._prior), settings.traits),
+            "players": (len(self._prior), _TRAITS),
         }
         ends = np.cumsum([MEMBERS * math.prod(shape) for shape in shapes.values()])
         self._state = np.zeros((5, ends[-1]), dtype=np.float32)
@@ -181,55 +200,53 @@ class Learner:
         )
         for name in ("first", "second", "last"):
             self.weights[name][:] = rng.normal(0, shapes[name][0] ** -0.5, self.weights[name].shape)
-            decays[name][:] = 1
-        decays["first"][:] = settings.first_decay
-        decays["first"][:, count:] = 0 if settings.gain != 1 else 1
-        self.weights["first"][:, count:] *= settings.gain
-        self._blanks = ((rng.random(1 << 20) >= settings.blank) / (1 - settings.blank)).astype(np.float32)
-        kept = rng.random(1 << 18) >= settings.dropout
-        self._masks = (kept / (1 - settings.dropout)).astype(np.float32)
+            decays[name][:] = settings.later_decay
+        decays["first"][:, :count], decays["first"][:, count:] = settings.first_decay, 0
+        self.weights["first"][:, count:] *= _TRAIT_GAIN
+        # Drawing new masks for each step would take as long as the step, so each takes a stretch of these.
+        self._masks = {
+            share: ((rng.random(1 << 20) >= share) / (1 - share)).astype(np.float32)
+            for share in (_DROPOUT, settings.blank)
+        }
 
-    def train(self, start: float, stop: float, passes: float) -> None:
-        """Go through the examples `passes` times, between two points (0 to 1) of the falling learning rate."""
-        settings = self.settings
-        per_pass = max(map(len, self._own)) / settings.batch
-        steps = math.ceil(passes * per_pass)
-        if not steps:
+    def _mask(self, share: float, shape: tuple[int, ...]) -> Floats:
+        masks, size = self._masks[share], math.prod(shape)
+        start = self.rng.integers(len(masks) - size)
+        return masks[start : start + size].reshape(shape)
+
+    def train(self, start: float, stop: float) -> None:
+        """Do the part of the training between two points, from 0 to 1. The learning rate falls to the end."""
+        per_pass = max(map(len, self._own)) / _BATCH
+        if not per_pass:
             return
-        orders = [np.resize(self.rng.permutation(own), (steps, settings.batch)) for own in self._own]
+        steps = math.ceil(
+            (stop - start) * np.clip(self.settings.passes * per_pass, _LEAST_STEPS, _MOST_STEPS)
+        )
+        orders = [np.resize(self.rng.permutation(own), (steps, _BATCH)) for own in self._own]
         for step, chosen in enumerate(np.stack(orders, axis=1)):
             self._find_slopes(chosen)
             self._steps += 1
             pace = min(self._steps / 30, 1) * (1 - (start + (stop - start) * step / steps))
-            _adam(
-                self._state,
-                np.float32(pace * settings.rate),
-                np.float32(pace * settings.decay / max(per_pass, 10)),
-            )
+            _adam(self._state, np.float32(pace * _RATE), np.float32(pace / max(per_pass, 30)))
 
     def _find_slopes(self, chosen: Indices) -> None:
         weights, slopes, settings = self.weights, self._slopes, self.settings
         rows, count = self.examples.rows, len(self._means)
-        as_pool = self._in_pool[chosen] & (self.rng.random(chosen.shape) < settings.as_pool)
+        as_pool = self._in_pool[chosen] & (self.rng.random(chosen.shape) < _AS_POOL)
         who = np.where(as_pool, POOL, self.who[chosen])
         member = np.arange(MEMBERS)[:, None]
-        inputs = np.empty((*chosen.shape, count + settings.traits), dtype=np.float32)
+        inputs = np.zeros((*chosen.shape, count + _TRAITS), dtype=np.float32)
         _encode(rows, chosen.ravel(), self.ramps, self._means, inputs.reshape(chosen.size, -1))
         if settings.blank:
-            start = self.rng.integers(len(self._blanks) - inputs.size)
-            inputs[:, :, count:] = 0
-            inputs *= self._blanks[start : start + inputs.size].reshape(inputs.shape)
+            inputs *= self._mask(settings.blank, inputs.shape)
         traits = inputs[:, :, count:] = weights["players"][member, who]
 
         hidden = inputs @ weights["first"] + weights["first_bias"]
-        start = self.rng.integers(len(self._masks) - hidden.size)
-        gate = self._masks[start : start + hidden.size].reshape(hidden.shape) * (hidden > 0)
+        gate = self._mask(_DROPOUT, hidden.shape) * (hidden > 0)
         hidden *= gate
         deep = np.maximum(hidden @ weights["second"] + weights["second_bias"], 0)
         errors = deep @ weights["last"] + weights["last_bias"]
-        _to_errors(
-            errors.reshape(-1, OUTPUTS), rows, self.examples.decisions, chosen.ravel(), settings.size_weight
-        )
+        _to_errors(errors.reshape(-1, OUTPUTS), rows, self.examples.decisions, chosen.ravel(), _SIZE_WEIGHT)
 
         ones = np.ones((1, chosen.shape[1]), dtype=np.float32)
         for name, below, opened in (
@@ -242,12 +259,7 @@ class Learner:
             if opened is not None:
                 errors = errors @ weights[name].swapaxes(1, 2) * opened
         pulls = errors @ weights["first"][:, count:].swapaxes(1, 2) + self._prior[who][:, :, None] * traits
-        np.matmul(
-            (np.arange(len(self._prior))[:, None] == who[:, None, :]).astype(np.float32),
-            pulls,
-            out=slopes["players"],
-        )
-        slopes["players"][:, POOL] = 0
+        _add_by_player(pulls, who, slopes["players"])
 
     def biases(self, members: slice) -> Floats:
         """(players, members * width): the `first_bias` that makes the network each player's."""

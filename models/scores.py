@@ -150,10 +150,17 @@ def _calibration(chances: Floats, actions: np.ndarray) -> dict[str, Any]:
     bins = np.minimum(given * _BINS, _BINS - 1).astype(int)
     count, predicted, observed = (np.bincount(bins, weights, _BINS) for weights in (None, given, happened))
     table = [
-        {"count": int(count[at]), "predicted": predicted[at] / count[at], "observed": observed[at] / count[at]}
+        {
+            "count": int(count[at]),
+            "predicted": predicted[at] / count[at],
+            "observed": observed[at] / count[at],
+        }
         for at in np.flatnonzero(count)
     ]
-    return {"calibration_error": float(np.abs(predicted - observed).sum() / count.sum()), "calibration": table}
+    return {
+        "calibration_error": float(np.abs(predicted - observed).sum() / count.sum()),
+        "calibration": table,
+    }
 
 
 def _size_fit(scores: np.ndarray, kind: str) -> dict[str, Any] | None:

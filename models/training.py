@@ -89,6 +89,12 @@ def _clone(target: Target, own: Examples, fitted: Fitted, held: Examples | None)
     sized = decisions[decisions["size_class"] != NO_SIZE]
     sizes = np.full((len(SPOTS), CLASSES), 1 / CLASSES)
     np.add.at(sizes, (sized["spot"], sized["size_class"]), 1)
+    if target.who is None:  # the pool is the field, so it has no gain over it to test
+        tested = Fitted(
+            fitted.model, None, {part: (model, None) for part, (model, _) in fitted.tests.items()}
+        )
+    else:
+        tested = fitted
     known = float(np.mean(own.lines["holding"] != HIDDEN))
     trust = {"cards_known": known, "showdowns": int(shown_down(own.lines).sum())}
     return Clone(
@@ -103,7 +109,7 @@ def _clone(target: Target, own: Examples, fitted: Fitted, held: Examples | None)
         base_rates=_base_rates(own),
         base_sizes=(sizes / sizes.sum(axis=1, keepdims=True)).astype(np.float32),
         trained_on=hands,
-        trust=trust | _test(own, fitted, held, "known" if known > 0.98 else "public"),
+        trust=trust | _test(own, tested, held, "known" if known > 0.98 else "public"),
     )
 
 

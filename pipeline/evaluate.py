@@ -103,15 +103,21 @@ def _sources(clones: Iterable[str | Path]) -> list[_Source]:
     for target in clones:
         if not (paths := clone_files(target)):
             what = "holds no .clone files" if Path(target).is_dir() else "is not a .clone file"
-            raise UsageError(f"{target} {what if Path(target).exists() else 'does not exist'}: give what train wrote")
-        sources += [_Source(path.absolute(), at) for path in paths for at in range(len(open_clone(path).tactics))]
+            raise UsageError(
+                f"{target} {what if Path(target).exists() else 'does not exist'}: give what train wrote"
+            )
+        sources += [
+            _Source(path.absolute(), at) for path in paths for at in range(len(open_clone(path).tactics))
+        ]
     if not sources:
         raise UsageError("there is no clone to score: give what train wrote")
     # A meta-agent often lies in one folder with its own tactics.
     distinct: dict[tuple, _Source] = {}
     for source in sources:
         clone = source.open()
-        distinct.setdefault((clone.name, clone.site, clone.model.forests[0].values.tobytes(), str(clone.trust)), source)
+        distinct.setdefault(
+            (clone.name, clone.site, clone.model.forests[0].values.tobytes(), str(clone.trust)), source
+        )
     return list(distinct.values())
 
 
@@ -151,7 +157,9 @@ def _score(
 ) -> Iterator[_Found]:
     """Score the hands in batches, wherever joblib is set to, and yield the batches in order."""
     pools = [at for at, clone in enumerate(clones) if clone.pool]
-    own = {player: [at for at, owner in enumerate(owners) if owner == player] for player in filter(None, owners)}
+    own = {
+        player: [at for at, owner in enumerate(owners) if owner == player] for player in filter(None, owners)
+    }
     counts, seen = archive.players(), Counter[Player]()
     hands = archive.summary.hands if pools else min(sum(counts[p] for p in own), archive.summary.hands)
     if sample and hands > MOST_HANDS:
@@ -166,7 +174,10 @@ def _score(
                 seats[seat] = numbers
             if theirs and len(clones) > 1:
                 seen[player] += 1
-                if seen[player] * FIT_HANDS // counts[player] > (seen[player] - 1) * FIT_HANDS // counts[player]:
+                if (
+                    seen[player] * FIT_HANDS // counts[player]
+                    > (seen[player] - 1) * FIT_HANDS // counts[player]
+                ):
                     contested.add(seat)
         return _Task(played, seats, contested)
 
@@ -204,11 +215,16 @@ def _by_round(scores: np.ndarray) -> list[dict[str, Any]]:
     return [{"round": name} | figures(scores[scores["round"] == at]) for at, name in enumerate(ROUNDS)]
 
 
-def _summary(clones: list[Clone], scores: list[np.ndarray], fits: list[tuple[Player, int, list[float]]]) -> dict:
+def _summary(
+    clones: list[Clone], scores: list[np.ndarray], fits: list[tuple[Player, int, list[float]]]
+) -> dict:
     if not any(map(len, scores)):
         raise UsageError("the cloned players make no decision in these logs: give more of their hands")
     names = Counter(clone.name for clone in clones)
-    labels = [one.name if names[one.name] == 1 else f"{one.name} ({at + 1}, {one.method})" for at, one in enumerate(clones)]
+    labels = [
+        one.name if names[one.name] == 1 else f"{one.name} ({at + 1}, {one.method})"
+        for at, one in enumerate(clones)
+    ]
     players = []
     for clone, label, own in zip(clones, labels, scores, strict=True):
         hands = np.unique(own["hand"])
@@ -224,8 +240,12 @@ def _summary(clones: list[Clone], scores: list[np.ndarray], fits: list[tuple[Pla
         best = {"best_fit": fit and fit["clones"][0]["clone"], "fit": fit}
         players.append(head | counts | figures(own) | best | {"rounds": _by_round(own)})
     if flattered := [one for one in players if one["hands_trained_on"]]:
-        each = ", ".join(f"{one['clone']} {one['hands_trained_on']:,} of {one['hands']:,}" for one in flattered)
-        warn(f"these figures flatter, since the clones trained on hands that are scored ({each}): use later hands")
+        each = ", ".join(
+            f"{one['clone']} {one['hands_trained_on']:,} of {one['hands']:,}" for one in flattered
+        )
+        warn(
+            f"these figures flatter, since the clones trained on hands that are scored ({each}): use later hands"
+        )
     # A seat that has a clone of its own is also part of the pool, and must not count twice in the totals.
     people = [own for clone, own in zip(clones, scores, strict=True) if not clone.pool and len(own)]
     total = np.concatenate(people or scores)
@@ -237,13 +257,16 @@ def print_evaluation(result: dict[str, Any]) -> None:
     players = [one for one in result["players"] if one["hands"]]
     groups = [*[(one["clone"], one) for one in players], *[(one["round"], one) for one in result["rounds"]]]
     columns = ",decisions,accuracy,base,field,log loss,base,field,gain over field,calibration,size loss,base,size gap"
-    for title, public in (("Where the cards are known", False), ("Public actions, summed over holdings", True)):
+    for title, public in (
+        ("Where the cards are known", False),
+        ("Public actions, summed over holdings", True),
+    ):
         each = [(name, one["public"] if public else one) for name, one in [*groups, ("all", result)]]
         if rows := [[name, *_cells(one)] for name, one in each if one["decisions"]]:
             say(f"{title}\n")
             print_table(columns.split(","), rows)
             say()
-    if fitted := [one for one in players if one["fit"]]:
+    if fitted := {(one["site"], one["player"]): one for one in players if one["fit"]}.values():
         rows = []
         for one in fitted:
             first, second = one["fit"]["clones"][:2]

@@ -74,7 +74,9 @@ def evaluate(
 
     result = stage.evaluate(clones, on, predictions=predictions, public=public, reading=reading)
     if as_json:
-        print_json(result | {"provenance": provenance({"public": public} | asdict(reading), None, [*clones, *on])})
+        print_json(
+            result | {"provenance": provenance({"public": public} | asdict(reading), None, [*clones, *on])}
+        )
     else:
         stage.print_evaluation(result)
 

@@ -1,0 +1,177 @@
+import csv
+import math
+from dataclasses import replace
+
+import pytest
+
+from helpers import play_hands, run_json
+from holdemml.agents import load_agent
+from holdemml.agents.stored import open_clone
+from holdemml.engine import Game
+from holdemml.engine.deal import as_seen_by
+from holdemml.engine.game import standard_rules
+from holdemml.models import fit_field, fit_paper, learner
+from holdemml.models.examples import hand_mark
+from holdemml.parsers.writers import write_hands
+from holdemml.pipeline import lessons
+from holdemml.pipeline.archive import open_archive
+from holdemml.pipeline.cli import main
+from holdemml.pipeline.train import _file_names, train
+from holdemml.schema import Player
+
+NAMES = ["Stone", "Wild/One", "Plain"]
+STYLES = ["regular,looseness=0.14,aggression=0.15", "regular,looseness=0.7,aggression=1,size=1.1", "regular"]
+
+
+def dealt(hands, seed=0, **options):
+    return play_hands([load_agent(style) for style in STYLES], hands, names=NAMES, seed=seed, **options)
+
+
+def written(hands, path):
+    write_hands(hands, path)
+    return path
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _brief_training():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(learner, "_LEAST_STEPS", 40)
+        patch.setattr(learner, "_MOST_STEPS", 200)
+        patch.setattr(fit_field, "_TREES", 2)
+        patch.setattr(fit_paper, "_TREES", 10)
+        yield
+
+
+@pytest.fixture(scope="module")
+def hands():
+    return dealt(400)
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory, hands):
+    folder = tmp_path_factory.mktemp("train")
+    written(dealt(60, seed=1), folder / "later.xml")
+    train([written(hands, folder / "logs.xml")], folder / "clones", players=NAMES[:2], pool=True)
+    return folder
+
+
+def test_train_writes_a_clone_for_each_with_its_counts(folder, hands, tmp_path, capsys):
+    result = run_json(
+        capsys, "train", folder / "logs.xml", "-o", tmp_path, "--player", "Stone", "--method", "paper"
+    )
+    (clone,) = result["clones"]
+    acts = [[a for a in hand.actions if hand.seats[a.seat].name == "Stone"] for hand in hands]
+    assert (clone["player"], clone["path"]) == ("Stone", str(tmp_path / "Stone.clone"))
+    assert (clone["hands"], clone["decisions"]) == (sum(map(bool, acts)), sum(map(len, acts)))
+    assert open_clone(clone["path"]).provenance["inputs"][0]["name"] == "logs.xml"
+
+
+def test_the_same_seed_gives_the_same_file(folder, tmp_path):
+    train([folder / "logs.xml"], tmp_path, players=NAMES[:2], pool=True)
+    assert (tmp_path / "Stone.clone").read_bytes() == (folder / "clones" / "Stone.clone").read_bytes()
+
+
+def test_evaluate_agrees_with_its_own_predictions(folder, tmp_path, capsys):
+    people = [path for path in sorted((folder / "clones").iterdir()) if path.stem != "pool"]
+    arguments = [*people, "--on", folder / "later.xml", "--predictions", tmp_path / "p.csv", "--jobs", 1]
+    result = run_json(capsys, "evaluate", *arguments)
+    with (tmp_path / "p.csv").open(newline="") as file:
+        rows = list(csv.DictReader(file))
+    kinds = {"check": "call", "bet": "raise"}
+    made = [
+        (hand.id, hand.seats[a.seat].name, kinds.get(a.kind, a.kind))
+        for hand in dealt(60, 1)
+        for a in hand.actions
+    ]
+    assert [(row["hand"], row["player"], row["action"]) for row in rows] == [
+        m for m in made if m[1] != "Plain"
+    ]
+    chances = [{kind: float(row[f"p_{kind}"]) for kind in ("fold", "call", "raise")} for row in rows]
+    pairs = list(zip(chances, [row["action"] for row in rows], strict=True))
+    assert result["decisions"] == result["public"]["decisions"] == len(rows)
+    assert result["accuracy"] == pytest.approx(sum(max(p, key=p.get) == a for p, a in pairs) / len(rows))
+    assert result["log_loss"] == pytest.approx(-sum(math.log(max(p[a], 0.001)) for p, a in pairs) / len(rows))
+    assert result["log_loss"] < result["public"]["log_loss"] < result["base"]["log_loss"]
+    assert sum(one["decisions"] for one in result["rounds"]) == len(rows)
+    assert [(one["player"], one["best_fit"], one["hands_trained_on"]) for one in result["players"]] == [
+        (name, name, 0) for name in NAMES[:2]
+    ]
+
+
+def test_evaluate_warns_of_hands_trained_on_even_when_their_cards_are_hidden(folder, hands, tmp_path, capsys):
+    logs = written([as_seen_by(hand, None) for hand in hands[:20]], tmp_path / "watched.xml")
+    assert main(["evaluate", str(folder / "clones"), "--on", str(logs), "--jobs", "1"]) == 0
+    printed = capsys.readouterr()
+    assert printed.err.count("warning") == 1 and "pool 20 of 20" in printed.err
+    assert "Public actions" in printed.out and "biased sample" in printed.out
+
+
+def test_a_holdout_is_the_latest_hands_and_is_never_learned(folder, hands, tmp_path):
+    for clone, _ in train([folder / "logs.xml"], tmp_path, players=["Plain"], pool=True, holdout=0.25):
+        learned = set(clone.trained_on.tolist())
+        assert learned <= set(map(hand_mark, hands[:300])) and len(learned) > 200
+        assert clone.trust["test"]["set_aside"] == "latest hands" and 60 < clone.trust["test"]["hands"] <= 100
+
+
+def test_the_pool_leaves_out_the_owner_and_is_the_default_among_passing_names(hands, tmp_path):
+    logs = [as_seen_by(hand, [seat.name for seat in hand.seats].index("Stone")) for hand in hands[:150]]
+    for hand in logs:
+        hand.seats = [replace(seat, anonymous=seat.name != "Stone") for seat in hand.seats]
+    (owner, _), (pool, path) = train([written(logs, tmp_path / "own.xml")], tmp_path)
+    assert (owner.name, owner.trust["cards_known"], path.name) == ("Stone", 1, "pool.clone")
+    assert pool.decisions == sum(action.seat != hand.hero for hand in logs for action in hand.actions)
+
+
+def test_a_large_archive_is_sampled_but_a_player_keeps_their_hands(folder, hands, monkeypatch):
+    monkeypatch.setattr(lessons, "FIELD_HANDS", 50)
+    with open_archive([folder / "logs.xml"]) as archive:
+        examples, _, (person, pool) = lessons.gather(
+            archive, [archive.find("Plain")], pool=True, field=True, holdout=0
+        )
+    assert len(set(examples.lines["hand"][pool.lines(examples)])) == 50
+    acted = sum(any(hand.seats[action.seat].name == "Plain" for action in hand.actions) for hand in hands)
+    assert person.lines(examples).sum() == acted
+
+
+def test_a_limit_clone_knows_its_game_and_gets_one_warning_in_another(tmp_path, capsys):
+    game = Game(stack=4000, rules=standard_rules("fixed"))
+    ((clone, path),) = train(
+        [written(dealt(80, game=game), tmp_path / "limit.xml")], tmp_path, players=["Plain"]
+    )
+    assert clone.game == game and clone.experience.seats == (3, 3, 3)
+    match = ["match", str(path), str(path), "--hands", "30", "--plain", "--jobs", "1"]
+    capsys.readouterr()
+    assert main([*match, "call"]) == 0
+    assert "warning" not in capsys.readouterr().err
+    assert main([*match, "--limit", "no", "--stack", "200"]) == 0
+    (warning,) = capsys.readouterr().err.splitlines()
+    assert all(text in warning for text in ("2 seats", "200 bb", "no-limit"))
+
+
+@pytest.mark.parametrize(
+    ("count", "options", "message"),
+    [
+        (12, ["--player", "Plain"], "Plain has 12 hands"),
+        (12, [], "the pool has 12 hands"),
+        (12, ["--top", "2"], "has 12 hands"),
+        (60, ["--player", "Plane"], "nearest are Plain"),
+        (60, ["--holdout", "1"], "not a share"),
+        (40, ["--player", "Stone", "--method", "paper"], "Stone showed down"),
+    ],
+)
+def test_a_wrong_call_gets_one_line(hands, tmp_path, capsys, count, options, message):
+    logs = written(hands[:count], tmp_path / "few.xml")
+    assert main(["train", str(logs), "-o", str(tmp_path / "out"), *options]) == 2
+    assert message in capsys.readouterr().err.splitlines()[-1]
+    assert not (tmp_path / "out").exists()
+
+
+def test_file_names_never_clash():
+    players = [
+        Player("A", "Kit"),
+        Player("B", "Kit"),
+        Player("A", "kit"),
+        Player("A", "Pool"),
+        Player("A", "Sam"),
+    ]
+    assert _file_names(players, True) == ["Kit-A", "Kit-B", "kit-A-2", "Pool-A", "Sam", "pool"]
