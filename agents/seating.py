@@ -20,6 +20,7 @@ from ..engine.view import CALL, FOLD
 from ..schema import Hand
 from ..schema.hand import Cards
 from .agent import Agent, Policy
+from .clone import CloneAgent
 from .faults import Fault, IllegalAnswer, check_move, check_policy, describe
 from .loading import Recipe
 from .luck import Adjuster, Decision
@@ -225,8 +226,9 @@ class _Session:
         while (seat := table.actor) is not None:
             view, agent, policy = deal.view(), agents[order[seat]], None
             try:
-                move = agent.policy(view)
-                if move is not CALL and move is not FOLD:
+                if type(agent) is CloneAgent and not self.adjuster:  # only luck needs the whole policy
+                    move = agent.move_at(view, cut.roll(view))
+                elif (move := agent.policy(view)) is not CALL and move is not FOLD:
                     move, policy = choose(move, view, cut)
             except (Exception, SystemExit) as error:
                 raise _blame(order[seat], error) from error

@@ -26,7 +26,8 @@ _in_use: WeakValueDictionary[tuple, np.ndarray] = WeakValueDictionary()
 
 def _one_copy(array: np.ndarray) -> np.ndarray:
     """Clones trained together have the same weights, and one copy of them stays in the processor's cache."""
-    return _in_use.setdefault((array.shape, array.dtype, blake2b(array.tobytes()).digest()), array)
+    key = array.shape, array.dtype, array.flags.writeable, blake2b(array.tobytes()).digest()
+    return _in_use.setdefault(key, array)
 
 
 @dataclass(frozen=True, eq=False)
