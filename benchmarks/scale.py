@@ -84,6 +84,8 @@ def duration(seconds: float) -> str:
 
 
 def gigabytes(size: float) -> str:
+    if 0 < size < 1e7:
+        return f"{size / 1e6:.1f} MB"
     return f"{size / 1e9:.{2 if size < 1e10 else 0}f} GB" if size else ""
 
 

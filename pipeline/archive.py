@@ -11,7 +11,6 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from ..engine import Counts
@@ -30,7 +29,7 @@ from .store.results import RESULTS, distinct_players, first_rows, with_aliases
 from .store.running import NEEDS, running_counts, time_order
 from .store.sorting import sort_rows
 from .store.sources import find_sources
-from .store.tables import TEXT, hands_in, lists, read_table, write_table
+from .store.tables import TEXT, hands_in, lists, pc, read_table, write_table
 
 _HEADER = ("site", "hand", "time", "table_size", "scale", "small_blind", "big_blind")
 _WIDTH = len(Counts._fields)

@@ -47,7 +47,7 @@ def _cluster(address: str) -> Iterator[Any]:
     except ImportError:
         raise UsageError("--scheduler needs Dask: pip install 'holdemml[cluster]'") from None
     try:
-        client = Client(address, timeout=_CLUSTER_WAIT, set_as_default=False)
+        client: Any = Client(address, timeout=_CLUSTER_WAIT, set_as_default=False)
     except (OSError, ValueError):
         raise UsageError(
             f"no Dask scheduler answers at {address}: start `dask scheduler`, and give its tcp://HOST:PORT"
@@ -101,7 +101,7 @@ def spread(tasks: Iterable[Callable[[], T]]) -> Iterator[T]:
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", ".*tasks.* (cancelled|not used)")  # those after a failure
         warnings.filterwarnings("ignore", "Sending large graph")  # a stretch of a large file, to Dask
-        yield from Parallel(return_as="generator_unordered", batch_size=1)(calls)  # pyright: ignore[reportReturnType]
+        yield from Parallel(return_as="generator_unordered", batch_size=1)(calls)  # pyright: ignore[reportReturnType, reportArgumentType]
 
 
 def _run(task: Callable[[], T], parent: int | None) -> T:

@@ -62,8 +62,8 @@ class _Run:
             start, size = self.blocks.pop()
             self._spill.seek(start)
             block = pa.ipc.open_stream(self._spill.read(size)).read_all()
-            self._rows = pa.concat_tables([self._rows, block]) if len(self.keys) else block
-            self.keys = self._rows[self._key].to_numpy()
+            rows = pa.concat_tables([self._rows, block]) if len(self.keys) else block
+            self._rows, self.keys = rows, rows[self._key].to_numpy()
 
     def take(self, count: int) -> pa.Table:
         assert self._rows is not None
