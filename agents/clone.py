@@ -10,6 +10,8 @@ from ..engine.view import CALL, FOLD
 from ..models.card_features import EVERY_HOLDING
 from ..models.clone import Clone
 from ..models.features import HOLDING_START, distinct_holdings, features
+from ..models.model import Model
+from ..models.paper import PaperModel
 from ..models.translation import handicap, stand_ins
 from .agent import Agent, Policy
 
@@ -22,16 +24,22 @@ class CloneAgent(Agent):
     def __init__(self, clone: Clone) -> None:
         self.clone, self.name = clone, clone.name
 
-    def _handicap(self, view: View) -> float:
-        return (
-            handicap(self.clone.experience, view) if self.clone.field else 1
-        )  # the paper's stays as published
+    def _adapt(self, view: View) -> tuple[Model, float]:
+        """The model to ask and the hand's `handicap`, which change only in an unfamiliar game."""
+        clone = self.clone
+        if not isinstance(clone.model, PaperModel):
+            return clone.model, handicap(clone.experience, view)
+        return clone.model if clone.experience.covers(view.setup) else clone.model.without_thresholds, 1
 
-    def policy(self, view: View) -> Policy:
-        model, row = self.clone.model, features(view)
-        if (power := self._handicap(view)) > 1:
+    def _question(self, view: View) -> tuple[Model, np.ndarray]:
+        (model, power), row = self._adapt(view), features(view)
+        if power > 1:
             cards, which = stand_ins(view.board, power)
             row[HOLDING_START:] = cards[which[HOLDING_INDEX[view.cards]]]
+        return model, row
+
+    def policy(self, view: View) -> Policy:
+        model, row = self._question(view)
         fold, call, raising, *shares = model.predict(row).tolist()
         total = fold + call + raising
         policy = {FOLD: fold / total} if fold else {}
@@ -44,11 +52,27 @@ class CloneAgent(Agent):
                     policy[move] = policy.get(move, 0.0) + raising * share
         return policy
 
+    def move_at(self, view: View, point: float) -> Move:
+        """What a match draws from `policy` at this point, without working out the sizes unless it raises."""
+        model, row = self._question(view)
+        fold, call, raising, *shares = model.predict(row).tolist()
+        point *= fold + call + raising
+        if point < fold:
+            return FOLD
+        if point < fold + call or not raising:
+            return CALL
+        point = (point - fold - call) / raising * sum(shares)
+        sizes = sorted([pair for pair in zip(model.raises(view, row), shares, strict=True) if pair[1]])
+        for to, share in sizes:
+            if (point := point - share) < 0:
+                return _raise_to(to)
+        return _raise_to(sizes[-1][0])
+
     def range_policy(self, view: View) -> tuple[list[Move], np.ndarray]:
         return self.policy_for(view, EVERY_HOLDING)
 
     def policy_for(self, view: View, holdings: np.ndarray) -> tuple[list[Move], np.ndarray]:
-        model, row, power = self.clone.model, features(view.with_cards(())), self._handicap(view)
+        (model, power), row = self._adapt(view), features(view.with_cards(()))
         cards, which = stand_ins(view.board, power) if power > 1 else distinct_holdings(view.board)
         needed, which = np.unique(which[holdings], return_inverse=True)
         chances = model.for_cards(row, cards[needed]).astype(np.float64)

@@ -64,6 +64,6 @@ def unfamiliar(paths: Iterable[str | Path | None], game: Game, seats: int) -> st
     if not names:
         return None
     return (
-        f"this game is unlike the hands that {', '.join(names)} learned from: {', '.join(differences.values())}."
-        " The play stays legal, but is a guess at what the person would do here"
+        f"this game is unlike the hands that {', '.join(names)} learned from:"
+        f" {', '.join(differences.values())}. The play stays legal, but is a guess at the person's"
     )

@@ -2,8 +2,8 @@
 
     python benchmarks/clones.py [PART ...] [--corpus DIR] [--keep DIR]
 
-The parts are cards, showdowns, heads-up, hero, observed and pool; all by default. Clones in the `--keep` folder are
-used again. It prints Markdown, and exits with 1 when a target is missed.
+The parts are cards, showdowns, heads-up, hero, observed and pool; all by default. Clones in the `--keep`
+folder are used again. It prints Markdown, and exits with 1 when a target is missed.
 """
 
 import argparse
@@ -53,7 +53,7 @@ class Style:
         return (self.acts["bet"] + self.acts["raise"]) / self.acts["call"]
 
     def size_gap(self, other: "Style") -> float:
-        """The share of this player's raises that would need another size to match the other's, spot by spot."""
+        """The share of this player's raises that would need another size to match the other's."""
         theirs = other.sizes / np.maximum(other.sizes.sum(axis=1, keepdims=True), 1)
         return (
             np.abs(self.sizes - theirs * self.sizes.sum(axis=1, keepdims=True)).sum() / 2 / self.sizes.sum()
@@ -71,10 +71,8 @@ def styles(hands: Iterable[Hand], who: Callable[[Hand, int], str]) -> dict[str, 
             if action_class(action) == RAISE:
                 spot = spot_of(features(view.with_cards(())))
                 style.sizes[spot, measure(view, spot, action.amount)[0]] += 1
-            if view.cards and view.round == 0 and view.cards[0][0] == view.cards[1][0] == "A":
-                style.acts["best hand"] += 1
-                style.acts["best hand folded"] += action.kind == "fold"
-            elif view.cards and view.round == 3 and view.to_call and has_nuts(view.cards, view.board):
+            aces = view.round == 0 and [card[0] for card in view.cards] == ["A", "A"]
+            if aces or (view.cards and view.round == 3 and view.to_call and has_nuts(view.cards, view.board)):
                 style.acts["best hand"] += 1
                 style.acts["best hand folded"] += action.kind == "fold"
     return found
@@ -133,7 +131,7 @@ class Benchmark:
             )
             sizes = ours["sizes"]
             print(
-                f"Calibration error {ours['calibration_error']:.2%}. Log loss of sizes {sizes['log_loss']:.2f}"
+                f"Calibration error {ours['calibration_error']:.2%}. Size loss {sizes['log_loss']:.2f}"
                 f" (field {sizes['field_log_loss']:.2f}, base {sizes['base_log_loss']:.2f}).\n"
             )
             if source == "text":
@@ -156,8 +154,8 @@ class Benchmark:
             right += [list(paths)[loss.argmin()] == name for loss in (actions + sizes, actions)]
         both, actions = right / DRAWS
         print(
-            f"From {DRAWN_HANDS} hands of one of {len(found)} players, {len(paths)} clones name the right one in"
-            f" {both:.1%} of {DRAWS:,} draws, and in {actions:.1%} without bet sizes."
+            f"From {DRAWN_HANDS} hands of one of {len(found)} players, {len(paths)} clones name the"
+            f" right one in {both:.1%} of {DRAWS:,} draws, and in {actions:.1%} without bet sizes."
             f" {self.target('90%', both >= 0.9)}\n"
         )
 

@@ -179,7 +179,7 @@ def _experience(game: dict[str, Any]) -> Experience:
 
 
 class _Tactic:
-    """Reads one model. Compiled code trusts its arrays, so everything that it will rely on is checked here."""
+    """Reads one model. Compiled code trusts its arrays, so all that it relies on is checked here."""
 
     def __init__(self, archive: zipfile.ZipFile, number: int, columns: np.ndarray) -> None:
         self._archive, self._number, self._columns = archive, number, columns

@@ -1,11 +1,13 @@
 """The game that a clone learned, and how another game differs from it."""
 
+from statistics import median_low
 from typing import NamedTuple
 
 import numpy as np
 
-from ..engine import Game
+from ..engine import Game, Setup
 from ..engine.game import standard_rules
+from ..engine.view import UNKNOWN_STACK
 from ..schema.hand import Limit
 
 LIMITS: dict[Limit, str] = {"no": "no-limit", "pot": "pot-limit", "fixed": "fixed-limit"}
@@ -48,6 +50,15 @@ class Experience(NamedTuple):
         stack, ante = round(100 * self.stacks[1]), round(100 * self.ante)
         return Game(stack=stack, ante=ante, rules=standard_rules(self.limits[0]))
 
+    def _knows_depth(self, depth: float) -> bool:
+        return self.stacks[0] / _SLACK <= depth <= self.stacks[2] * _SLACK
+
+    def covers(self, setup: Setup) -> bool:
+        """Whether a table is like those learned, going by its middle stack."""
+        seats, stack = len(setup.stacks), median_low(setup.stacks)
+        depth_known = stack >= UNKNOWN_STACK or self._knows_depth(stack / setup.big_blind)
+        return depth_known and self.seats[0] <= seats <= self.seats[2] and setup.rules.limit in self.limits
+
     def differences(self, game: Game, seats: int) -> list[str]:
         """Each way in which a table is unlike those learned, such as "2 seats (learned: 6)"."""
 
@@ -57,7 +68,7 @@ class Experience(NamedTuple):
         found, depth = [], game.stack / game.big_blind
         if not self.seats[0] <= seats <= self.seats[2]:
             found.append(f"{seats} seats (learned: {span(self.seats)})")
-        if not self.stacks[0] / _SLACK <= depth <= self.stacks[2] * _SLACK:
+        if not self._knows_depth(depth):
             found.append(f"stacks of {depth:g} bb (learned: {span(self.stacks)})")
         if game.rules.limit not in self.limits:
             found.append(f"{LIMITS[game.rules.limit]} (learned: {LIMITS[self.limits[0]]})")

@@ -1,4 +1,4 @@
-"""The `field` method's model: networks learned from everyone, and forests that shift them toward one person."""
+"""The `field` method's model: networks learned from everyone, and forests that fit them to one person."""
 
 import functools
 import math
@@ -35,7 +35,7 @@ class FieldModel(Model):
     method = "field"
 
     networks: tuple[Network, ...]
-    """For before the flop and for after it. Their outputs are the logits of the actions, then of the sizes."""
+    """For before the flop and for after it. They give the logits of the actions, then of the sizes."""
     forests: tuple[Forest, ...]
     """For each round, a shift of the actions' logits."""
     size_shifts: Floats

@@ -155,7 +155,7 @@ def _size_shifts(decisions: np.ndarray, expected: Floats, everyone: Examples) ->
     if np.sum(everyone.decisions["size_class"] != NO_SIZE) < 20:
         return 20 * np.eye(CLASSES, dtype=np.float32)[list(USUAL)]
     sized = decisions["size_class"] != NO_SIZE
-    used, due = np.full((2, len(SPOTS), CLASSES), 2.0)
+    used, due = np.full((2, len(SPOTS), CLASSES), 0.7)
     np.add.at(used, (decisions["spot"][sized], decisions["size_class"][sized]), 1)
     np.add.at(due, decisions["spot"][sized], expected[sized])
     return np.log(used / due).astype(np.float32)

@@ -48,7 +48,7 @@ def join(forests: Iterable[Forest], outputs: int, weight: float = 1.0) -> Forest
 
 
 def from_tree(tree: Any, columns: Sequence[int], values: NDArray[Any]) -> Forest:
-    """A fitted scikit-learn `tree_`, given the column of each of its inputs and a row of values for each node."""
+    """A fitted scikit-learn `tree_`, given each of its inputs' columns and each node's row of values."""
     leaf = tree.children_left < 0
     nodes = np.column_stack(
         [np.take(columns, np.maximum(tree.feature, 0)), tree.children_left, tree.children_right]

@@ -1,7 +1,8 @@
 """Inferring the cards that the logs do not show, by drawing them from what the player's actions make likely.
 
-Each draw weighs the holding that a line has now against a few fresh candidates, which leaves the exact posterior
-unchanged (conditional importance sampling). Refitting between draws is stochastic expectation-maximisation.
+Each draw weighs the holding that a line has now against a few fresh candidates, which leaves the exact
+posterior unchanged (conditional importance sampling). Refitting between draws is stochastic
+expectation-maximisation.
 """
 
 from collections.abc import Callable, Sequence
@@ -24,8 +25,8 @@ from .model import ACTIONS, FOLD, RAISE
 from .network import Network, logits
 
 Likelihood = Callable[[Indices, Floats, Indices], NDArray[np.floating]]
-"""Given decisions of one round, cards of shape (lines, candidates, card features) and each decision's row in them,
-the log-likelihood of what was done, as (decisions, candidates)."""
+"""Given decisions of one round, cards of shape (lines, candidates, card features) and each decision's row
+in them, the log-likelihood of what was done, as (decisions, candidates)."""
 
 _CHUNK = 2048
 _COMBINATIONS = np.bincount(HOLDING_CLASS)

@@ -1,7 +1,7 @@
 """Fitting a `Network`.
 
-This is written out, rather than left to scikit-learn, for what its networks lack: illegal actions masked, a second
-output that only raises teach, a learned vector for each player, and examples that change between passes.
+This is written out, rather than left to scikit-learn, for what its networks lack: illegal actions masked,
+a second output that only raises teach, a learned vector for each player, and examples that keep changing.
 """
 
 import math

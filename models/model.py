@@ -23,7 +23,7 @@ def action_class(action: Action) -> int:
 
 
 class Model:
-    """From features to the chances of `ACTIONS`, followed by the share of raises that each of its sizes takes."""
+    """From features to the chances of `ACTIONS`, then the share of raises that each size takes."""
 
     method: ClassVar[str]
 
@@ -32,7 +32,7 @@ class Model:
         raise NotImplementedError
 
     def sizing(self, view: View, row: Floats) -> tuple[int, int, Sequence[float]]:
-        """A base, a unit and the sizes: each makes a total of `base + size * unit`, before the rules apply."""
+        """A base, a unit and the sizes: each makes a total of `base + size * unit`, if the rules allow."""
         raise NotImplementedError
 
     def raises(self, view: View, row: Floats) -> list[int]:

@@ -13,8 +13,8 @@ from .forest import Floats
 class Network(NamedTuple):
     """Several members side by side, each with two hidden ReLU layers. Their outputs add up.
 
-    An input is a *ramp*: `clip((feature - low) * slope, 0, 1)`. A few ramps for each feature let the first layer
-    draw any curve of it, and hold a value beyond those seen in training at the nearest that was.
+    An input is a *ramp*: `clip((feature - low) * slope, 0, 1)`. A few ramps for each feature let the first
+    layer draw any curve of it, and hold a value beyond those seen in training at the nearest seen.
     """
 
     columns: NDArray[np.int32]

@@ -1,7 +1,8 @@
 """The `paper` method's model: HoldemML as published, a forest for each round and two rules that add folds."""
 
+import functools
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -25,7 +26,7 @@ _HS = COLUMN["hs"] - HOLDING_START
 
 
 def paper_class(view: View, action: Action) -> str:
-    """One of `PAPER_CLASSES`, or "fold". A raise is the chips added over the stack behind, rounded up to 5%."""
+    """One of `PAPER_CLASSES`, or "fold". A raise is the chips added over the stack behind, to the next 5%."""
     kind = action_class(action)
     if kind != RAISE:
         return ACTIONS[kind]
@@ -50,6 +51,11 @@ class PaperModel(Model):
     def for_cards(self, row: Floats, cards: Floats) -> Floats:
         round = int(row.item(_STREET))
         return _decide(tuple(self.forests[round]), self.weak_fold, self.thresholds.item(round), row, cards)
+
+    @functools.cached_property
+    def without_thresholds(self) -> "PaperModel":
+        """For a game unlike those learned, where the forests are always unsure and would fold every hand."""
+        return replace(self, thresholds=np.zeros_like(self.thresholds))
 
     def sizing(self, view: View, row: Floats) -> tuple[int, int, Sequence[float]]:
         return view.bets[view.seat], stack_behind(view, view.stack), _SIZES

@@ -22,7 +22,7 @@ SPOTS = (
     "river raise",
 )
 IN_BLINDS = 2
-"""So many of the first spots are measured as a total in big blinds; the rest as a share of the pot after calling."""
+"""So many spots are measured as a total in big blinds; the rest as a share of the pot after calling."""
 
 _OPEN = (2.05, 2.2, 2.3, 2.45, 2.65, 2.9, 3.2, 3.8, 5.2)
 _OVER_LIMPERS = (2.4, 2.9, 3.3, 3.8, 4.3, 4.8, 5.4, 6.4, 8.5)

@@ -1,7 +1,8 @@
 """Playing a game that a clone never saw: each holding is played as the weaker one that it amounts to there.
 
-A hand that beats a share `p` of holdings beats `k` of them with chance `p ** k`. So against twice the opponents
-that a clone ever faced, it plays like a hand that beats `p ** 2`. Bets larger than limit allows count likewise.
+A hand that beats a share `p` of holdings beats `k` of them with chance `p ** k`. So against twice the
+opponents that a clone ever faced, it plays like a hand that beats `p ** 2`. For a fixed-limit clone, bets
+larger than limit allows count likewise.
 """
 
 import functools

@@ -243,9 +243,7 @@ def _summary(
         each = ", ".join(
             f"{one['clone']} {one['hands_trained_on']:,} of {one['hands']:,}" for one in flattered
         )
-        warn(
-            f"these figures flatter, since the clones trained on hands that are scored ({each}): use later hands"
-        )
+        warn(f"these figures flatter, since the clones trained on hands scored ({each}): use other hands")
     # A seat that has a clone of its own is also part of the pool, and must not count twice in the totals.
     people = [own for clone, own in zip(clones, scores, strict=True) if not clone.pool and len(own)]
     total = np.concatenate(people or scores)
@@ -256,7 +254,8 @@ def print_evaluation(result: dict[str, Any]) -> None:
     """The tables for known cards and for public actions, by player and by round."""
     players = [one for one in result["players"] if one["hands"]]
     groups = [*[(one["clone"], one) for one in players], *[(one["round"], one) for one in result["rounds"]]]
-    columns = ",decisions,accuracy,base,field,log loss,base,field,gain over field,calibration,size loss,base,size gap"
+    columns = ",decisions,accuracy,base,field,log loss,base,field,gain over field,calibration"
+    columns += ",size loss,base,size gap"
     for title, public in (
         ("Where the cards are known", False),
         ("Public actions, summed over holdings", True),

@@ -51,9 +51,9 @@ def train(
 ) -> list[Trained]:
     """Clone the `players`, the `top` best (0 for all) with `min_hands`, and the `pool`, into a folder.
 
-    With none of these it clones the logs' owner and the best five, and the pool where most seats are anonymous.
-    `holdout` is the share of each one's latest hands to set aside. With an open archive, `inputs` are the files
-    that the provenance names.
+    With none of these it clones the logs' owner, the best five, and the pool where most seats are anonymous.
+    `holdout` is the share of each one's latest hands to set aside. With an open archive, `inputs` are the
+    files that the provenance names.
     """
     if method not in METHODS:
         raise UsageError(f"{method!r} is not a method: choose from {', '.join(METHODS)}")
@@ -111,7 +111,7 @@ def _best(archive: Archive, top: int, min_hands: int, *, required: bool) -> list
     active = [player for player, hands in counts.most_common(top or None) if hands >= LEAST_HANDS]
     if active:
         note(
-            f"Nobody has {min_hands:,} hands (the most is {counts[active[0]]:,}), so these are the most active."
+            f"Nobody has {min_hands:,} hands (at most {counts[active[0]]:,}), so the most active are cloned."
         )
     elif required and not counts:
         raise UsageError("these logs have only passing names, so nobody is the best: use --pool")

@@ -55,3 +55,12 @@ def test_aces_and_the_nuts_are_never_folded(seats):
 def test_an_unknown_stack_is_never_bet_in_full():
     policy = CloneAgent(CLONE).policy(deal([10**17] * 4).view())
     assert max(policy) == Move("raise", 1000) and np.isclose(sum(policy.values()), 1)
+
+
+def test_a_paper_clone_does_not_fold_everything_in_an_unfamiliar_game():
+    paper = open_clone(Path(__file__).parents[1] / "models" / "fixtures" / "paper-v1.clone")
+    unsure = CloneAgent(replace(paper, model=replace(paper.model, thresholds=np.full(4, 2, np.float32))))
+    assert plays(unsure, deal([1000] * 4).view()) == 0
+    for stacks in ([1000] * 2, [150] * 4):
+        assert FOLD not in unsure.policy(deal(stacks).view().with_cards(parse_cards("AcAd")))
+        assert plays(unsure, deal(stacks).view()) > 0.5
