@@ -4,7 +4,7 @@ import re
 import sys
 import zipfile
 from dataclasses import fields, replace
-from itertools import islice
+from itertools import compress, islice
 from pathlib import Path
 
 import numpy as np
@@ -56,7 +56,8 @@ def known_views(played, count):
 @pytest.fixture(scope="module")
 def simulated():
     bots = [load_agent(name) for name in ("regular", "random", "call", "regular,looseness=0.6")]
-    hands = play_hands(bots, 110, game=Game(stack=30_000, ante=10))
+    hands = play_hands(bots[:3], 25)  # the clone's own game
+    hands += play_hands(bots, 100, game=Game(stack=30_000, ante=10))
     hands += play_hands(bots[1:3], 120, game=Game(rules=standard_rules("fixed")))
     return known_views(with_counts(hands), 2000)
 
@@ -71,12 +72,13 @@ def check_against_the_clone(exported, views):
     assert {view.round for view in views} == {0, 1, 2, 3}
     rows, agent = [features(view) for view in views], load_agent(path)
     actions, sizes = run(folder / "model.onnx", rows)
-    policies = [agent.policy(view) for view in views]
+    usual = [agent.clone.experience.covers(view.setup) for view in views]  # elsewhere the agent adapts
+    policies = [agent.policy(view) for view in compress(views, usual)]
     played = [
         [sum(p for m, p in one.items() if m.kind == k) for k in ("fold", "call", "raise")] for one in policies
     ]
-    assert np.abs(actions - played).max() < 1e-5
-    assert np.abs(sizes - [agent.clone.model.predict(row)[3:] for row in rows]).max() < 1e-5
+    assert np.abs(actions[usual] - np.reshape(played, (-1, 3))).max(initial=0) < 1e-5
+    assert np.abs(np.hstack([actions, sizes]) - [agent.clone.model.predict(row) for row in rows]).max() < 1e-5
     assert actions.std(axis=0).min() > 0.05
 
 
