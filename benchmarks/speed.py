@@ -222,6 +222,7 @@ class Bench:
     def _match(self, agents: list[Any], hands: int) -> Job:
         def play() -> int:
             result = play_match(agents, hands, plain=True)
+            assert not result.fault, result.fault
             return sum(len(outcome.nets) for outcome in result.outcomes)
 
         return play
