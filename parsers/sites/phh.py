@@ -133,6 +133,8 @@ def _read(record: dict[str, Any], extras: dict[str, Any], scale: int, reading: R
         restore_play(hand, extras)
         hand.wins = _payments(_amounts(record, "winnings", hand))
     else:
+        if record.get("table") == "HandHQ":
+            _mark_observed(hand)
         _find_hero(hand, reading)
     if not extras or (hand.payout == "derived" and not hand.wins):
         _settle(hand, table, record)
@@ -272,6 +274,15 @@ def _run_out(hand: Hand, table: Table) -> bool:
 def _has_nothing_to_decide(table: Table, seat: int) -> bool:
     """Whether a check is by the only player with chips, which some engines ask for."""
     return bool(table.stacks[seat]) and not table.folded[seat] and table.folded.count(False) > 1
+
+
+def _mark_observed(hand: Hand) -> None:
+    """HandHQ watched its iPoker tables from outside, so cards in the deal were really shown at the end."""
+    remaining = hand.remaining()
+    for at, seat in enumerate(hand.seats):
+        if seat.cards and at not in remaining:
+            raise RuleError(f"{seat.name} folds and yet shows down: the log hides an all-in")
+        seat.dealt, seat.shown = False, seat.cards
 
 
 def _find_hero(hand: Hand, reading: Reading) -> None:

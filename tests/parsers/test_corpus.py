@@ -56,8 +56,9 @@ def test_results_lead_to_the_next_stacks(corpus, name, accepted, exact):
 
 def test_handhq_has_no_false_zero_results(corpus):
     hands, _ = check_corpus(corpus, "handhq-phh", accepted=0.985)
-    assert all(hand.wins or None in hand.nets() for hand in hands)
-    assert not any(seat.dealt for hand in hands if len(hand.seats) > 2 for seat in hand.seats)
+    # A walk with no small blind has no pot to win.
+    assert all(hand.wins or None in hand.nets() for hand in hands if len(hand.posts) > 1)
+    assert not any(seat.dealt for hand in hands for seat in hand.seats)
 
 
 def test_samples(corpus):

@@ -103,6 +103,13 @@ def test_phh_unknown_cards_never_replace_known_ones(read):
     assert (hand.payout, nets_by_name(hand)["Noé"], hand.seats[0].stack) == ("derived", 17, None)
 
 
+def test_cards_in_an_observed_deal_were_shown(read):
+    observed = ("hand = 6102", "hand = 6102\ntable = 'HandHQ'")
+    assert "hides an all-in" in read(PHH, observed)[1]
+    hand = read(PHH, observed, ("7c2d", "????"))[1]
+    assert (hand.hero, hand.seen(1)) == (None, "free")
+
+
 def test_logs_that_name_no_site_take_the_one_given(read):
     assert [hand.site for hand in read(PHH, site="Club")[1:3]] == ["Full Tilt", "Club"]
 
