@@ -94,10 +94,10 @@ class Examples:
 
 
 def hand_mark(hand: Hand) -> int:
-    """A short hash that is the same in every log of a hand, whichever cards that log shows."""
-    return int.from_bytes(
-        blake2b(f"{hand.id} {play_key(hand)}".encode(errors="replace"), digest_size=8).digest()
-    )
+    """A short hash of a hand. Given a board, it is the same in every log, whichever cards that log shows."""
+    # Without one, two hands of the same number may differ only in their hole cards, which the key has.
+    text = f"{hand.id} {play_key(hand)} {'' if hand.board else hand.key}"
+    return int.from_bytes(blake2b(text.encode(errors="replace"), digest_size=8).digest())
 
 
 def fair_holding(hand: Hand, seat: int) -> int:

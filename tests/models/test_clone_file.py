@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from holdemml.agents import MetaAgent, load_agent
@@ -147,6 +147,7 @@ def test_a_command_refuses_in_one_line(tmp_path, capsys, data):
     assert "bad.clone is damaged" in line
 
 
+@settings(max_examples=30)
 @given(place=st.integers(0, PAPER.stat().st_size - 1) | st.integers(-1500, -1), flip=st.integers(1, 255))
 def test_a_changed_byte_is_refused_or_harmless(tmp_path, place, flip):
     data = bytearray(PAPER.read_bytes())

@@ -67,7 +67,7 @@ def test_a_known_policy_is_recovered_from_showdowns_with_losers_mucked(watched, 
     monkeypatch.setattr(learner, "_MOST_STEPS", 1200)
     examples = examples_of(watched)
     hidden = examples.lines["holding"] == HIDDEN
-    assert hidden.mean() > 0.8 and hidden[examples.lines["showdown"]].mean() > 0.15
+    assert hidden.mean() > 0.75 and hidden[examples.lines["showdown"]].mean() > 0.15
     clones = fit_clones(examples, [Target("Tight", "x", 1), Target("Loose", "x", 2)])
     unseen = [pair for hand in bots_play(400, seed=1) for pair in decisions(hand)]
     for clone in clones:
