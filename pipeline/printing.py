@@ -1,15 +1,23 @@
 """The ranking and a player's statistics, as tables for the terminal."""
 
+import shutil
+import sys
+
 from ..agents.transcript import transcript
 from ..schema import Player
 from .console import number, percent, print_table, say
-from .rank import Ranking, Standing
+from .rank import CHIPS_NOTE, Ranking, Standing
 from .stats import LABELS, MONEY, Figure, Group
 
 _COLUMNS = (
-    "player,site,currency,hands,shows,earnings,a hand,bb/100,95% interval,estimate,verdict,"
-    "all-in,fees,VPIP,PFR,AF,style"
+    *("player", "site", "currency", "hands", "shows", "earnings", "a hand", "bb/100", "95% interval"),
+    *("estimate", "verdict", "all-in", "fees", "VPIP", "PFR", "AF", "style"),
 )
+_HALVES = (
+    ("player", "site", "currency", "hands", "earnings", "bb/100", "95% interval", "estimate", "verdict"),
+    ("player", "site", "currency", "shows", "a hand", "all-in", "fees", "VPIP", "PFR", "AF", "style"),
+)
+_EXAMPLES_WIDTH = 40
 
 
 def _row(one: Standing) -> list[str]:
@@ -36,8 +44,13 @@ def _row(one: Standing) -> list[str]:
 
 def print_ranking(ranking: Ranking) -> None:
     if ranking.players:
-        print_table(_COLUMNS.split(","), map(_row, ranking.players), left=3)
-        say("\nThe estimate is bb/100 shrunk toward the field. All-in (adjusted) and fees are in bb/100 too.")
+        rows = [_row(one) for one in ranking.players]
+        width = sum(max(map(len, column)) + 2 for column in zip(_COLUMNS, *rows, strict=True))
+        wraps = sys.stdout.isatty() and width > shutil.get_terminal_size().columns
+        for columns in _HALVES if wraps else [_COLUMNS]:
+            print_table(columns, [[row[_COLUMNS.index(name)] for name in columns] for row in rows], left=3)
+            say()
+        say("The estimate is bb/100 shrunk toward the field. All-in (adjusted) and fees are in bb/100 too.")
     if len(ranking.players) < ranking.qualified:
         say(
             f"These are {len(ranking.players):,} of {ranking.qualified:,}; `holdemml rank --top 0` lists all."
@@ -54,6 +67,9 @@ def show_figure(name: str, value: float | None) -> str:
 
 
 def _figure_row(name: str, figure: Figure) -> list[str]:
+    examples = [hand.id for hand in figure.examples]
+    while len(examples) > 1 and len(" ".join(examples)) > _EXAMPLES_WIDTH:
+        examples.pop()
     return [
         LABELS[name] + " (bb/100)" * (name in MONEY),
         show_figure(name, figure.value),
@@ -61,7 +77,7 @@ def _figure_row(name: str, figure: Figure) -> list[str]:
         f"{figure.opportunities:,}",
         show_figure(name, figure.pool),
         "" if figure.total is None else number(figure.total, "z,.2f"),
-        " ".join(hand.id for hand in figure.examples),
+        " ".join(examples),
     ]
 
 
@@ -76,3 +92,5 @@ def print_stats(player: Player, groups: list[Group], *, show: str | None = None)
         for hand in group.figures[show].examples if show else ():
             say(transcript(hand) + "\n")
     say("The pool is everyone else but the logs' owner, at the same table sizes.")
+    if any(group.currency == "chips" for group in groups):
+        say(CHIPS_NOTE)

@@ -28,6 +28,7 @@ ORDERS = (
 """What a ranking can be sorted by."""
 LISTED = 20
 """How many rows a user is shown unless they ask."""
+CHIPS_NOTE = "Tournament chips are not prizes: a winner of chips may still have lost money."
 _IN_MONEY = ("expectation", "earnings", "fees")
 
 _KEYS = ["site", "player", "currency", "scale"]
@@ -134,8 +135,10 @@ def _standings(currency: str | None, rows: dict[tuple, dict[str, Any]]) -> Itera
     margins = win_rates.margin(count, errors)
     people = np.array([name is not None for _, name in rows]) & (known > 0)
     beliefs = np.zeros((2, len(rows)))
+    # One huge pot has no variance of its own, and would pass for skill.
+    noise = np.maximum(errors, np.sqrt(squares) / count)
     beliefs[:, people] = win_rates.shrink(
-        (net / count)[people], errors[people], net.sum() / max(known.sum(), 1)
+        (net / count)[people], noise[people], net.sum() / max(known.sum(), 1)
     )
     for at, ((site, name), row) in enumerate(rows.items()):
         if name is not None:
@@ -221,6 +224,8 @@ def rank(
         notes.append(f"Nobody has played that much: the most is {hands:,} hands and {shows:,} shows.")
     if any(name is None for rows in totals.values() for _, name in rows):
         notes.append("Names that last only a hand or an evening are not ranked; they count in the pool.")
+    if any(one.currency == "chips" for one in standings):
+        notes.append(CHIPS_NOTE)
     if len(stakes) > 1:
         warnings.append(
             f"amounts with no currency span {len(stakes)} stakes (big blinds of {min(stakes):g} to"

@@ -66,6 +66,31 @@ def test_a_lucky_fifty_hands_do_not_come_first(tmp_path, capsys):
     assert len(ranking(capsys, path, "--min-hands", 51)["players"]) == 2
 
 
+def test_one_huge_pot_does_not_pass_for_skill(tmp_path, capsys):
+    path = log(
+        tmp_path / "a.xml",
+        (1, ["Visitor", "Stray"], "1000 c", {}),
+        (300, ["Steady", "Fish"], "f", {}),
+        (300, ["Fish", "Steady"], "30 f", {}),
+    )
+    estimates = {row["player"]: row["estimate"] for row in ranking(capsys, path)["players"]}
+    assert list(estimates) == ["Steady", "Visitor", "Stray", "Fish"]
+    assert 0 < estimates["Visitor"] < 5  # the one hand was +10,000 bb/100
+
+
+def test_a_narrow_terminal_gets_the_ranking_in_two_tables(tmp_path, capsys, monkeypatch):
+    path = log(tmp_path / "a.xml", (3, ["Ida", "Ugo"], "f", {"currency": "chips"}))
+    monkeypatch.setattr("sys.stdout.isatty", lambda: True)
+    for columns, tables in ((200, 1), (120, 2)):
+        monkeypatch.setenv("COLUMNS", str(columns))
+        assert main(["rank", str(path), "--jobs", "1"]) == 0
+        lines = capsys.readouterr().out.splitlines()
+        headings = [line for line in lines if line.startswith("player")]
+        assert len(headings) == tables and max(map(len, lines)) <= columns
+        assert all(name in "".join(headings) for name in ("earnings", "verdict", "fees", "style"))
+    assert "chips are not prizes" in lines[-1]
+
+
 def test_currencies_are_never_pooled_and_scales_add_exactly(tmp_path, capsys):
     path = log(
         tmp_path / "a.xml",
