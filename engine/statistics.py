@@ -88,7 +88,7 @@ def _before_the_flop(hand: Hand, table: Table, seats: list[Chances]) -> int | No
             found.setdefault("fold_to_three_bet", kind == "fold")
         if raised:
             raisers.append(seat)
-        called |= kind == "call"
+        called |= kind in ("call", "check")  # a newcomer who posted is in with a check
     return raisers[-1] if raisers else None
 
 

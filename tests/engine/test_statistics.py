@@ -1,11 +1,15 @@
 """Hands small enough to count on paper. Seats run small blind, big blind, ..., button."""
 
+from dataclasses import replace
+
 import pytest
 
-from holdemml.engine import Counts, Game, replay
+from holdemml.engine import Counts, Game, Move, replay
 from holdemml.engine.deal import as_seen_by
 from holdemml.engine.results import seat_results
 from holdemml.engine.statistics import chances, positions
+from holdemml.engine.table import Table
+from holdemml.schema import Post
 from paper_hands import deal
 
 CHECKED_DOWN = " c c c c c c"
@@ -53,6 +57,15 @@ def test_fold_to_three_bet_is_the_openers():
 def test_a_steal_is_a_first_raise_from_late_position_with_nobody_in():
     assert had("steal", "f f 25 f f", [500] * 5) == {3: False, 4: True}
     assert had("steal", "c 40 f f f f", [500] * 5) == {}
+
+
+def test_a_raise_over_a_newcomer_who_posted_is_no_steal():
+    setup = Game(small_blind=5, big_blind=10).setup(list("abcd"), stacks=[500] * 4)
+    table = Table(setup._replace(posts=(*setup.posts, Post(2, "extra", 10))))
+    actions = [table.act(move) for move in (Move("call"), Move("raise", 40), *[Move("fold")] * 3)]
+    hand = replace(deal([500] * 4, "f f f").hand(), posts=list(table.setup.posts), actions=actions)
+    assert [found.get("steal") for found in chances(hand, table)] == [None, None, False, None]
+    assert not any("blind_defence" in found for found in chances(hand, table))
 
 
 def test_blind_defence_is_against_a_steal_alone():
