@@ -1,7 +1,10 @@
 """Talking to the user: results on standard output, progress and warnings on standard error."""
 
 import json
+import os
 import re
+import shlex
+import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -28,6 +31,11 @@ def note(text: str) -> None:
 
 def warn(text: str) -> None:
     note(f"warning: {text}")
+
+
+def command_line(words: list[str]) -> str:
+    """A command as it has to be typed."""
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
 
 def _plain(value: Any) -> Any:

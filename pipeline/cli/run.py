@@ -1,8 +1,5 @@
 """The `demo` and `run` commands."""
 
-import os
-import shlex
-import subprocess
 import sys
 from dataclasses import asdict
 from pathlib import Path
@@ -11,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from ..console import note, print_json, say
+from ..console import command_line, note, print_json, say
 from .options import Json, OutFolder, Seed, Sources, parallel, reads
 from .train import Method
 
@@ -71,7 +68,7 @@ def _finish(job: "Job", as_json: bool, arguments: dict[str, Any], seed: int, sou
         return
     say(f"== What to try next ==\n\nOpen {job.report} in a browser, or:\n")
     for what, command in _next_steps(job):
-        say(f"  # {what}\n  {_typed([_program(), *map(str, command)])}")
+        say(f"  # {what}\n  {command_line([_program(), *map(str, command)])}")
 
 
 def _next_steps(job: "Job") -> list[tuple[str, list[object]]]:
@@ -97,10 +94,6 @@ def _next_steps(job: "Job") -> list[tuple[str, list[object]]]:
 def _program() -> str:
     """The command as it can be typed, also where its environment is not activated."""
     return sys.argv[0] if not which("holdemml") and Path(sys.argv[0]).stem == "holdemml" else "holdemml"
-
-
-def _typed(words: list[str]) -> str:
-    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
 
 COMMANDS = [demo, run]

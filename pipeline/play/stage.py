@@ -18,7 +18,7 @@ from ...agents.loading import AgentLike, Recipe, default_game, distinct, recipes
 from ...agents.stored import unfamiliar
 from ...engine.game import TableOptions
 from ...schema import UsageError
-from ..console import note, say, warn
+from ..console import command_line, note, say, warn
 from ..match import describe_game
 from .log import Log
 from .server import application
@@ -53,7 +53,7 @@ def listen(port: int | None) -> socket.socket:
     except OSError as error:
         if port is None:
             return listen(0)
-        cause = os.strerror(error.errno) if error.errno else error
+        cause = str(error.strerror).partition(" (while")[0]
         raise UsageError(
             f"port {port} cannot be used ({cause}): choose another, or leave --port out"
         ) from error
@@ -106,7 +106,7 @@ def play(
     if log.hands:
         won = sitting.totals[0] / game.big_blind
         say(f"\n{log.hands:,} hand{'s' * (log.hands != 1)}, {won:+z,.1f} bb, saved in {log.path}")
-        folder, player = (f'"{text}"' if " " in text else text for text in (str(log.folder), name))
-        say(f"To clone yourself: holdemml train {folder} --player {player} -o my-clone")
+        train = ["holdemml", "train", str(log.folder), "--player", name, "-o", "my-clone"]
+        say(f"To clone yourself: {command_line(train)}")
     if sitting.fault:
         raise UsageError(f"{sitting.fault}{'; the hands that were finished are saved' * bool(log.hands)}")

@@ -317,6 +317,7 @@ def test_wrong_calls_get_one_line(tmp_path, capsys):
 def test_the_command_serves_until_ctrl_c(tmp_path):
     code = "import sys; from holdemml.pipeline.cli import main; sys.exit(main())"
     command = [sys.executable, "-c", code, "play", "call", "--port", "0", "--no-browser"]
+    command += ["--name", "A&B"]
     with subprocess.Popen(
         command,
         cwd=tmp_path,
@@ -331,7 +332,8 @@ def test_the_command_serves_until_ctrl_c(tmp_path):
                 client.post("api/move", json={"sitting": sitting, "hand": 1, "turn": 0, "kind": "fold"})
         finally:
             process.send_signal(signal.SIGINT)
-        assert "1 hand, -0.5 bb, saved in my-hands" in process.stdout.read()
+        said = process.stdout.read()
+    assert "1 hand, -0.5 bb, saved in my-hands" in said and "train my-hands --player 'A&B' -o" in said
     assert process.returncode == 0
 
 
@@ -405,7 +407,7 @@ def test_in_chromium_hands_go_to_showdown_and_review_and_survive_a_reload(tmp_pa
         assert page.locator("img").count() == 0
 
 
-def test_in_chromium_no_seat_covers_another_or_the_board(tmp_path):
+def test_in_chromium_nothing_is_covered_and_an_all_in_runs_out_face_up(tmp_path):
     covered = """async (state) => {
         const { drawFelt } = await import("./felt.js");
         drawFelt(state, state.hand.frames.length - 1, state.hand.result);
@@ -422,8 +424,22 @@ def test_in_chromium_no_seat_covers_another_or_the_board(tmp_path):
     found, players = {}, [Player(sit(tmp_path, "call", seats=n, game=Game(muck=False))) for n in range(2, 11)]
     for player in players:
         player.call_down()
-    with at_the_table(sit(tmp_path, "call")) as page:
+    shover = Player(sit(tmp_path, "call"))
+    shover.send("raise", to=10_000)
+    backs = """async (state) => {
+        const { drawFelt } = await import("./felt.js");
+        return state.hand.frames.map((_, at) => {
+            drawFelt(state, at, null);
+            return document.querySelectorAll(".back").length;
+        });
+    }"""
+    wordy = Game(ante=10, straddle=200, rake=0.05, rake_cap=300)
+    with at_the_table(sit(tmp_path, "call", game=wordy)) as page:
         mode(page)
+        # The blinds, the shove, the call, and the three rounds of cards.
+        assert page.evaluate(backs, shover.state) == [2, 2, 0, 0, 0, 0]
+        page.set_viewport_size(PHONE)
+        assert page.locator("#game").bounding_box()["y"] >= 0
         for seats, player in enumerate(players, 2):
             for size in (LAPTOP, PHONE):
                 page.set_viewport_size(size)

@@ -39,7 +39,9 @@ function drawSeat(state, at, seat, result) {
   const { hand, names } = state;
   const frame = hand.frames[at];
   const place = hand.order[seat];
-  const faces = place === 0 ? hand.cards : (result?.shown[seat] ?? []);
+  // Hands are turned over when the betting ends, so that an all-in is watched face up.
+  const tabled = hand.result && !hand.frames.slice(at + 1).some(({ action }) => action);
+  const faces = place === 0 ? hand.cards : tabled ? hand.result.shown[seat] : [];
   const out = frame.folded[seat] || result?.mucked[seat];
   const backs = out ? [] : [el("span.card.back"), el("span.card.back")];
   const plate = el(
