@@ -24,7 +24,7 @@ from ...schema.files import check_outputs, whole_file
 from ..console import printable
 from ..match import describe_game
 from ..profile import Imported, Row
-from ..rank import LISTED, Ranking
+from ..rank import CHIPS_NOTE, LISTED, Ranking
 from . import wording
 from .charts import Scale, scale_of
 from .findings import MEANINGS
@@ -156,7 +156,7 @@ def _render(**facts: Any) -> str:
     )
     pages.filters |= wording.FILTERS | {"game": describe_game}
     pages.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    pages.globals |= {"interval_scale": _interval_scale, "meanings": MEANINGS}
+    pages.globals |= {"interval_scale": _interval_scale, "meanings": MEANINGS, "chips_note": CHIPS_NOTE}
     pages.globals |= {f.__name__: f for f in (all_clones, match_chart, match_order, unlike)}
     script = source("report.js")
     return pages.get_template("report.html").render(

@@ -1,3 +1,4 @@
+from copy import deepcopy
 from dataclasses import replace
 from itertools import pairwise
 
@@ -93,6 +94,15 @@ def test_grids_that_rest_on_inferred_cards_say_so(folder, tmp_path):
     clone = altered(folder, tmp_path / "a.clone", trust={"cards_known": 0.12, "test": None})
     page = text(page_of([clone], tmp_path / "r.html"))
     assert "These grids rest on inferred cards. The logs show the cards in only 12%" in page
+
+
+@pytest.mark.parametrize(("currency", "caveat"), [("chips", "chips are not prizes"), (None, "go by bb/100")])
+def test_winnings_that_are_not_money_say_so(folder, tmp_path, currency, caveat):
+    profile = deepcopy(open_clone(folder / "clones" / "Limpet.clone").profile)
+    for named, told in ((currency, True), ("USD", False)):
+        profile["results"][0]["row"]["currency"] = named
+        clone = altered(folder, tmp_path / f"{told}.clone", profile=profile)
+        assert (caveat in text(page_of([clone], tmp_path / "r.html", match=[]))) == told
 
 
 @pytest.mark.parametrize("profile", [None, {"version": 2}, {"version": 1, "tables": "many"}])
