@@ -151,7 +151,9 @@ def _add_luck(
     """Add the luck of one deal, and return the equities of its last round."""
     boards, stacks, states, options = betting
     seats, everyone = len(hands), (1 << len(hands)) - 1
-    round, option, limp = np.int64(0), 0, 0
+    option = limp = 0
+    # For a literal 0, `_equity` would be compiled a second time.
+    round: int = np.int64(0)  # pyright: ignore[reportAssignmentType]
     equity = _equity(hands, everyone, boards[0], round, samples, state)
     # The deal. Before it, every seat had the same share of a pot that all had limped into.
     for seat in range(seats):

@@ -228,8 +228,10 @@ class _Session:
             try:
                 if type(agent) is CloneAgent and not self.adjuster:  # only luck needs the whole policy
                     move = agent.move_at(view, cut.roll(view))
-                elif (move := agent.policy(view)) is not CALL and move is not FOLD:
-                    move, policy = choose(move, view, cut)
+                elif (answer := agent.policy(view)) is CALL or answer is FOLD:
+                    move = CALL if answer is CALL else FOLD
+                else:
+                    move, policy = choose(answer, view, cut)
             except (Exception, SystemExit) as error:
                 raise _blame(order[seat], error) from error
             keep(_code(move))
