@@ -131,6 +131,11 @@ class Person:
         return _beats(self.trust.test.gain_over_base_interval) if self.trust and self.trust.test else None
 
     @property
+    def trails_base(self) -> bool:
+        interval = self.trust.test.gain_over_base_interval if self.trust and self.trust.test else None
+        return interval is not None and interval[1] < 0
+
+    @property
     def beats_field(self) -> bool | None:
         """None where it does not apply: the pool is the field, and the paper's method has none."""
         test = self.trust.test if self.trust and not self.clone.pool else None

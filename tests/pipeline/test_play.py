@@ -365,7 +365,7 @@ def test_in_chromium_hands_go_to_showdown_and_review_and_survive_a_reload(tmp_pa
         assert mode(page) == "turn"
         assert page.inner_text(".seat:not(.hero) .name") == MARKUP
         assert page.locator(".seat:not(.hero) .back").count() == 2
-        for key in "3+":
+        for key in ("b", "Escape", "3", "+"):
             page.keyboard.press(key)
         assert page.inner_text("#raise span") == "Raise to 4"
         page.keyboard.press("r")

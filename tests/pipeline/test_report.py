@@ -96,6 +96,16 @@ def test_grids_that_rest_on_inferred_cards_say_so(folder, tmp_path):
     assert "These grids rest on inferred cards. The logs show the cards in only 12%" in page
 
 
+@pytest.mark.parametrize(
+    ("gain", "words"), [([-2.0, -1.0], "clearly worse"), ([-0.1, 0.3], "not clearly better")]
+)
+def test_a_clone_that_predicts_badly_is_not_flattered(folder, tmp_path, gain, words):
+    trust = deepcopy(open_clone(folder / "clones" / "Limpet.clone").trust)
+    trust["test"]["gain_over_base_interval"] = gain
+    page = page_of([altered(folder, tmp_path / "a.clone", trust=trust)], tmp_path / "r.html", match=[])
+    assert f"It predicts them {words} than" in text(page)
+
+
 @pytest.mark.parametrize(("currency", "caveat"), [("chips", "chips are not prizes"), (None, "go by bb/100")])
 def test_winnings_that_are_not_money_say_so(folder, tmp_path, currency, caveat):
     profile = deepcopy(open_clone(folder / "clones" / "Limpet.clone").profile)

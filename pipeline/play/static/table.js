@@ -178,6 +178,7 @@ function onKey(event) {
   if (event.ctrlKey || event.metaKey || event.altKey) return;
   const key = event.key.toLowerCase();
   const typing = event.target === $("amount");
+  if (typing && key === "escape") $("amount").blur();
   if (typing && !/^([a-z]|enter)$/.test(key)) return;
   const sized = mode() === "turn" && state.hand.choices.sizes.length > 0;
   const step = sized && { "+": 1, "=": 1, "-": -1 }[key];
@@ -213,7 +214,7 @@ $("slider").oninput = when("turn", ({ target }) => {
   setAmount(share === 0 ? least : share === 1 ? most : Math.round((least * (most / least) ** share) / half) * half);
 });
 $("amount").onfocus = ({ target }) => target.select();
-$("amount").oninput = when("turn", ({ target }) => setAmount(Number(target.value.replace(",", ".") || NaN) * unit.bigBlind, true));
+$("amount").oninput = when("turn", ({ target }) => setAmount(Number(target.value.trim().replace(",", ".") || NaN) * unit.bigBlind, true));
 $("amount").onchange = when("turn", () => setAmount(amount || 0));
 $("speed").value = localStorage.getItem("pace") ?? "1";
 $("speed").onchange = ({ target }) => localStorage.setItem("pace", target.value);
