@@ -38,10 +38,11 @@ class Line(NamedTuple):
     """One seat's decisions in one hand."""
 
     mark: int
-    steps: list[int]
     views: list[View]
     actions: list[Action]
     rows: Floats
+    facts: np.ndarray
+    """A `SCORE` for each decision, without any chances."""
 
     @property
     def known(self) -> bool:
@@ -55,7 +56,7 @@ class Line(NamedTuple):
 
     def loss(self, model: Model, *, public: bool) -> tuple[float, float]:
         """The summed log loss of the actions, and of the sizes that were chosen."""
-        scores = _facts(self)
+        scores = self.facts
         chances, sized = _by_class(self, model, public), scores["size_class"] != NO_SIZE
         of_sizes = losses(chances[sized, len(ACTIONS) :], scores["size_class"][sized])
         return float(losses(chances, scores["action"]).sum()), float(of_sizes.sum())
@@ -70,20 +71,19 @@ def lines_of(played: Played, seats: Iterable[int]) -> Iterator[tuple[int, Line]]
     mark = hand_mark(played.hand)
     for seat, made in found.items():
         steps, views, actions = map(list, zip(*made, strict=True))
-        yield seat, Line(mark, steps, views, actions, np.array([features(view) for view in views]))
+        rows = np.array([features(view) for view in views])
+        facts = [(mark, step, *_facts(*one)) for step, *one in zip(steps, views, actions, rows, strict=True)]
+        yield seat, Line(mark, views, actions, rows, np.array(facts, SCORE))
 
 
 def _chose_size(view: View, action: Action) -> bool:
     return action_class(action) == RAISE and 0 < view.min_raise < view.max_raise
 
 
-def _facts(line: Line) -> np.ndarray:
-    facts = []
-    for step, view, action, row in zip(line.steps, line.views, line.actions, line.rows, strict=True):
-        spot = spot_of(row)
-        size = measure(view, spot, action.amount)[0] if _chose_size(view, action) else NO_SIZE
-        facts.append((line.mark, step, view.round, action_class(action), spot, size, *[np.nan] * 5))
-    return np.array(facts, SCORE)
+def _facts(view: View, action: Action, row: Floats) -> tuple:
+    spot = spot_of(row)
+    size = measure(view, spot, action.amount)[0] if _chose_size(view, action) else NO_SIZE
+    return view.round, action_class(action), spot, size, *[np.nan] * 5
 
 
 def _by_class(line: Line, model: Model, public: bool) -> Floats:
@@ -100,7 +100,7 @@ def _by_class(line: Line, model: Model, public: bool) -> Floats:
 
 def score_line(clone: Clone, line: Line, *, public: bool = True) -> np.ndarray:
     """A `SCORE` for each of the line's decisions."""
-    scores = _facts(line)
+    scores = line.facts.copy()
     faced = [int(view.to_call > 0) for view in line.views]
     scores["base"] = np.hstack([clone.base_rates[scores["round"], faced], clone.base_sizes[scores["spot"]]])
     for kind in ["known"] * line.known + ["public"] * public:

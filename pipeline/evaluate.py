@@ -18,6 +18,7 @@ from ..engine.history import Played
 from ..models.clone import Clone
 from ..models.model import ACTIONS
 from ..models.scores import SCORE, figures, fit_of, lines_of, score_line
+from ..models.training import LEAST_HANDS
 from ..parsers import Reading
 from ..schema import ROUNDS, Player, UsageError
 from ..schema.files import check_outputs, csv_text, whole_file
@@ -28,10 +29,14 @@ from .workers import spread
 
 MOST_HANDS = 100_000
 """Larger sources are sampled, unless every prediction is to be written."""
-FIT_HANDS = 500
+FIT_HANDS = 300
 """Of each player's hands, so many are put to every clone."""
+STRANGERS = 5
+"""So many of the most active players who have no clone are put to the clones too."""
 _BATCH = 500
 _COLUMNS = "key,site,hand,player,round,action,p_fold,p_call,p_raise"
+_Fit = tuple[Player, int, list[float]]
+"""A line's player, its decisions, and each clone's loss on it."""
 
 
 class _Source(NamedTuple):
@@ -50,6 +55,7 @@ class _Task(NamedTuple):
     """For each seat to score, its clones' numbers."""
     contested: set[int]
     """The seats to put to every clone."""
+    written: set[int]
 
 
 @dataclass
@@ -60,7 +66,7 @@ class _Found:
     scores: list[tuple[int, np.ndarray]] = field(default_factory=list)
     """A clone's number, and its scores for a line."""
     rows: list[list[Any]] = field(default_factory=list)
-    fits: list[tuple[Player, int, list[float]]] = field(default_factory=list)
+    fits: list[_Fit] = field(default_factory=list)
 
 
 def evaluate(
@@ -95,7 +101,7 @@ def evaluate(
             fits += found.fits
             if writer:
                 writer.writerows(found.rows)
-        return _summary(opened, [np.concatenate(parts) for parts in scores], fits)
+        return _summary(opened, owners, [np.concatenate(parts) for parts in scores], fits)
 
 
 def _sources(clones: Iterable[str | Path]) -> list[_Source]:
@@ -135,15 +141,23 @@ def _owners(clones: Sequence[Clone], archive: Archive) -> list[Player | None]:
             note(f"{own} is not in these logs, so {namesakes[0]} stands for them.")
         owners.append(own if own in present else namesakes[0])
     absent = [clone.name for clone, owner in zip(clones, owners, strict=True) if not owner and not clone.pool]
-    if len(absent) == len(clones):
+    if len(absent) == len(clones) and not _strangers(clones, owners, archive):
         active = ", ".join(player.name for player, _ in present.most_common(3)) or "anonymous"
         raise UsageError(
-            f"these logs have no hands of {', '.join(absent)} (the most active are {active}):"
+            f"these logs have no hands of {', '.join(dict.fromkeys(absent))} (the most active are {active}):"
             " give logs of the cloned players, or join their accounts with --aliases"
         )
     if absent:
         warn(f"these logs have no hands of {', '.join(absent)}")
     return owners
+
+
+def _strangers(clones: Sequence[Clone], owners: Sequence[Player | None], archive: Archive) -> list[Player]:
+    """Players with no clone, of whom it can still be asked which clone they play like."""
+    if sum(not clone.pool for clone in clones) < 2:
+        return []
+    active = archive.players().most_common(STRANGERS + len(owners))
+    return [player for player, hands in active if player not in owners and hands >= LEAST_HANDS][:STRANGERS]
 
 
 def _score(
@@ -161,7 +175,8 @@ def _score(
         player: [at for at, owner in enumerate(owners) if owner == player] for player in filter(None, owners)
     }
     counts, seen = archive.players(), Counter[Player]()
-    hands = archive.summary.hands if pools else min(sum(counts[p] for p in own), archive.summary.hands)
+    wanted = {*own, *_strangers(clones, owners, archive)}
+    hands = archive.summary.hands if pools else min(sum(counts[p] for p in wanted), archive.summary.hands)
     if sample and hands > MOST_HANDS:
         note(f"At most {MOST_HANDS:,} hands are scored, by a fixed sample.")
         hands = MOST_HANDS
@@ -169,19 +184,17 @@ def _score(
     def task(played: Played) -> _Task:
         hand, seats, contested = played.hand, {}, set()
         for seat, player in enumerate(played.players):
-            theirs = [] if hand.seats[seat].anonymous else own.get(player, [])
-            if numbers := theirs + pools * (seat != hand.hero):
+            person = player in wanted and not hand.seats[seat].anonymous
+            if numbers := own.get(player, []) * person + pools * (seat != hand.hero):
                 seats[seat] = numbers
-            if theirs and len(clones) > 1:
-                seen[player] += 1
-                if (
-                    seen[player] * FIT_HANDS // counts[player]
-                    > (seen[player] - 1) * FIT_HANDS // counts[player]
-                ):
+            if person and len(clones) > 1:
+                before, seen[player] = seen[player], seen[player] + FIT_HANDS
+                if seen[player] // counts[player] > before // counts[player]:  # evenly through their hands
                     contested.add(seat)
-        return _Task(played, seats, contested)
+        # The pool's predictions are written only when it is the one clone that has hands here.
+        return _Task(played, seats, contested, {seat for seat in seats if not own or seats[seat] != pools})
 
-    tasks = map(task, archive.hands(None if pools else own, most=MOST_HANDS if sample else None))
+    tasks = map(task, archive.hands(None if pools else wanted, most=MOST_HANDS if sample else None))
     batches = enumerate(iter(lambda: list(islice(tasks, _BATCH)), []))
     waiting, due = {}, 0
     with progress("Scoring", hands) as advance:
@@ -195,16 +208,16 @@ def _score(
 
 def _score_batch(batch: int, sources: list[_Source], tasks: list[_Task], public: bool) -> _Found:
     clones, found = [source.open() for source in sources], _Found(batch)
-    for played, seats, contested in tasks:
+    for played, seats, contested, written in tasks:
         hand, rows = played.hand, {}
-        for seat, line in lines_of(played, seats):
+        for seat, line in lines_of(played, {*seats, *contested}):
             player = played.players[seat]
-            scored = [(at, score_line(clones[at], line, public=public)) for at in seats[seat]]
+            scored = [(at, score_line(clones[at], line, public=public)) for at in seats.get(seat, ())]
             found.scores += scored
             if seat in contested:
                 found.fits.append((player, len(line.rows), fit_of(clones, line, public=not line.known)))
             who = [hand.key, *map(csv_text, (player.site, hand.id, player.name))]
-            for score in scored[0][1] if line.known else ():
+            for score in scored[0][1] if line.known and seat in written else ():
                 chances = [f"{chance:.8g}" for chance in score["known"][: len(ACTIONS)].tolist()]
                 rows[score["step"]] = [*who, ROUNDS[score["round"]], ACTIONS[score["action"]], *chances]
         found.rows += [rows[step] for step in sorted(rows)]
@@ -215,29 +228,34 @@ def _by_round(scores: np.ndarray) -> list[dict[str, Any]]:
     return [{"round": name} | figures(scores[scores["round"] == at]) for at, name in enumerate(ROUNDS)]
 
 
+def _best_fits(labels: list[str], fits: list[_Fit]) -> dict[Player, dict[str, Any]]:
+    found = {}
+    for player in sorted({fit[0] for fit in fits}):
+        theirs = [fit for fit in fits if fit[0] == player]
+        means = np.sum([fit[2] for fit in theirs], axis=0) / sum(fit[1] for fit in theirs)
+        ranked = [{"clone": labels[at], "log_loss": float(means[at])} for at in np.argsort(means)]
+        head = {"player": player.name, "site": player.site, "hands": len(theirs)}
+        found[player] = head | {"best_fit": ranked[0]["clone"], "clones": ranked}
+    return found
+
+
 def _summary(
-    clones: list[Clone], scores: list[np.ndarray], fits: list[tuple[Player, int, list[float]]]
+    clones: list[Clone], owners: list[Player | None], scores: list[np.ndarray], fits: list[_Fit]
 ) -> dict:
-    if not any(map(len, scores)):
+    if not any(map(len, scores)) and not fits:
         raise UsageError("the cloned players make no decision in these logs: give more of their hands")
     names = Counter(clone.name for clone in clones)
     labels = [
         one.name if names[one.name] == 1 else f"{one.name} ({at + 1}, {one.method})"
         for at, one in enumerate(clones)
     ]
-    players = []
-    for clone, label, own in zip(clones, labels, scores, strict=True):
+    players, fitted = [], _best_fits(labels, fits)
+    for clone, owner, label, own in zip(clones, owners, labels, scores, strict=True):
         hands = np.unique(own["hand"])
         seen = int(np.isin(hands, clone.trained_on).sum())
         head = {"player": clone.name, "site": clone.site, "clone": label, "method": clone.method}
         counts = {"hands": len(hands), "hands_trained_on": seen}
-        theirs = [fit for fit in fits if not clone.pool and fit[0].name == clone.name]
-        fit = None
-        if theirs:
-            means = np.sum([fit[2] for fit in theirs], axis=0) / sum(fit[1] for fit in theirs)
-            ranked = [{"clone": labels[at], "log_loss": float(means[at])} for at in np.argsort(means)]
-            fit = {"hands": len(theirs), "clones": ranked}
-        best = {"best_fit": fit and fit["clones"][0]["clone"], "fit": fit}
+        best = {"best_fit": fitted[owner]["best_fit"] if owner in fitted else None}
         players.append(head | counts | figures(own) | best | {"rounds": _by_round(own)})
     if flattered := [one for one in players if one["hands_trained_on"]]:
         each = ", ".join(
@@ -247,7 +265,7 @@ def _summary(
     # A seat that has a clone of its own is also part of the pool, and must not count twice in the totals.
     people = [own for clone, own in zip(clones, scores, strict=True) if not clone.pool and len(own)]
     total = np.concatenate(people or scores)
-    return figures(total) | {"players": players, "rounds": _by_round(total)}
+    return figures(total) | {"players": players, "rounds": _by_round(total), "fits": list(fitted.values())}
 
 
 def print_evaluation(result: dict[str, Any]) -> None:
@@ -265,14 +283,16 @@ def print_evaluation(result: dict[str, Any]) -> None:
             say(f"{title}\n")
             print_table(columns.split(","), rows)
             say()
-    if fitted := {(one["site"], one["player"]): one for one in players if one["fit"]}.values():
+    if result["fits"]:
         rows = []
-        for one in fitted:
-            first, second = one["fit"]["clones"][:2]
+        for one in result["fits"]:
+            first, second = one["clones"][:2]
             lead = number(second["log_loss"] - first["log_loss"], ".3f")
-            rows.append([one["player"], first["clone"], second["clone"], lead, f"{one['fit']['hands']:,}"])
+            rows.append([one["player"], first["clone"], second["clone"], lead, f"{one['hands']:,}"])
         print_table(["hands of", "best fit", "next best", "lead in log loss", "hands"], rows, left=3)
         say()
+    if not players:
+        return
     say("Base is the player's own rate of each action in the round; field is the model of everyone.")
     say("Calibration is the mean gap between a chance and how often it came true.")
     say("Size gap is the share of raises that would need another size for the two distributions to match.")

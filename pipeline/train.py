@@ -21,6 +21,8 @@ from .rank import best_players
 
 TOP = 5
 MIN_HANDS = 500
+_SAFE_HANDS = 2 * LEAST_HANDS
+"""For someone chosen by rule: a hand that they won without acting, or that is set aside, teaches nothing."""
 
 
 class Trained(NamedTuple):
@@ -104,11 +106,11 @@ def train(
 def _best(archive: Archive, top: int, min_hands: int, *, required: bool) -> list[Player]:
     """The best with enough hands. Where nobody has that many, results say little, so the most active."""
     counts = archive.players()
-    if best := best_players(archive, top, max(min_hands, LEAST_HANDS)) if counts else []:
+    if best := best_players(archive, top, max(min_hands, _SAFE_HANDS)) if counts else []:
         if required and len(best) < top:
             note(f"Only {len(best)} of the players had {min_hands:,} hands; --min-hands lowers that.")
         return best
-    active = [player for player, hands in counts.most_common(top or None) if hands >= LEAST_HANDS]
+    active = [player for player, hands in counts.most_common(top or None) if hands >= _SAFE_HANDS]
     if active:
         note(
             f"Nobody has {min_hands:,} hands (at most {counts[active[0]]:,}), so the most active are cloned."
@@ -118,6 +120,7 @@ def _best(archive: Archive, top: int, min_hands: int, *, required: bool) -> list
     elif required:
         player, hands = counts.most_common(1)[0]
         require_hands(f"the most active player, {player.name},", hands)
+        return [player]
     return active
 
 
@@ -134,7 +137,7 @@ def _by_default(archive: Archive, min_hands: int) -> tuple[list[Player], bool]:
         own = batch.filter(batch["hero"]).to_pydict()
         rows = zip(own["site"], own["player"], own["anonymous"], strict=True)
         owners.update(Player(site, name) for site, name, passing in rows if not passing)
-    chosen = [player for player, hands in owners.most_common(TOP) if hands >= LEAST_HANDS]
+    chosen = [player for player, hands in owners.most_common(TOP) if hands >= _SAFE_HANDS]
     chosen += _best(archive, TOP, min_hands, required=False)
     return chosen, not chosen or mostly_anonymous(archive)
 

@@ -98,6 +98,22 @@ def test_evaluate_agrees_with_its_own_predictions(folder, tmp_path, capsys):
     ]
 
 
+def test_evaluate_finds_the_clone_that_a_renamed_player_plays_like(folder, tmp_path, capsys):
+    renamed = play_hands([load_agent(style) for style in STYLES[:2]], 40, names=["X", "Y"], seed=2)
+    people = [path for path in (folder / "clones").iterdir() if path.stem != "pool"]
+    result = run_json(capsys, "evaluate", *people, "--on", written(renamed, tmp_path / "x.xml"), "--jobs", 1)
+    assert [(one["player"], one["best_fit"]) for one in result["fits"]] == [("X", "Stone"), ("Y", "Wild/One")]
+    assert (result["decisions"], result["accuracy"]) == (0, None)
+    assert main(["evaluate", str(people[0]), "--on", str(tmp_path / "x.xml")]) == 2
+    assert "no hands of" in capsys.readouterr().err
+
+
+def test_logs_with_no_play_after_the_flop_still_give_a_clone_that_plays(hands, tmp_path):
+    logs = written([as_seen_by(hand, None) for hand in hands if not hand.board][:50], tmp_path / "short.xml")
+    ((_, path),) = train([logs], tmp_path, pool=True)
+    assert main(["match", str(path), "call", "call", "--hands", "30", "--jobs", "1"]) == 0
+
+
 def test_evaluate_warns_of_hands_trained_on_even_when_their_cards_are_hidden(folder, hands, tmp_path, capsys):
     logs = written([as_seen_by(hand, None) for hand in hands[:20]], tmp_path / "watched.xml")
     assert main(["evaluate", str(folder / "clones"), "--on", str(logs), "--jobs", "1"]) == 0
