@@ -1,9 +1,10 @@
 """Turning a file's bytes into text with LF line ends, whatever its encoding."""
 
 import codecs
+import re
 from collections.abc import Iterable, Iterator
 from io import IncrementalNewlineDecoder
-from itertools import chain
+from itertools import chain, groupby
 from pathlib import Path
 
 from ..schema import ReadError, UsageError
@@ -30,6 +31,10 @@ _OTHER_FILES = {
     b"{\\rtf": "rich text: save it as plain text",
 }
 UNKNOWN = "not in a known format"
+_WIDE = re.compile(rb"(?:\xff\xfe)?(?:[\t\n\r -~]\0){16}")
+_NARROW = re.compile(rb"[\t\n\r -~]{48}")
+_MOST_SEAMS = 4096
+"""In one block. Each costs a copy of it."""
 
 
 def _encoding(head: bytes) -> str | None:
@@ -44,7 +49,7 @@ def _encoding(head: bytes) -> str | None:
             return encoding
     # Logs are mostly ASCII, which in UTF-16 has a zero in every other byte.
     even, odd = head[0:4096:2].count(0), head[1:4096:2].count(0)
-    if max(even, odd) > max(min(len(head), 4096) / 4, 4 * min(even, odd)):
+    if max(even, odd) > max(min(len(head), 4096) / 4, 4 * min(even, odd)) and 0 in head[:16]:
         return "utf-16-le" if odd > even else "utf-16-be"
     return None
 
@@ -59,17 +64,39 @@ def _guess(data: bytes) -> str:
     return "cp1252" if invalid > valid else "utf-8"
 
 
-def _decoded(blocks: Iterable[bytes]) -> Iterator[str]:
+def _seam(block: bytes, encoding: str | None) -> tuple[int, str | None] | None:
+    """Where a file in UTF-16 was joined to one that is not, or the other way round, and what follows."""
+    if encoding == "utf-16-le":
+        narrow = _NARROW.search(block)
+        return narrow and (block.rfind(0, 0, narrow.start()) + 1, None)
+    wide = _WIDE.search(block) if encoding in (None, "utf-8") and 0 in block else None
+    return wide and (wide.start(), "utf-16-le")
+
+
+def _parts(blocks: Iterable[bytes]) -> Iterator[tuple[str | None, bytes]]:
+    """The blocks, cut at every seam, each with its encoding if that is known."""
     blocks = iter(blocks)
     first = next(blocks, b"")
-    encoding, decoder = _encoding(first), None
+    encoding = _encoding(first)
     for block in chain([first], blocks):
-        # The choice waits for the first block that is not plain ASCII.
-        if decoder is None and (encoding or not block.isascii()):
-            decoder = codecs.getincrementaldecoder(encoding or _guess(block))(errors="replace")
-        yield decoder.decode(block) if decoder else block.decode("ascii")
-    if decoder:
-        yield decoder.decode(b"", final=True)
+        for _ in range(_MOST_SEAMS):
+            if not (seam := _seam(block, encoding)):
+                break
+            yield encoding, block[: seam[0]]
+            encoding, block = seam[1], block[seam[0] :]
+        yield encoding, block
+
+
+def _decoded(blocks: Iterable[bytes]) -> Iterator[str]:
+    for encoding, parts in groupby(_parts(blocks), key=lambda part: part[0]):
+        decoder = None
+        for _, block in parts:
+            # The choice waits for the first block that is not plain ASCII.
+            if decoder is None and (encoding or not block.isascii()):
+                decoder = codecs.getincrementaldecoder(encoding or _guess(block))(errors="replace")
+            yield decoder.decode(block) if decoder else block.decode("ascii")
+        if decoder:
+            yield decoder.decode(b"", final=True)
 
 
 def _with_lf(text: str) -> str:

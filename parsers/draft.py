@@ -19,6 +19,7 @@ from ..schema import (
 )
 from ..schema.hand import BOARD_SIZES, ActionKind, Cards, Limit, PostKind, hand_key
 from . import seating
+from .cash_outs import check_cash_outs
 from .rake import inferred_rake, most_rake
 
 # Logs repeat themselves, and finding a named tuple again is several times quicker than making it.
@@ -328,6 +329,8 @@ class Draft:
                 hand.transfers.append(Transfer(kind, None if seat is None else place[seat], amount))
         except KeyError as error:
             raise RuleError(f"wrong winner: {self.seats[error.args[0]].name} was not dealt in") from None
+        if hand.transfers:
+            check_cash_outs(hand, self.pot())
         if len(returns) > 1:
             raise MoneyError("the money does not balance: bets are returned to more than one player")
         hand.returned = returns[0] if returns else None

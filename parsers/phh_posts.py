@@ -2,6 +2,7 @@
 
 from ..schema import Hand, Post, ReadError
 from ..schema.hand import PostKind
+from .records import known_site
 
 
 def read_posts(hand: Hand, antes: list[int], blinds: list[int], *, trimmed: bool) -> None:
@@ -39,9 +40,10 @@ def read_posts(hand: Hand, antes: list[int], blinds: list[int], *, trimmed: bool
     for seat, kind in [*zip(order, kinds, strict=False), *newcomers]:
         behind = left[seat] - antes[seat]
         live = paid = int(min(abs(blinds[seat]), behind))
-        if kind == "extra":
-            # As on the sites themselves: a missed small blind is dead, and so is all above a big blind.
-            live = 0 if paid < min(hand.big_blind, behind) else min(paid, hand.big_blind)
+        # pokerkit takes a post as live. On the sites all above a big blind is dead, and on most so is less.
+        if kind == "extra" and known_site(hand.site):
+            short = paid < min(hand.big_blind, behind) and hand.site != "PartyPoker"
+            live = 0 if short else min(paid, hand.big_blind)
         if paid:
             hand.posts.append(Post(seat, kind, live, paid - live))
 

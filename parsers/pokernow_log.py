@@ -94,6 +94,10 @@ def _games(blocks: Iterable[str]) -> Iterator[list[Row]]:
             except csv.Error:
                 cells = [line]
             text, time, rank = [cells[at].strip() if at < len(cells) else "" for at in columns]
+            if text == "#NAME?":
+                raise ReadError(
+                    "a spreadsheet took rows for formulas: give the log as it was downloaded", number
+                )
             # A spreadsheet rounds the order to 1.7E+14. Such a row stays beside its neighbour.
             if len(rank) == 15 and rank.isdecimal():
                 order = int(rank)

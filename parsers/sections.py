@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
 from typing import Any
 
-from ..schema import ReadError, Seat
+from ..schema import MoneyError, ReadError, Seat
 from ..schema.hand import Cards
 from . import values
 from .draft import Draft
@@ -18,6 +18,7 @@ BAD_TITLE = "the header is cut short or damaged: it needs a number, a game, stak
 _RUNS = {None: 0, "FIRST": 0, "SECOND": 1, "THIRD": 2, 1: 0, 2: 1, 3: 2}
 _STREETS = {"FLOP": 3, "TURN": 4, "RIVER": 5}
 _HELD = re.compile(r"(showed|mucked) (\[[^\[\]]*\])")
+_CASHED = re.compile(rf"cashed out\)|(?:EV Cashout|Cashout Risk) \(({values.AMOUNT})\)")
 _WON = re.compile(rf"(?:won|collected) \(?({values.AMOUNT})")
 # What mailed and exported archives put between hands.
 _BETWEEN = re.compile(r"\*+ # \d+ \*+|(?:Hand|Game) #\d+:?|BEGIN|END|[-*=_\W]+")
@@ -77,6 +78,12 @@ class SectionDraft(Draft):
         """The summary can give cards that no other line does."""
         if held := _HELD.search(text):
             (self.show if held[1] == "showed" else self.muck)(seat, values.cards(held[2]))
+        if "ash" in text and (cashed := _CASHED.search(text)):
+            paid = sum([amount for kind, at, amount in self.transfers if (kind, at) == ("cash_out", seat)])
+            if abs(paid) != values.amount(cashed[1]) if cashed[1] else not paid:
+                raise MoneyError(
+                    f"the summary gives {self.seats[seat].name} a cash-out that the play does not"
+                )
 
     def summary_wins(self, seat: int, text: str) -> int:
         """Collect what the summary says that a seat won, and return it."""

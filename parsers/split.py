@@ -1,6 +1,7 @@
 """Recognising a file and cutting it into the text of its hands, a block at a time."""
 
 import re
+from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache
@@ -25,16 +26,16 @@ _MAIL_FIELD = re.compile(r"^(?:From|To|Subject|Date):", re.MULTILINE)
 _GAP = re.compile(r"\n\n[ \t\n]*+(?=\S)")
 _HEADLESS = "a hand has no first line, or one in no known format"
 _SEAT_LINE = re.compile(r"^Seat \d", re.MULTILINE)
-_NOT_A_COMMENT = re.compile(r"^(?!#|SCORE:).*\S", re.MULTILINE)
+_NOT_A_COMMENT = re.compile(r"^(?![ \t]*(?:#|SCORE:)).*\S", re.MULTILINE)
 
 
 def split_log(log: Log, reading: Reading) -> Iterator[Found]:
     """A file's hands, still as text. Every file yields something, so that none passes for empty."""
-    found = False
+    found, damaged = False, deque[int]()
     try:
-        for item in _split(log.name, text_blocks(log.blocks()), reading):
+        for item in _split(log.name, _without_nuls(text_blocks(log.blocks()), damaged), reading):
             found = True
-            yield _checked(item) if isinstance(item, Entry) else item
+            yield _checked(item, damaged) if isinstance(item, Entry) else item
         if not found:
             yield Problem(log.name, None, None, "the file holds no hands")
     except ReadError as error:
@@ -60,12 +61,25 @@ def pieces(log: Log, reading: Reading, *, size: int = 1 << 20) -> Iterator[list[
         yield piece
 
 
-def _checked(entry: Entry) -> Entry | Problem:
+def _without_nuls(blocks: Iterator[str], damaged: deque[int]) -> Iterator[str]:
+    """A crash leaves NULs anywhere, even in a hand's first line. The lines that had any go into `damaged`."""
+    first = 1
+    for block in blocks:
+        if "\0" in block:
+            damaged.extend(at for at, line in enumerate(block.split("\n"), first) if "\0" in line)
+            block = block.replace("\0", "")
+        first += block.count("\n")
+        # Windows ends files that it joins with Ctrl-Z.
+        yield block.removesuffix("\x1a")
+
+
+def _checked(entry: Entry, damaged: deque[int]) -> Entry | Problem:
     if len(entry.text) > MAX_HAND:
         return Problem(entry.file, entry.line, entry.id, TOO_LONG)
-    if "\0" in entry.text:
-        entry.text = entry.text.replace("\0", "")
+    if damaged and damaged[0] <= (last := entry.line + entry.text.count("\n", 0, -1)):
         entry.repairs += ("NUL bytes removed",)
+        while damaged and damaged[0] <= last:
+            damaged.popleft()
     # A name in our own XML was counted when it was first read.
     if "\ufffd" in entry.text and entry.format != "HoldemML":
         entry.repairs += ("invalid bytes replaced",)
@@ -156,7 +170,8 @@ def _starts() -> tuple[re.Pattern[str], dict[int | None, Format | None]]:
         owners[group] = format
     # A literal first character lets the search skip from line to line.
     either = "|".join(f"(?:{pattern})()" for pattern, _ in choices)
-    return re.compile(f"\n{quick_test(pattern for pattern, _ in choices)}(?:{either})", re.MULTILINE), owners
+    quick = quick_test(pattern for pattern, _ in choices)
+    return re.compile(f"\n[ \t]*+{quick}(?:{either})", re.MULTILINE), owners
 
 
 class _Stretch:

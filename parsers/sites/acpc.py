@@ -20,8 +20,8 @@ _PAYOFF = r"-?\d{1,10}(?:\.\d{1,6})?"
 _STATE = re.compile(rf"STATE:(\d+):([^:]*):([^:]*):({_PAYOFF}(?:\|{_PAYOFF})+):(.+)", re.ASCII)
 _CLOCK = re.compile(r"(\d{9,10})(?:\.\d*)?", re.ASCII)
 _OWN_GAME = re.compile(r"blinds (\d{1,9}(?:\|\d{1,9})+) stacks (\d{1,9}(?:\|\d{1,9})+)", re.ASCII)
-_RAISE = re.compile(r"^STATE:\d+:[fc/]*r(\d?)", re.MULTILINE)
-_NAMES = re.compile(r"^STATE:(?:[^:\n]*:){4}([^#\n]+)", re.MULTILINE)
+_RAISE = re.compile(r"^[ \t]*STATE:\d+:[fc/]*r(\d?)", re.MULTILINE)
+_NAMES = re.compile(r"^[ \t]*STATE:(?:[^:\n]*:){4}([^#\n]+)", re.MULTILINE)
 _CUT = "the hand is cut short or garbled"
 
 
@@ -68,8 +68,10 @@ def _settle(hand: Hand, table: Table, nets: list[Decimal]) -> None:
     if hand.scale == 6 and 0 < abs(sum(nets) * unit) <= len(nets):
         wins[wins.index(max(wins))] -= int(sum(nets) * unit)
         hand.repairs.append("rounded payoffs made to sum to zero")
-    if min(wins) < 0:
-        raise MoneyError("the money does not balance: a player loses more than they bet; is --game needed?")
+    if min(wins) < 0 or any(won and folded for won, folded in zip(wins, table.folded, strict=True)):
+        raise MoneyError(
+            "the money does not balance: a player's loss is not what they bet; is --game needed?"
+        )
     hand.wins = [Payment(seat, won) for seat, won in enumerate(wins) if won]
     if len(remaining := hand.remaining()) > 1:
         for seat in remaining:

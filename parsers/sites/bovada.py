@@ -22,7 +22,7 @@ _LEVEL = re.compile(rf"\(({AMOUNT})/({AMOUNT})\)")
 _SEAT = re.compile(
     rf"Seat (\d{{1,6}}): (Small Blind|Big Blind|Dealer|UTG(?:\+\d)?)( +\[ME\])? \(({AMOUNT}) in chips\)"
 )
-_BOARD = re.compile(r"\nBoard (\[.*\])")
+_BOARD = re.compile(r"\n[ \t]*Board (\[.*\])")
 _STREET = re.compile(r"\*\*\* FLOP|Card dealt to table")
 _POSITIONS = ["Small Blind", "Big Blind", "UTG", *[f"UTG+{n}" for n in range(1, 10)], "Dealer"]
 _FILE_LIMIT = re.compile(" - (PL|FL) - ")
@@ -123,7 +123,7 @@ class Bovada(SparseFormat):
     draft = BovadaDraft
     player_lines = (
         ("Card dealt to a spot {cards}", SparseDraft.know),
-        *[(line + r"(?: ?\([A-Za-z ]+\))?", handler) for line, handler in _PLAYS],
+        *[(line + r"(?: ?\([A-Za-z -]+\))?", handler) for line, handler in _PLAYS],
         (_NOTICES, None),
         ("(?:Ante/)?Small [Bb]lind {amount}", SparseDraft.small_blind),
         ("Big [Bb]lind(?:/Bring in)? {amount}", SparseDraft.big_blind),

@@ -10,7 +10,7 @@ from ..sparse import SparseDraft, SparseFormat, set_time
 from ..text import betting
 from ..values import AMOUNT
 
-_ID = re.compile(r"History for hand ([\w-]+) \*")
+_ID = re.compile(r"History for hand ([\w-]+)(?: \((TOURNAMENT\b.*)\))? \*")
 _FIELD = re.compile(r"(Start hand|Tournament|Table|User|Button|Players in round): (.*)")
 _TABLE = re.compile(rf"(.*?) *\[(\d+)\] \((NO_LIMIT|POT_LIMIT|LIMIT) (\w+) ({AMOUNT})/({AMOUNT})(.*)\)")
 _SEAT = re.compile(rf"Seat (\d\d?): (.+) \(({AMOUNT})\)")
@@ -106,9 +106,10 @@ class OnGame(SparseFormat):
             hand.big_blind = values.amount(table[5])
         else:
             hand.small_blind, hand.big_blind = values.amount(table[5]), values.amount(table[6])
-        if "Tournament" in fields or "TOURNAMENT" in table[7].upper():
-            name = fields.get("Tournament", table[2])
-            number = re.search(r"\b(?:[A-Z]\d?-)?\d{5,}", name)
+        named = number[2] or fields.get("Tournament")
+        if named or hand.id.startswith("T") or re.search(r"(?i)tournament|\bTC\b|chips", table[7]):
+            name = named or table[2]
+            number = re.search(r"\b(?:[A-Z]\d?-)?\d{5,}(?:-\d+)?", name)
             hand.tournament, hand.currency = number[0] if number else name, "chips"
         else:
             hand.currency = "play" if "Play money" in table[7] else values.currency(table[5])

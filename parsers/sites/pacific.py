@@ -68,7 +68,7 @@ class PacificDraft(SparseDraft):
 
 class Pacific(SparseFormat):
     name = site = "888"
-    start = r"(?:#Game No : \d+\s{1,9})?\*{5} [\w.][\w. ]{0,40} Hand History for Game "
+    start = r"(?:#Game No : \d+\s{1,40})?\*{5} [\w.][\w. ]{0,40} Hand History for Game "
     summary = r"\*{5} (?:\w+ )?Tournament Summary \*{5}"
     draft = PacificDraft
     player_lines = (

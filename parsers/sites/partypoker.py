@@ -144,8 +144,8 @@ _NOTICES = (
 class PartyPoker(SparseFormat):
     name = site = "PartyPoker"
     start = (
-        r"(?:Game #\d+ starts\.[\s\0]{1,9})?(?:[ \0]?#Game No : \d+[\s\0]{1,9})?"
-        r"[ \0]?\*{5} Hand History [Ff]or Game "
+        r"(?:Game #\d+ starts\.\s{1,40})?(?:#Game No : \d+\s{1,40})?"
+        r"\*{5} Hand History [Ff]or Game "
     )
     draft = PartyDraft
     player_lines = (*[(rf"{line}\.?", handler) for line, handler in _PLAYS], (rf"(?:{_NOTICES})\.?", None))

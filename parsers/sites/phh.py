@@ -37,8 +37,8 @@ from ..records import (
 )
 
 _MARK = re.compile(r"(?m)^[ \t]*(?:variant *= *['\"]|starting_stacks *= *\[)")
-_TABLE = re.compile(r"(?m)^\ufeff?\[(?:[^\W_][\w-]*|\"[^\"\n]*\")\][ \t]*(?:#.*)?$")
-_VARIANT = re.compile(r"(?m)^\ufeff?variant *=")
+_TABLE = re.compile(r"(?m)^[\ufeff \t]*\[(?:[^\W_][\w-]*|\"[^\"\n]*\")\][ \t]*(?:#.*)?$")
+_VARIANT = re.compile(r"(?m)^[\ufeff \t]*variant *=")
 _CONTENT = re.compile(r"(?m)^[ \t]*[^#\s]")
 _OTHER_GAMES = {"NS", "PO", "FO/8", "F7S", "F7S/8", "FR", "N2L1D", "F2L3D", "FB"}
 _ACTION = re.compile(
@@ -85,7 +85,7 @@ class Phh(Format):
             starts = [0, *[variant.start() for variant in _VARIANT.finditer(text)][1:], len(text)]
             for start, end in pairwise(starts):
                 if label or _CONTENT.search(text, start, end):
-                    number = label[0].partition("]")[0].strip('\ufeff["') if label else "1"
+                    number = label[0].partition("]")[0].strip('\ufeff \t["') if label else "1"
                     at = line + text.count("\n", 0, start)
                     yield Entry(self.name, file, at, text[start:end].lstrip("\ufeff"), number)
 
@@ -181,6 +181,9 @@ def _setup(record: dict[str, Any], scale: int, reading: Reading) -> Hand:
             for at, (number, name, stack) in enumerate(zip(numbers, names, stacks, strict=True), 1)
         ],
     )
+    # Only a tournament has levels. Its currency is that of the prizes, and the amounts are chips.
+    if "level" in record:
+        hand.tournament, hand.currency = take(record, "event", str, "?"), "chips"
     small_bet = hand.big_blind
     antes, blinds = (_amounts(record, key, hand) for key in ("antes", "blinds_or_straddles"))
     if not antes or not blinds:

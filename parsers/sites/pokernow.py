@@ -58,8 +58,8 @@ class PokerNowDraft(CoveringDraft):
 
 
 def _cards(text: str) -> Cards:
-    if "?" in text:
-        raise ReadError("the suits were lost when the file was saved: save it as UTF-8")
+    if "?" in text or "â" in text:
+        raise ReadError("the suits were lost when the file was saved: open and save it as UTF-8")
     return values.cards(text.translate(_SUITS))
 
 

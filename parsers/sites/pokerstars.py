@@ -124,7 +124,7 @@ _NOTICES = (
 
 class PokerStars(SectionFormat):
     name = site = "PokerStars"
-    start = f" ?{_NUMBERED}(?:{_BRANDS}) {_KIND}"
+    start = f"{_NUMBERED}(?:{_BRANDS}) {_KIND}"
     summary = r"PokerStars Tournament #\d+, "
     separator = ": "
     draft = StarsDraft

@@ -222,7 +222,8 @@ class OldWPN(TextFormat):
     def read_lines(self, draft: Draft, lines: list[str], first: int) -> None:
         # The winner's line in the summary has a star before it.
         lines = [
-            line.partition(" ")[2] if line.startswith(("Player ", "*Player ")) else line for line in lines
+            line.partition(" ")[2] if line.startswith(("Player ", "*Player ")) else line
+            for line in map(str.lstrip, lines)
         ]
         super().read_lines(draft, lines, first)
 

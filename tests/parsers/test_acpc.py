@@ -46,6 +46,7 @@ def test_a_bad_game_definition(tmp_path, old, new, reason):
         ("r200c/cc/cc/cc:AhAc|KcAh/5d8s2h/Tc/3s:200|-200:Egret|Heron", "Ah appears twice"),
         ("r200c/cc/cc/cc:AhAc|KcKh/5d8s2h/Tc/3s:-200|200:Egret|Heron", "wrong winner"),
         ("r200c/cc/cc/cc:AhAc|KcKh/5d8s2h/Tc/3s:199.99|-200:Egret|Heron", "does not balance"),
+        ("f:AhAc|KcKh:1|-1:Egret|Heron", "is --game needed"),
         ("r150f:AhAc|KcKh:-100|100:Egret|Heron", "less than the minimum"),
         ("r200c/cc/cc/cc:AhAc|KcKh/5d8s", "cut short"),
         ("f:AhAc|KcKh:50|-50:Egret|Her", "cut short"),

@@ -149,6 +149,29 @@ def test_utf_16_with_an_odd_byte_at_the_end(fixture, save):
 
 
 @every_fixture
+@pytest.mark.parametrize("encodings", [("utf-8", "utf-16", "utf-8-sig"), ("utf-16", "utf-8", "utf-16-le")])
+def test_files_joined_across_encodings(fixture, save, encodings):
+    text = text_of(fixture) + "\n\n"
+    assert results(save(b"".join(map(text.encode, encodings)))) == results(save(text * 3))
+
+
+@every_fixture
+def test_indented(fixture, save):
+    assert results(save(re.sub(r"(?m)^", "    ", text_of(fixture)))) == results(fixture)
+
+
+@every_fixture
+@pytest.mark.parametrize(
+    ("where", "stray"),
+    [(r"(?m)^", "\0"), (r"\Z", "\0" * 5000), (r"\n*\Z", "\n\x1a")],
+    ids=["line", "end", "^Z"],
+)
+def test_stray_control_bytes(fixture, save, where, stray):
+    damaged = save(re.sub(where, stray, text_of(fixture), count=0 if stray == "\0" else 1))
+    assert list(map(play_of, accepted(damaged))) == list(map(play_of, accepted(fixture)))
+
+
+@every_fixture
 def test_cp1252(fixture, save):
     data = text_of(fixture).encode("cp1252", errors="replace")
     assert results(save(data)) == results(save(data.decode("cp1252")))

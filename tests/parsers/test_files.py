@@ -126,9 +126,10 @@ def test_an_accent_may_come_late_or_at_the_end_of_a_block():
 
 
 def test_bad_bytes_are_counted_repairs(tmp_path):
-    data = log_text(3).encode().replace(b"Larch", b"La\xffrch", 1).replace(b"Hand #3:  ", b"Hand #3:  \0")
+    data = log_text(3).encode().replace(b"Larch", b"La\xffrch", 1).replace(b"Hand #3:  ", b"Ha\0nd #3:  ")
     hands, summary = read_hands(save(tmp_path / "log.txt", data))
     assert [hand.table for hand in hands] == ["La\ufffdrch", "Larch", "Larch"]
+    assert [hand.repairs for hand in hands] == [["invalid bytes replaced"], [], ["NUL bytes removed"]]
     assert summary.repairs == {"invalid bytes replaced": 1, "NUL bytes removed": 1}
 
 

@@ -138,3 +138,26 @@ def test_amounts(text, cents):
 def test_what_is_not_an_amount(text):
     with pytest.raises(ReadError):
         values.amount(text)
+
+
+CASH_OUT = "Ann cashed out the hand for $31.68 | Cash Out Fee $0.32\n"
+
+
+@pytest.mark.parametrize(
+    ("fixture", "at", "old", "new", "reason"),
+    [
+        (FIXTURES[0], 1, CASH_OUT, CASH_OUT * 2, "Ann cashes out twice"),
+        (FIXTURES[0], 1, "$31.68", "$3168", "Ann cashes out 3168.32 of a pot of 40.00"),
+        (FIXTURES[1], 0, "Hero: Pays Cashout Risk ($1.1)\n", "", "gives Hero a cash-out that the play"),
+        (FIXTURES[1], 0, "Receives Cashout ($0.9)", "Receives Cashout ($0.8)", "a cash-out that the play"),
+    ],
+    ids=range(4),
+)
+def test_a_damaged_cash_out_is_rejected(read, fixture, at, old, new, reason):
+    assert reason in read(fixture, (old, new))[at]
+
+
+def test_a_player_who_folded_cannot_cash_out(tmp_path):
+    text = hand_text(1).replace("*** SUMMARY", "bodo cashed out the hand for $1\n*** SUMMARY")
+    [problem] = read_hands(save(tmp_path / "log.txt", text))[1].problems
+    assert problem.reason == "bodo cashes out, but is not in a showdown"

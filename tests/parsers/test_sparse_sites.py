@@ -159,6 +159,7 @@ def test_bovada_short_big_blind_is_inferred(read):
     ("fixture", "old", "new"),
     [
         (BOVADA, "Calls $1\n", "Call(timeout) $1\n"),
+        (BOVADA, "Folds (timeout)", "Folds (auto-fold)"),
         (BOVADA, " : Bets ", " : Bets chip info "),
         (BOVADA, "All-in(raise)", "All-in(raise-timeout)"),
         (PARTY, "from the main pot", "from  main pot #1 "),
@@ -168,3 +169,20 @@ def test_other_wordings(read, fixture, old, new):
     assert [getattr(hand, "wins", 0) for hand in read(fixture, (old, new))] == [
         getattr(hand, "wins", 0) for hand in read(fixture)
     ]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "tournament"),
+    [
+        ("R5-40000003-9", "T5-40000003-9", "40000003"),
+        ("50/100, Real money", "50/100, TC", "40000003"),
+        (
+            "for hand R5-40000003-9",
+            'for hand R5-40000003-9 (TOURNAMENT: "Noon", S-71234-5, buy-in: $2)',
+            "S-71234-5",
+        ),
+    ],
+)
+def test_ongame_tournament_chips_are_not_money(read, old, new, tournament):
+    hand = read("ongame/hands.txt", ("TOURNAMENT, ", ""), (old, new))[2]
+    assert (hand.tournament, hand.currency) == (tournament, "chips")

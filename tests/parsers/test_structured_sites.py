@@ -38,7 +38,9 @@ GAMES = [
         (IPOKER, 0, "?>\n", '?><!DOCTYPE a [<!ENTITY b "c">]>\n', "DTD"),
         (NOW, 0, "collected 14", "collected 13", "does not balance"),
         (NOW, 0, "bets 10", "bets " + "1" * 5000, "longer than the limit"),
+        (NOW, 0, "-- ending hand #1 --", "#NAME?", "a spreadsheet took rows for formulas"),
         (NOW, 0, "♥", "?", "save it as UTF-8"),
+        (NOW, 0, "♥", "â™¥", "save it as UTF-8"),
         (PHH, 0, "[199, 166, 64]", "[199, 150, 64]", "cannot be the rake"),
         (PHH, 0, "[199, 166, 64]", "[199, 134.5, 95.5]", "wrong winner"),
         (PHH, 1, ", 'p1 f']", "]", "cut short"),
@@ -201,3 +203,25 @@ def test_what_phh_cannot_hold_is_counted(read, tmp_path):
 def test_a_limit_raise_that_the_site_rounded_up_is_counted():
     hand = deal([16, 100, 100], "c c c 6 20 c c c c c", rules=standard_rules("fixed")).hand("1")
     assert writers()["phh"].write(hand).lost == ("a limit raise that was rounded up",)
+
+
+SHORT_POST = """variant = 'NT'
+antes = [0, 0, 0, 0]
+blinds_or_straddles = [5, 10, -5, 0]
+min_bet = 10
+starting_stacks = [900, 900, 900, 900]
+actions = ['p3 cc', 'p4 cbr 40', 'p1 f', 'p2 f', 'p3 f']
+"""
+
+
+@pytest.mark.parametrize(("venue", "lost"), [("", 10), ("PartyPoker", 10), ("Ongame Network", 15)])
+def test_a_short_phh_post_is_dead_only_where_the_site_has_it_so(tmp_path, venue, lost):
+    [hand], _ = read_hands(save(tmp_path / "a.phh", f"{SHORT_POST}venue = '{venue}'\n"))
+    assert list(map(hand.money, hand.nets())) == [-5, -10, -lost, 15 + lost]
+
+
+def test_a_phh_hand_with_a_level_is_played_for_chips(tmp_path):
+    [hand], _ = read_hands(
+        save(tmp_path / "a.phh", f"{SHORT_POST}event = 'Open'\nlevel = 3\ncurrency = 'USD'\n")
+    )
+    assert (hand.tournament, hand.currency) == ("Open", "chips")
