@@ -44,6 +44,8 @@ def stored_agent(path: str | Path, settings: dict[str, Any] | None = None) -> Ag
         return CloneAgent(clone)
     same_switch = settings.get("switch", clone.switch["switch"]) == clone.switch["switch"]
     rule = SwitchRule.of((clone.switch if same_switch else {}) | settings)
+    if "memory" in settings and rule.switch != "bandit":
+        raise UsageError(f"the {rule.switch} switch has no memory: leave it out, or add switch=bandit")
     agent = MetaAgent([CloneAgent(tactic) for tactic in clone.tactics], **asdict(rule))
     agent.name = clone.name
     return agent

@@ -36,7 +36,9 @@ _TRAIT_PRECISION = 3.0
 _BATCH, _RATE, _DROPOUT = 128, 0.004, 0.1
 _AS_POOL = 0.15
 _SIZE_WEIGHT = 0.3
-_LEAST_STEPS, _MOST_STEPS = 400, 8000
+_LEAST_STEPS, _MOST_STEPS = 120, 8000
+_SHORTEST_PASS = 3
+"""In steps. Weights decay by the pass, so the fewer the examples, the simpler the network stays."""
 _UNUSED = ("last_aggressive", "last_tight", "rival_vpip", "rival_pfr", "rival_af", "rival_folds")
 """The opponents' counts tell a network which table it is at, and so who is acting. Among other opponents,
 a clone that had leant on them would drift toward someone else's play."""
@@ -227,7 +229,7 @@ class Learner:
             self._find_slopes(chosen)
             self._steps += 1
             pace = min(self._steps / 30, 1) * (1 - (start + (stop - start) * step / steps))
-            _adam(self._state, np.float32(pace * _RATE), np.float32(pace / max(per_pass, 30)))
+            _adam(self._state, np.float32(pace * _RATE), np.float32(pace / max(per_pass, _SHORTEST_PASS)))
 
     def _find_slopes(self, chosen: Indices) -> None:
         weights, slopes, settings = self.weights, self._slopes, self.settings

@@ -161,6 +161,15 @@ def gain_text(gain: float | None, interval: Sequence[float] | None) -> str:
     return number(gain, "+z.3f") + (f" ± {(interval[1] - interval[0]) / 2:.3f}" if interval else "")
 
 
+def _verdict(test: dict[str, Any]) -> str:
+    def clear(rival: str) -> bool:
+        return (test.get(f"gain_over_{rival}_interval") or [0])[0] > 0
+
+    if not clear("base"):
+        return "no better than base"
+    return "-" if test["gain_over_field"] is None else "individual" if clear("field") else "like the field"
+
+
 def print_trained(trained: Sequence[Trained]) -> None:
     """A row for each clone, with how far it can be trusted."""
     rows, tests = [], [one.clone.trust["test"] or {} for one in trained]
@@ -169,12 +178,14 @@ def print_trained(trained: Sequence[Trained]) -> None:
             gain_text(test.get(key), test.get(f"{key}_interval"))
             for key in ("gain_over_base", "gain_over_field")
         ]
-        low = (test.get("gain_over_field_interval") or [0])[0]
-        verdict = "-" if clone.pool or not clone.field else "individual" if low > 0 else "like the field"
         counts = [f"{clone.hands:,}", f"{clone.decisions:,}", percent(clone.trust["cards_known"], 0)]
-        scores = [percent(test.get("accuracy")) + "*" * (test.get("scored") == "public"), *gains, verdict]
+        scores = [
+            percent(test.get("accuracy")) + "*" * (test.get("scored") == "public"),
+            *gains,
+            _verdict(test),
+        ]
         rows.append([clone.name, clone.site or "-", str(path), *counts, *scores])
-    columns = "player,site,file,hands,decisions,cards known,accuracy,gain over base,gain over field,plays"
+    columns = "player,site,file,hands,decisions,cards known,accuracy,gain over base,gain over field,verdict"
     print_table(columns.split(","), rows, left=3)
     kinds = " and ".join(sorted({test["set_aside"] for test in tests if test})) or "none"
     say(f"\nAccuracy and gains (in log loss, with 95% intervals) are on hands set aside: {kinds}.")

@@ -14,7 +14,7 @@ from holdemml.engine.deal import as_seen_by
 from holdemml.engine.evaluator import hand_rank
 from holdemml.engine.history import with_counts
 from holdemml.engine.strength import HS, holding_strength
-from holdemml.models import learner
+from holdemml.models import fit_field, learner, training
 from holdemml.models.clone_file import read_clone
 from holdemml.models.examples import HIDDEN, Collector, Role
 from holdemml.models.features import HOLDING_START, features
@@ -60,11 +60,13 @@ def examples_of(hands):
 
 @pytest.fixture(scope="module")
 def watched():
-    return [as_seen_by(hand, None) for hand in bots_play(2200)]
+    return [as_seen_by(hand, None) for hand in bots_play(1500)]
 
 
 def test_a_known_policy_is_recovered_from_showdowns_with_losers_mucked(watched, monkeypatch):
-    monkeypatch.setattr(learner, "_MOST_STEPS", 1200)
+    monkeypatch.setattr(learner, "_MOST_STEPS", 1000)
+    monkeypatch.setattr(fit_field, "_MOST_ROUNDS", 20)
+    monkeypatch.setitem(training._MOST_TESTED, "public", 400)
     examples = examples_of(watched)
     hidden = examples.lines["holding"] == HIDDEN
     assert hidden.mean() > 0.75 and hidden[examples.lines["showdown"]].mean() > 0.15
@@ -83,6 +85,12 @@ def test_a_known_policy_is_recovered_from_showdowns_with_losers_mucked(watched, 
         assert max(policy, key=policy.get).to == pytest.approx(action.amount, abs=2)
         assert clone.trust["test"]["scored"] == "public"
         assert clone.trust["test"]["gain_over_field_interval"][0] > 0
+
+
+def test_a_few_dozen_hands_are_not_learned_by_heart():
+    hands = play_hands([load_agent("random") for _ in BOTS], 40, names=list(BOTS))
+    (clone,) = fit_clones(examples_of(hands), [Target("Tight", "x", 1)])
+    assert clone.trust["test"]["gain_over_base"] > -0.2  # nothing can beat the base rates of random play
 
 
 def test_a_drawn_holding_is_possible_and_a_mucked_one_no_better_than_the_winner(watched):
