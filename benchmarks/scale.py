@@ -49,8 +49,12 @@ def measure(folder: Path, hands: int, players: int) -> tuple[dict[str, Cost], di
         (TRAIN, clones, ["train", tables, "--top", 5, "-o", clones]),
     ):
         costs[stage] = cost = run(*HOLDEMML, *arguments, "--json")
-        print(f"{stage} of {hands:,}: {cost.seconds:.0f} s, {cost.cpu_seconds:.0f} s of CPU", file=sys.stderr)
         sizes[stage] = disk(output) if output else 0
+        print(
+            f"{stage} of {hands:,}: {cost.seconds:.1f} s, {cost.cpu_seconds:.1f} s of CPU,"
+            f" {cost.peak_bytes / 1e6:.0f} MB of memory, {sizes[stage] / 1e6:.0f} MB of disk",
+            file=sys.stderr,
+        )
         if logs in arguments:
             summary = json.loads(cost.output)
             assert summary["hands"] == hands and summary["duplicates"] and not summary["problems"], summary

@@ -21,7 +21,7 @@ from ..parsers.files import expand
 from ..schema import Hand, Player, Seat, UsageError
 from .console import warn
 from .import_summary import warn_of_losses
-from .store.contents import is_extracted, read_contents
+from .store.contents import is_extracted, read_contents, warn_of_others
 from .store.copies import gather, require_hands
 from .store.folder import scratch_folder
 from .store.recipe import Recipe
@@ -213,8 +213,9 @@ def open_archive(
         if len(paths) == 1 and is_extracted(paths[0]):
             archive = _extracted(paths[0], reading, scratch)
         else:
-            recipe = Recipe.of(reading, results=True)
-            pieces, summary, _ = gather(find_sources(paths), recipe, scratch)
+            found = find_sources(paths)
+            recipe = Recipe.of(reading, results=True).for_sources(found)
+            pieces, summary, _ = gather(found, recipe, scratch)
             parts = [_Part(p.path(scratch, "hands"), p.path(scratch, "results")) for p in pieces if p.hands]
             archive = Archive(parts, summary, recipe.aliases, scratch)
         require_hands(archive.summary)
@@ -225,6 +226,7 @@ def open_archive(
 
 def _extracted(folder: Path, reading: Reading, scratch: Path) -> Archive:
     names, summary, stored = read_contents(folder)
+    warn_of_others(folder)
     parts = [_Part(*[folder / table / name for table in ("hands", "results", "counts")]) for name in names]
     if reading.site or reading.hero or reading.game:
         warn(f"--site, --hero and --game do not change the tables in {folder}: give them to `extract`")

@@ -18,7 +18,7 @@ from .store.copies import count_phrases, gather, require_hands
 from .store.folder import output_folder
 from .store.pieces import Piece
 from .store.recipe import Recipe
-from .store.sources import Source, digest, find_sources
+from .store.sources import Source, digest
 from .store.tables import read_table
 from .workers import spread
 
@@ -55,7 +55,7 @@ def convert(
     anonymiser = _anonymiser(secret, output) if anonymise or secret else None
     recipe = Recipe.of(reading, to=to, anonymiser=anonymiser)
     with output_folder(output, "convert", sources) as folder:
-        found = find_sources(sources, folder.owns)
+        found = folder.find(sources)
         stems = [f"hands-{at + 1:06}" for at in range(len(found))] if anonymiser else _stems(found)
         names = {source.id: stem + writer.suffix for source, stem in zip(found, stems, strict=True)}
         folder.refuse_others(names.values())
@@ -73,7 +73,7 @@ def convert(
                 advance(written)
         lost = count_phrases(parts, folder.work, "written", "lost")
         if anonymiser:  # the work names files and quotes rejected hands
-            folder.sources, needed = [], set()
+            folder.sources, folder.logs, needed = [], [], set()
         folder.publish(plan)
         folder.tidy(needed)
     return Converted(**vars(summary), lost=lost, files=[Path(output, name) for name in plan])

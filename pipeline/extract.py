@@ -18,7 +18,7 @@ from .store.pieces import Piece
 from .store.recipe import Recipe
 from .store.rounds import FROM_HANDS, FROM_RESULTS, round_tables, write_arff
 from .store.running import NEEDS, running_counts
-from .store.sources import digest, find_sources
+from .store.sources import digest
 from .workers import spread
 
 _ARFF = {round: f"{round}.arff" for round in ROUNDS}
@@ -32,7 +32,9 @@ def extract(
     with output_folder(output, "extract", sources) as folder:
         there = [f"{t}/{path.name}" for t in TABLES for path in (folder.path / t).glob("*.parquet")]
         folder.refuse_others([CONTENTS, *there, *(_ARFF.values() if arff else ())])
-        pieces, summary, needed = gather(find_sources(sources, folder.owns), recipe, folder.work)
+        found = folder.find(sources)
+        recipe = recipe.for_sources(found)
+        pieces, summary, needed = gather(found, recipe, folder.work)
         require_hands(summary)
         parts = [piece for piece in pieces if piece.hands]
         derived = _derive(parts, folder.work)

@@ -31,7 +31,9 @@ def convert(
     """Check logs and write their hands as the common XML, or in another format."""
     from ..convert import convert
     from ..import_summary import counted, print_summary
+    from ..workers import spare_pandas
 
+    spare_pandas()
     done = convert(sources, output, to=to, reading=reading, anonymise=anonymise, secret=secret)
     for what, hands in done.lost.most_common():
         warn(f"{to} cannot hold {what} ({counted(hands, 'hand')})")
@@ -50,7 +52,9 @@ def validate(sources: Sources, as_json: Json = False, *, reading: Any) -> None:
     from ..import_summary import print_counts, problem_line
     from ..store.copies import require_hands
     from ..validate import validate
+    from ..workers import spare_pandas
 
+    spare_pandas()
     summary = validate(sources, reading=reading)
     if as_json:
         _print_json(summary, sources, reading, {})
@@ -76,7 +80,9 @@ def extract(
     """Write Parquet tables of hands, results and each round's decisions."""
     from ..extract import extract
     from ..import_summary import print_summary
+    from ..workers import spare_pandas
 
+    spare_pandas()
     summary = extract(sources, output, reading=reading, arff=arff)
     if as_json:
         _print_json(summary, sources, reading, {"arff": arff})

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ...parsers import Problem, Summary
 from ...schema import ROUNDS, Player, UsageError
+from ..console import warn
 from .tables import FORMAT, check_format
 
 CONTENTS = "extract.json"
@@ -26,6 +27,14 @@ class Contents(NamedTuple):
 
 def is_extracted(path: Path) -> bool:
     return (path / CONTENTS).is_file() or any((path / "hands").glob("part-*.parquet"))
+
+
+def warn_of_others(folder: Path) -> None:
+    """A folder of tables stands for them alone, so logs that lie beside them would be missed in silence."""
+    ours = {CONTENTS, *TABLES, *[f"{round}.arff" for round in ROUNDS]}
+    if others := sorted(p.name for p in folder.iterdir() if p.name not in ours and p.name[0] != "."):
+        more = f" and {len(others) - 1:,} more" * (len(others) > 1)
+        warn(f"only the tables in {folder} are read, and not {others[0]}{more}: keep logs in another folder")
 
 
 def read_contents(folder: Path) -> Contents:

@@ -15,10 +15,10 @@ from pathlib import Path
 
 from ...parsers.files import expand
 from ...schema import UsageError
-from ...schema.files import whole_file
 from ..console import warn
 from ..workers import cluster
 from .copies import NoHands
+from .sources import Source, find_sources
 
 _LOCK = "lock"
 _FULL = (errno.ENOSPC, errno.EFBIG)
@@ -51,6 +51,8 @@ class Folder:
         self._sources: list[str] = []
         self.sources: list[str] = []
         """Where the hands come from, to be saved with the list of files."""
+        self.logs: list[str] = []
+        """The files in those sources: the last run's, until `find` is called."""
 
     def open(self, sources: Sequence[Path]) -> None:
         """Read what the last run left, and refuse sources with which this one would destroy something."""
@@ -58,6 +60,7 @@ class Folder:
             saved = json.loads(self._listing.read_bytes())
             inside = {n: file for n, file in saved["files"].items() if _is_inside(n)}
             self._files, self._sources = inside, saved["sources"]
+            self.logs = saved["logs"]
         real = [Path(os.path.realpath(source)) for source in sources]
         self.sources = list(map(str, real))
         holds_output = self._files and str(self._real) not in self._sources
@@ -73,9 +76,16 @@ class Folder:
                 f"{self.path} holds the hands of {gone[0]}, which is gone, and this run would replace them:"
                 " write to another folder"
             )
-        if left:
+
+    def find(self, sources: Iterable[str | Path]) -> list[Source]:
+        """The files to read. Those of the last run that are not among them get a warning."""
+        found = find_sources(sources, self.owns)
+        logs = dict.fromkeys(str(source.log.path) for source in found)
+        if left := [log for log in self.logs if log not in logs]:
             more = f" and {len(left) - 1:,} more" * (len(left) > 1)
             warn(f"{self.path} will hold only this run's sources, and no longer {left[0]}{more}")
+        self.logs = list(logs)
+        return found
 
     def owns(self, path: Path) -> bool:
         """Whether a file, given by its real path, was published here."""
@@ -105,8 +115,9 @@ class Folder:
         for name in reversed(self._files):
             if name in new or name not in plan:
                 (self._real / name).unlink(missing_ok=True)
-        with whole_file(self._listing) as scratch:
-            scratch.write_text(json.dumps({"sources": self.sources, "files": files}), encoding="ascii")
+        listing = {"sources": self.sources, "logs": self.logs, "files": files}
+        (self.work / "listing").write_text(json.dumps(listing), encoding="ascii")
+        os.replace(self.work / "listing", self._listing)
         self._files = files
         for name, content in new.items():
             self._place(self.work / content, self._real / name)
@@ -120,7 +131,7 @@ class Folder:
 
     def tidy(self, needed: Collection[str]) -> None:
         """Delete the work files whose id is not needed."""
-        for path in [*self.work.iterdir(), *self._real.glob(".*.partial")]:
+        for path in list(self.work.iterdir()):
             if path.name != _LOCK and path.name.partition(".")[0] not in needed:
                 with suppress(OSError):
                     path.unlink()

@@ -18,6 +18,7 @@ from ...parsers import Problem
 from ...parsers.files import keeping_archives_open
 from ...parsers.format import Entry
 from ...parsers.reader import Accepted
+from ...parsers.split import INTERNAL_ERROR
 from ...schema import Skipped
 from ...schema.files import whole_file
 from ..console import progress
@@ -31,6 +32,8 @@ PIECE_BYTES = (4 << 20, 12 << 20)
 """The least and the most. Between them, a run is cut into enough tasks to keep its workers busy."""
 _TASKS = 64
 _CHUNK = 250
+_MISHAPS = ("the file cannot be read", f"{INTERNAL_ERROR}: MemoryError")
+"""Faults of the machine, such as a full disk, which the next run may not meet."""
 
 Fault = tuple[int | None, str | None, str]
 """A `Problem` without its file."""
@@ -112,7 +115,8 @@ def read_pieces(sources: Sequence[Source], recipe: Recipe, work: Path) -> list[P
     with progress("Reading", total) as advance, keeping_archives_open():
         for made, read in spread(_tasks(to_read, done, size, recipe, work)):
             for piece in made:
-                piece.commit(piece.path(work, "piece"))
+                if not any(fault[2].startswith(_MISHAPS) for s in piece.sections for fault in s.faults):
+                    piece.commit(piece.path(work, "piece"))
             pieces += made
             advance(read)
     return pieces
@@ -211,7 +215,7 @@ def _piece(batch: _Batch, recipe: Recipe, work: Path) -> Piece:
         section.skipped = dict(skipped)
     chunks += _tabulate(accepted, recipe)
     chunks = chunks or [recipe.tables([])]
-    piece = Piece(digest(recipe.id, [(s.source, s.start, s.stop) for s in sections]), recipe.id, sections)
+    piece = Piece(digest(recipe.id, sections), recipe.id, sections)
     piece.write(work, {name: pa.concat_tables([chunk[name] for chunk in chunks]) for name in chunks[0]})
     return piece
 

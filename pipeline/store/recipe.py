@@ -17,7 +17,7 @@ from ...parsers.reader import Accepted
 from ...parsers.writers import Writer, writers
 from ...schema import Hand, Player, Skipped, UsageError
 from .results import results_table
-from .sources import digest
+from .sources import Source, digest, stored_aliases
 from .tables import TEXT, hands_table, table_of
 
 _WRITTEN = pa.schema({"text": TEXT, "lost": pa.list_(TEXT)})
@@ -81,6 +81,12 @@ class Recipe:
             anonymiser=anonymiser,
             id=id,
         )
+
+    def for_sources(self, sources: Sequence[Source]) -> "Recipe":
+        """Without --aliases, tables among the sources keep those that they were written with."""
+        if self.reading.aliases or not (aliases := stored_aliases(sources)):
+            return self
+        return replace(self, aliases=aliases, id=digest(self.id, sorted(aliases.items())))
 
     def tables(self, accepted: Sequence[Accepted]) -> dict[str, pa.Table]:
         hands = [item.hand for item in accepted]

@@ -3,6 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import cache
 from hashlib import blake2b
 from pathlib import Path
@@ -13,8 +14,8 @@ from ...parsers import Problem, Reading
 from ...parsers.files import Log, expand, find_logs
 from ...parsers.reader import Accepted, Outcome, read_entry
 from ...parsers.split import Found, split_log
-from ...schema import Hand, HandError, Skipped
-from .contents import CONTENTS, TABLES, is_extracted, read_contents
+from ...schema import Hand, HandError, Player, Skipped
+from .contents import CONTENTS, TABLES, is_extracted, read_contents, warn_of_others
 from .tables import hands_in, read_table
 
 _UNPACKED = 8
@@ -65,7 +66,7 @@ def find_sources(sources: Iterable[str | Path], ours: Callable[[Path], bool] | N
 
     def add(log: Log, stored: bool) -> None:
         path = real(log.path.parent) / log.path.name
-        id = digest(str(path), log.members, log.stamp, log.fault)
+        id = digest(str(path), log.members, log.stamp, log.fault, _touched(log))
         seen[id] += 1
         found.append(Source(f"{id}-{seen[id]}", log.name, log._replace(path=path), stored))
 
@@ -75,6 +76,7 @@ def find_sources(sources: Iterable[str | Path], ours: Callable[[Path], bool] | N
 
     for path in expand(sources):
         if extracted(path) and not (ours and ours(real(path) / CONTENTS)):
+            warn_of_others(path)
             add_tables(path)
             continue
         inner: set[Path] = set()
@@ -91,6 +93,18 @@ def find_sources(sources: Iterable[str | Path], ours: Callable[[Path], bool] | N
                 else:
                     add_tables(folder)
     return found
+
+
+def _touched(log: Log) -> int | None:
+    """When a file last changed, by a clock that copying tools cannot set. A zip's member has a checksum."""
+    with suppress(OSError):
+        return None if log.members else log.path.stat().st_ctime_ns
+
+
+def stored_aliases(sources: Iterable[Source]) -> dict[Player, Player]:
+    """The aliases that any tables among the sources were written with."""
+    folders = dict.fromkeys(source.log.path.parent.parent for source in sources if source.stored)
+    return {account: person for f in folders for account, person in read_contents(f).aliases.items()}
 
 
 def _tables_folder(path: Path) -> Path | None:

@@ -15,11 +15,13 @@ from archives import STAGES, content, cut_small, stock, write_log, write_logs
 from sample_log import save
 
 from holdemml.parsers import Reading
+from holdemml.parsers.files import Log
 from holdemml.pipeline.convert import convert
 from holdemml.pipeline.extract import extract
 from holdemml.pipeline.store import pieces
 from holdemml.pipeline.store.folder import output_folder
-from holdemml.schema import UsageError
+from holdemml.schema import ReadError, UsageError
+from holdemml.schema.files import whole_file
 
 pytestmark = [pytest.mark.parametrize("stage", STAGES), pytest.mark.filterwarnings("ignore:.*fork")]
 forking = pytest.mark.skipif(sys.platform != "linux", reason="it forks a process with libraries loaded")
@@ -185,3 +187,42 @@ def test_runs_at_once_cannot_damage_a_folder(stage, logs):
     statuses = [wait(child) for child in [fork(stage, logs) for _ in range(3)]]
     assert 0 in statuses and set(statuses) <= {0, REFUSED}
     assert content(stage, logs.with_name("out")) == expected[1]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows keeps no time of change besides the usual one")
+def test_a_change_that_keeps_the_size_and_time_is_seen(stage, logs):
+    before, path = again(stage, logs), logs / "3.txt"
+    status = path.stat()
+    path.write_bytes(path.read_bytes().replace(b"2024", b"2020"))
+    os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
+    assert again(stage, logs) == fresh(stage, logs) != before
+
+
+def test_a_file_whose_reading_failed_is_tried_again(stage, logs, monkeypatch):
+    blocks = Log.blocks
+
+    def failing(log):
+        if log.path.name == "3.txt":
+            raise ReadError("the file cannot be read: No space left on device")
+        yield from blocks(log)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Log, "blocks", failing)
+        short = again(stage, logs)
+    assert again(stage, logs) == fresh(stage, logs) != short
+
+
+def test_the_only_copy_of_a_deleted_log_is_not_dropped_in_silence(stage, logs, capsys):
+    again(stage, logs)
+    (logs / "3.txt").unlink()
+    again(stage, logs)
+    assert f"no longer {logs.resolve() / '3.txt'}" in capsys.readouterr().err
+    again(stage, logs)
+    assert not capsys.readouterr().err
+
+
+def test_a_file_that_another_command_is_writing_is_left(stage, logs):
+    with whole_file(logs.with_name("out") / "ranking.csv") as scratch:
+        scratch.write_text("half")
+        again(stage, logs)
+    assert (logs.with_name("out") / "ranking.csv").read_text() == "half"

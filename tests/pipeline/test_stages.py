@@ -5,6 +5,7 @@ import json
 import os
 import shutil
 import subprocess
+import sys
 import zipfile
 from dataclasses import replace
 from pathlib import Path
@@ -172,6 +173,34 @@ def test_aliases_join_the_counts_of_tables_extracted_without_them(logs, tmp_path
     with open_archive([tmp_path / "out"], Reading(aliases=aliases)) as archive:
         assert len(archive.players()) == 6 and archive.find("Gus") == archive.find("Ada")
         assert list(archive.hands()) == played(logs, aliases=aliases) != played(logs)
+
+
+def test_tables_keep_their_aliases_beside_logs_and_when_extracted_again(logs, tmp_path):
+    aliases = save(tmp_path / "aliases.csv", "site,name,person\nPokerStars,Gus,Ada\nPokerStars,Ada,Ada\n")
+    extract([logs], tmp_path / "out", reading=Reading(aliases=aliases))
+    extract([tmp_path / "out"], tmp_path / "again")
+    for sources in ([tmp_path / "again"], [tmp_path / "out", logs / "0.txt"]):
+        with open_archive(sources) as archive:
+            assert archive.summary.hands == 120
+            assert {player.name for player in archive.players()} == {"Ada", "Bo", "Cyd", "Dev", "Eli", "Fay"}
+
+
+def test_logs_in_a_folder_of_tables_are_not_missed_in_silence(logs, capsys):
+    extract([logs], logs)
+    validate([logs])
+    with open_archive([logs], quiet=True):
+        assert capsys.readouterr().err.count("are read, and not 0.txt and 4 more") == 2
+
+
+def test_the_commands_do_without_pandas_and_leave_it_usable(logs, tmp_path):
+    script = """
+import sys, pyarrow
+from holdemml.pipeline.cli import main
+assert main(["extract", sys.argv[1], "-o", sys.argv[2], "--jobs", "1"]) == 0
+assert "pandas" not in sys.modules
+assert pyarrow.table({"net": [1, 2]}).to_pandas().net.sum() == 3
+"""
+    subprocess.run([sys.executable, "-c", script, logs / "0.txt", tmp_path / "out"], check=True)
 
 
 def test_a_players_hands_and_a_fixed_sample(logs):
