@@ -7,7 +7,7 @@ import os
 import re
 import sys
 from collections.abc import Callable, Iterable
-from contextlib import AbstractContextManager, redirect_stdout
+from contextlib import AbstractContextManager, redirect_stdout, suppress
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
@@ -42,6 +42,13 @@ class Recipe:
     host: Callable[[Game, int], AbstractContextManager[None]] | None = None
     """Given the game and the number of seats, keeps the line to that program open while a match lasts."""
 
+    def named(self) -> Agent:
+        """A fresh agent that knows its name at the table."""
+        agent = self.make()
+        with suppress(AttributeError):  # its name may be a property, and it may be a frozen dataclass
+            object.__setattr__(agent, "name", self.name)
+        return agent
+
 
 AgentLike = str | os.PathLike[str] | Recipe | Agent | Callable[[], Agent]
 
@@ -57,9 +64,7 @@ def load_agent(agent: AgentLike) -> Agent:
     found = recipes([agent])
     if len(found) > 1:
         raise UsageError(f"{agent} holds {len(found)} clones: name one of them")
-    made = found[0].make()
-    made.name = found[0].name
-    return made
+    return found[0].named()
 
 
 def default_game(agents: Iterable[Recipe]) -> Game:

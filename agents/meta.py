@@ -51,6 +51,8 @@ class MetaAgent(Agent):
     def __init__(self, tactics: Sequence[Agent], *, switch: str = "losing", **settings: int) -> None:
         if len(tactics) < 2:
             raise UsageError("a meta-agent switches between tactics: give it at least two")
+        for tactic in [tactic for tactic in tactics if not isinstance(tactic, Agent)]:
+            raise UsageError(f"the tactic {tactic!r:.60} is not an agent: make one with load_agent")
         self.tactics = list(tactics)
         self.rule = SwitchRule.of({"switch": switch, **settings})
         self._begin(0)

@@ -163,7 +163,7 @@ def choose(answer: Move | Policy, view: View, cut: Cut) -> tuple[Move, Policy | 
         move, policy = answer, None
     else:
         check_policy(answer, view)
-        policy = dict(answer)
+        policy = {move: chance for move, chance in answer.items() if chance}  # only these were checked
         move = draw(policy, cut.roll(view))
     return move if type(move.to) is int else Move(move.kind, int(move.to)), policy
 
@@ -195,8 +195,7 @@ class _Session:
     def sit_down(self) -> None:
         for at, recipe in enumerate(self.seating.recipes):
             try:
-                agent = recipe.make()
-                agent.name = recipe.name
+                agent = recipe.named()
                 agent.start(self.seeds[at])
             except (Exception, SystemExit) as error:
                 raise _blame(at, error) from error
@@ -315,5 +314,5 @@ def _switches(agent: Agent, first: int, hands: int) -> list[Switch]:
 def _learned(agent: Agent) -> str:
     try:
         return str(getattr(agent, "describe", str)())
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         return f"describe() raised {describe(error)}"

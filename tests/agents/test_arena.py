@@ -1,5 +1,6 @@
 import random
 from collections import Counter
+from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
@@ -196,6 +197,32 @@ def test_a_fault_outside_the_policy_is_named_too(method):
     result = play_match(["call", deaf], 10)
     assert str(result.fault).startswith("in hand 1, Deaf raised IndexError")
     assert result.summary()["agents"][0]["bb_per_100"] is None
+
+
+@pytest.mark.parametrize("total", [1e30, None])
+def test_a_move_that_is_never_drawn_may_be_anything(total):
+    result = play_match(["call", Faulty(lambda view: {CALL: 1, Move("raise", total): 0})], 20)
+    assert (result.fault, result.hands) == (None, 20)
+
+
+@dataclass(frozen=True)
+class Frozen(Shover):
+    def describe(self):
+        return self.name
+
+
+class Named(Shover):
+    name = property(lambda self: "mine")
+
+    def describe(self):
+        exit(1)
+
+
+def test_a_bot_that_cannot_be_changed_plays():
+    result = play_match([Frozen, Frozen, Named], 6, plain=True)
+    assert (result.fault, result.names) == (None, ["Frozen", "Frozen-2", "mine"])
+    assert result.agents[1].learned == "Frozen-2"
+    assert result.agents[2].learned.startswith("describe() raised SystemExit")
 
 
 def test_numpy_numbers_are_taken():

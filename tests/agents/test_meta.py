@@ -1,7 +1,9 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 
-from holdemml.agents import Agent, MetaAgent, play_match
+from holdemml.agents import Agent, MetaAgent, load_agent, play_match
 from holdemml.agents.own_luck import result_without_luck
 from holdemml.engine import Game, Move
 from holdemml.engine.deal import Deal, as_seen_by
@@ -78,3 +80,16 @@ def test_the_bandits_results_are_steadier_and_keep_their_mean():
 def test_a_wrong_rule_is_refused(tactics, rule, message):
     with pytest.raises(UsageError, match=message):
         MetaAgent([Folder()] * tactics, **rule)
+
+
+@pytest.mark.parametrize("tactic", ["hsb", Folder])
+def test_a_tactic_must_be_an_agent(tactic):
+    with pytest.raises(UsageError, match="not an agent: make one with load_agent"):
+        MetaAgent([Folder(), tactic])
+
+
+def test_only_the_bandit_takes_a_memory():
+    stored = Path(__file__).parents[1] / "models" / "fixtures" / "meta-v1.clone"
+    assert load_agent(f"{stored},switch=bandit,memory=5").rule.memory == 5
+    with pytest.raises(UsageError, match="the periodic switch has no memory"):
+        load_agent(f"{stored},switch=periodic,memory=5")
