@@ -78,9 +78,13 @@ class SectionDraft(Draft):
         """The summary can give cards that no other line does."""
         if held := _HELD.search(text):
             (self.show if held[1] == "showed" else self.muck)(seat, values.cards(held[2]))
-        if "ash" in text and (cashed := _CASHED.search(text)):
-            paid = sum([amount for kind, at, amount in self.transfers if (kind, at) == ("cash_out", seat)])
-            if abs(paid) != values.amount(cashed[1]) if cashed[1] else not paid:
+        if "ash" in text and (figures := _CASHED.findall(text)):
+            stated = [values.amount(figure or "0") for figure in figures]
+            paid = sum(
+                [abs(amount) for kind, at, amount in self.transfers if (kind, at) == ("cash_out", seat)]
+            )
+            # PokerStars gives no figure here. Where GGPoker gives a zero, its figures are not to be trusted.
+            if not paid or (all(stated) and sum(stated) != paid):
                 raise MoneyError(
                     f"the summary gives {self.seats[seat].name} a cash-out that the play does not"
                 )

@@ -161,3 +161,13 @@ def test_a_player_who_folded_cannot_cash_out(tmp_path):
     text = hand_text(1).replace("*** SUMMARY", "bodo cashed out the hand for $1\n*** SUMMARY")
     [problem] = read_hands(save(tmp_path / "log.txt", text))[1].problems
     assert problem.reason == "bodo cashes out, but is not in a showdown"
+
+
+def test_a_player_may_cash_out_of_two_pots_and_the_summary_say_zero(read):
+    paid = "Hero: Pays Cashout Risk ($1.1)\n"
+    more = [
+        (paid, paid + "Hero: Receives Cashout ($2)\n"),
+        (", Cashout Risk", ", EV Cashout ($0), Cashout Risk"),
+    ]
+    before, after = read(FIXTURES[1])[0], read(FIXTURES[1], *more)[0]
+    assert after.nets()[after.hero] == before.nets()[before.hero] + 200
