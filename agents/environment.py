@@ -169,9 +169,8 @@ class HoldemEnv(gymnasium.Env[Observation, np.int64]):
             hands=sys.maxsize,
         )
         self._deals, self._counts = seating.deals(), [STRANGER] * len(self._recipes)
-        self._agents, self._playing, self._hands = [recipe.make() for recipe in self._recipes], False, 0
-        for agent, recipe, own_seed in zip(self._agents, self._recipes, seating.seeds(), strict=True):
-            agent.name = recipe.name
+        self._agents, self._playing, self._hands = [recipe.named() for recipe in self._recipes], False, 0
+        for agent, own_seed in zip(self._agents, seating.seeds(), strict=True):
             agent.start(own_seed)
 
     def _play_to_turn(self) -> tuple[Observation, dict[str, Any]]:

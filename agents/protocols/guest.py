@@ -24,8 +24,7 @@ class Guest:
         self.where = "before its first hand"
         """For messages."""
         self._rng, self._warn = Random(seed), warn
-        self.agent = recipe.make()
-        self.agent.name = recipe.name
+        self.agent = recipe.named()
         try:
             self.agent.start(self._rng.getrandbits(32))
         except (Exception, SystemExit) as error:

@@ -69,8 +69,7 @@ class Sitting:
         self._agents: dict[int, Agent] = {}
         for place, recipe in enumerate(opponents, 1):
             with self._blaming(place):
-                agent = self._agents[place] = recipe.make()
-                agent.name = recipe.name
+                agent = self._agents[place] = recipe.named()
                 agent.start(self._dice.getrandbits(32))
         if not self.fault:
             self.next_hand()
