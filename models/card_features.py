@@ -120,7 +120,7 @@ def _straights(board: int, hole: int) -> tuple[int, int]:
             ways += count >= 3
             if count == 4:
                 outs |= run & ~(board | hole)
-    return 0 if made else int(SET_SIZE[outs]), ways
+    return 0 if made else int(SET_SIZE[outs]), ways  # pyright: ignore[reportReturnType]
 
 
 @compiled
@@ -149,7 +149,7 @@ def _range_ranks(board: int, holdings: NDArray[np.int64]) -> NDArray[np.int16]:
     ranks, size = np.empty(len(holdings), dtype=np.int16), 0
     for index in holdings:
         if board and not HOLDING_MASKS[index] & board:
-            ranks[size] = mask_rank(HOLDING_MASKS[index] | board)
+            ranks[size] = mask_rank(HOLDING_MASKS[index] | board)  # pyright: ignore[reportArgumentType]
             size += 1
     return ranks[:size]
 
@@ -206,9 +206,9 @@ def _rows(
         if not board:
             row[11] = row[7] == 14
             continue
-        rank = mask_rank(hole | board)
+        rank = mask_rank(hole | board)  # pyright: ignore[reportArgumentType]
         # With nothing better out there, hand strength is 1 less half the ties, and so at least a half.
-        row[11] = river and row[0] >= 0.5 and _is_nuts(board, hole)
+        row[11] = river and row[0] >= 0.5 and _is_nuts(board, hole)  # pyright: ignore[reportArgumentType]
         row[12], row[13], row[14] = _beats(rank, tight), _beats(rank, loose), _CATEGORY[rank]
         _on_board(row[15:], board, newest, index)
     return rows

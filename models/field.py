@@ -44,7 +44,7 @@ class FieldModel(Model):
     """(spots, classes but all-in): the size that the player uses within each class."""
 
     def for_cards(self, row: Floats, cards: Floats) -> Floats:
-        return _decide(*self._rounds[int(row.item(STREET))], row, cards)
+        return _decide(*self._rounds[int(row.item(STREET))], row, cards)  # pyright: ignore[reportCallIssue]
 
     def sizing(self, view: View, row: Floats) -> tuple[int, int, Sequence[float]]:
         spot = spot_of(row)

@@ -16,6 +16,7 @@ from .hidden_cards import HiddenCards, by_members, by_strength
 from .learner import POOL, SETTINGS, USED, Indices, Learner, to_chances
 from .model import Fitted
 from .network import Network, logits
+from .public import losses
 from .sizes import ALL_IN, CLASSES, SPOTS, USUAL, middles
 
 RARE = POOL + 1
@@ -28,6 +29,8 @@ _DRAWS = 4_000_000
 """Hidden decisions to draw in all, which sets the rounds between those bounds."""
 _ENOUGH_LINES = 2500
 """With fewer, the networks have little to go by, and the draws keep to the first guess for longer."""
+_ENOUGH_DECISIONS = 2000
+"""With fewer, a network can learn noise by heart, so its confidence is checked."""
 _TREES, _LEAF, _DEPTH, _ROWS = 6, 20, 8, 4000
 """Trees for each part of the logs; the fewest decisions in a leaf; and the most that shape one tree."""
 _CAUTION = 5.0
@@ -54,6 +57,26 @@ def _chances(network: Network, rows: Floats) -> Floats:
         to_chances(scores, 0, row, True)
         chances[at] = scores[0]
     return chances
+
+
+def _temper(learner: Learner) -> None:
+    """Pull a network toward the plain rates of the actions, as far as suits the hands left out."""
+    examples, chosen = learner.examples, learner.chosen
+    actions, parts = examples.decisions["action"][chosen], examples.of_lines("part")[chosen]
+    chances = np.empty((len(chosen), SIZES_START))
+    for part in range(PARTS):
+        found = _chances(tuple(learner.member(part)[0]), examples.rows[chosen[parts == part]])  # pyright: ignore[reportArgumentType]
+        chances[parts == part] = found[:, :SIZES_START]
+    rates = (np.bincount(actions, minlength=SIZES_START) + 1) / ((chances > 0).sum(axis=0) + 2)
+
+    def loss(kept: float) -> float:
+        blend = chances**kept * rates ** (1 - kept)
+        return losses(blend / blend.sum(axis=1, keepdims=True), actions).sum()
+
+    kept = min(np.linspace(0.1, 1, 10).tolist(), key=loss)
+    for name in ("last", "last_bias"):
+        learner.weights[name][:, :, :SIZES_START] *= kept
+    learner.weights["last_bias"][:, :, :SIZES_START] += (1 - kept) * np.log(rates)
 
 
 class Field:
@@ -83,6 +106,9 @@ class Field:
             if unseen:
                 hidden.draw(guess if stop < guessed else by_members(examples, self.learners))
             advance(1 / rounds)
+        for learner in self.learners:
+            if 0 < len(learner.chosen) < _ENOUGH_DECISIONS:
+                _temper(learner)
         self._sizes = _usual_sizes(examples.decisions, middles())
 
     def person(self, player: int | None, lines: NDArray[np.bool_]) -> Fitted:
@@ -120,7 +146,8 @@ class Field:
 
         forests = [join(grove, SIZES_START, 1 / PARTS) for grove in zip(*groves, strict=True)]
         tests = {part: models(*members[part], groves[part]) for part in range(PARTS)}
-        return Fitted(*models(*self._networks(slice(None), vector), forests), tests)
+        model, field = models(*self._networks(slice(None), vector), forests)
+        return Fitted(model, field, tests)
 
     def _networks(self, members: slice, vector: int) -> tuple[tuple[Network, ...], list[Floats]]:
         """A player's networks, and the field's biases for them."""

@@ -44,7 +44,7 @@ def join(forests: Iterable[Forest], outputs: int, weight: float = 1.0) -> Forest
         thresholds.append(forest.thresholds)
         values.append(forest.values * np.float32(weight))
         node_count, leaf_count = node_count + len(moved), leaf_count + len(forest.values)
-    return Forest(*map(np.concatenate, (roots, nodes, thresholds, values)))
+    return Forest(*map(np.concatenate, (roots, nodes, thresholds, values)))  # pyright: ignore[reportArgumentType]
 
 
 def from_tree(tree: Any, columns: Sequence[int], values: NDArray[Any]) -> Forest:

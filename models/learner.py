@@ -163,7 +163,7 @@ class Learner:
     ) -> None:
         """`who` has, for each of the examples' decisions, the number of its player's vector."""
         self.examples, self.who, self.rng, self.settings = examples, who, rng, settings
-        parts = examples.of_lines("part")[chosen]
+        self.chosen, parts = chosen, examples.of_lines("part")[chosen]
         own = [chosen[parts != member] for member in range(MEMBERS)]
         self._own = [indices if len(indices) else chosen for indices in own]
         self._in_pool = examples.of_lines("in_pool")
@@ -261,7 +261,7 @@ class Learner:
             if opened is not None:
                 errors = errors @ weights[name].swapaxes(1, 2) * opened
         pulls = errors @ weights["first"][:, count:].swapaxes(1, 2) + self._prior[who][:, :, None] * traits
-        _add_by_player(pulls, who, slopes["players"])
+        _add_by_player(pulls, who, slopes["players"])  # pyright: ignore[reportArgumentType]
 
     def biases(self, members: slice) -> Floats:
         """(players, members * width): the `first_bias` that makes the network each player's."""

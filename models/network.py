@@ -83,7 +83,7 @@ def logits(network: Network, row: Floats, cards: Floats) -> Floats:
 
     split = int(np.searchsorted(columns, HOLDING_START))
     for at in range(split):
-        inputs[at] = ramp(row[columns[at]], lows[at], slopes[at])
+        inputs[at] = ramp(row[columns[at]], lows[at], slopes[at])  # pyright: ignore[reportArgumentType]
     shared = first_bias.copy()
     _add_rows(first, rows, factors, _positive(inputs, 0, split, rows, factors), shared, 0)
 

@@ -50,7 +50,7 @@ class PaperModel(Model):
 
     def for_cards(self, row: Floats, cards: Floats) -> Floats:
         round = int(row.item(_STREET))
-        return _decide(tuple(self.forests[round]), self.weak_fold, self.thresholds.item(round), row, cards)
+        return _decide(tuple(self.forests[round]), self.weak_fold, self.thresholds.item(round), row, cards)  # pyright: ignore[reportArgumentType]
 
     @functools.cached_property
     def without_thresholds(self) -> "PaperModel":

@@ -255,7 +255,7 @@ def _summary(
         seen = int(np.isin(hands, clone.trained_on).sum())
         head = {"player": clone.name, "site": clone.site, "clone": label, "method": clone.method}
         counts = {"hands": len(hands), "hands_trained_on": seen}
-        best = {"best_fit": fitted[owner]["best_fit"] if owner in fitted else None}
+        best = {"best_fit": fitted[owner]["best_fit"] if owner and owner in fitted else None}
         players.append(head | counts | figures(own) | best | {"rounds": _by_round(own)})
     if flattered := [one for one in players if one["hands_trained_on"]]:
         each = ", ".join(
