@@ -48,7 +48,6 @@ HABITS = {
 }
 """Trivial agents, on which the ratio depends greatly. Each draws a point: under the first figure it folds to
 a bet, under the second it checks or calls, and otherwise it makes the least raise."""
-USUAL = HABITS["fold 60%, raise 10%"]
 
 
 class Trivial(Agent):
@@ -245,9 +244,11 @@ class Bench:
         run(*HOLDEMML, "train", self.known, "--top", 6, "-o", clones)
         match = self._match([str(clones)], hands)
         match()
-        peer, ours = self.rates(partial(pokerkit_play, 400 // self.shrink, *USUAL), match)
-        yield row("six-max, six clones, `--plain`", "pokerkit, fold 60%, raise 10%", peer, ours, 10)
-        yield from self._commands(peer, hands, lambda: ["match", clones, "--plain", "--hands", hands])
+        peers = [partial(pokerkit_play, 200 // self.shrink, *habit) for habit in HABITS.values()]
+        *rates, ours = self.rates(*peers, match)
+        for name, peer in zip(HABITS, rates, strict=True):
+            yield row("six-max, six clones, `--plain`", f"pokerkit, {name}", peer, ours, 10)
+        yield from self._commands(rates[-1], hands, lambda: ["match", clones, "--plain", "--hands", hands])
 
     def start(self) -> Rows:
         commands = {"": (sys.executable, "-c", "import typer"), "holdemml --help": (*HOLDEMML, "--help")}
