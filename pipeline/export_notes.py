@@ -118,7 +118,7 @@ def _decisions(clone: Clone) -> Iterator[tuple[Deal, View]]:
     game, seats, rng = clone.game, clone.experience.seats[1], Random(0)
     names, counts = [f"Seat{seat}" for seat in range(seats)], [STRANGER] * seats
     for number in range(_EXAMPLE_HANDS):
-        stacks = [round(game.stack * rng.uniform(0.6, 1.4)) + game.ante for _ in names]
+        stacks = [round(game.stack * rng.uniform(0.7, 1.4)) + game.ante for _ in names]
         deal = Deal(game, game.setup(names, counts, stacks), *shuffle(seats, rng))
         while deal.actor is not None:
             view = deal.view()
