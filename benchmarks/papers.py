@@ -173,7 +173,7 @@ def holdemml(method: str, options: argparse.Namespace) -> None:
 
 
 def kollarova(options: argparse.Namespace) -> None:
-    section = Section("Kollárová", LIMIT, options, 0.25)  # none of these bots learns
+    section = Section("Kollárová", LIMIT, options)
     runs = QUICK * options.size
     smart, *others = by_run(section.play(["smart", "random", "simple", "threshold"], runs=runs))
     section.claim("Figure 4: `smart` wins more than `random`, `simple` and `threshold`", *(smart - others))
