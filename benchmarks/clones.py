@@ -31,9 +31,9 @@ from holdemml.models.public import losses, paired_gain
 from holdemml.models.scores import lines_of, score_line
 from holdemml.models.sizes import CLASSES, SPOTS, measure, spot_of
 from holdemml.pipeline.archive import Archive, open_archive
-from holdemml.pipeline.evaluate import evaluate
-from holdemml.pipeline.stats import owner
-from holdemml.pipeline.train import gain_text, train
+from holdemml.pipeline.stages.evaluate import evaluate
+from holdemml.pipeline.stages.stats import owner
+from holdemml.pipeline.stages.train import gain_text, train
 from holdemml.pipeline.workers import workers
 from holdemml.schema import Hand, Player
 

@@ -17,7 +17,7 @@ from holdemml.agents.stored import open_clone
 from holdemml.engine import decisions
 from holdemml.models.features import features
 from holdemml.pipeline.archive import open_archive
-from holdemml.pipeline.export import export
+from holdemml.pipeline.stages.export import export
 
 TOLERANCE = 1e-5
 

@@ -31,8 +31,8 @@ from holdemml.engine import Game
 from holdemml.engine.game import standard_rules
 from holdemml.pipeline import cli
 from holdemml.pipeline.console import note, progress
-from holdemml.pipeline.match import describe_game
 from holdemml.pipeline.plots import plot_match
+from holdemml.pipeline.stages.match import describe_game
 from holdemml.pipeline.workers import workers
 from holdemml.schema import UsageError
 

@@ -34,8 +34,8 @@ from holdemml.parsers import Reading, read_hands
 from holdemml.parsers.files import find_logs
 from holdemml.parsers.format import Entry
 from holdemml.parsers.split import split_log
-from holdemml.pipeline.convert import convert
-from holdemml.pipeline.extract import extract
+from holdemml.pipeline.stages.convert import convert
+from holdemml.pipeline.stages.extract import extract
 
 Job = Callable[[], int]
 """Does some work, and says how many hands or calls that was."""

@@ -3,7 +3,7 @@
 from .cards import parse_cards
 from .counts import Counts
 from .events import Acted, BoardDealt, Event, HandEnded, HandStarted
-from .game import Game
+from .game import Game, TableOptions
 from .replay import decisions, replay
 from .strength import hand_strength
 from .view import Move, Setup, View
@@ -18,6 +18,7 @@ __all__ = [
     "HandStarted",
     "Move",
     "Setup",
+    "TableOptions",
     "View",
     "decisions",
     "hand_strength",

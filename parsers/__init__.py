@@ -3,5 +3,6 @@
 from .format import Problem
 from .options import Reading
 from .reader import Summary, read_hands
+from .writers import write_hands
 
-__all__ = ["Problem", "Reading", "Summary", "read_hands"]
+__all__ = ["Problem", "Reading", "Summary", "read_hands", "write_hands"]

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import IO, NamedTuple, cast
 
 from ..schema import ReadError, UsageError
+from ..schema.files import Paths, as_paths
 from .limits import FREE_EXPANSION, MAX_EXPANSION, MAX_NESTING
 
 _BLOCK = 1 << 20
@@ -219,10 +220,10 @@ def _walk(path: Path, seen: set[str]) -> Iterator[Log]:
         yield Log(path, (), 0, "", fault=_cause(error))
 
 
-def expand(sources: Iterable[str | Path]) -> list[Path]:
+def expand(sources: Paths) -> list[Path]:
     """The files and folders that sources name. Wildcards are matched here, as Windows shells do not."""
     paths = []
-    for source in map(str, sources):
+    for source in map(str, as_paths(sources)):
         if os.path.exists(source):
             paths.append(Path(source))
         elif matches := sorted(glob(os.path.expanduser(source), recursive=True)):

@@ -1,1 +1,47 @@
-"""The stages as plain functions."""
+"""The stages as plain functions. Each is imported when first used, so that `--help` starts quickly."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .archive import open_archive
+    from .stages.aliases import aliases
+    from .stages.combine import combine
+    from .stages.compare import compare
+    from .stages.convert import convert
+    from .stages.demo import demo
+    from .stages.evaluate import evaluate
+    from .stages.export import export
+    from .stages.extract import extract
+    from .stages.match import match
+    from .stages.rank import rank
+    from .stages.report import report
+    from .stages.run import run
+    from .stages.stats import stats
+    from .stages.train import train
+    from .stages.validate import validate
+
+__all__ = [
+    "aliases",
+    "combine",
+    "compare",
+    "convert",
+    "demo",
+    "evaluate",
+    "export",
+    "extract",
+    "match",
+    "open_archive",
+    "rank",
+    "report",
+    "run",
+    "stats",
+    "train",
+    "validate",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(".archive" if name == "open_archive" else f".stages.{name}", __name__), name)

@@ -2,7 +2,7 @@
 
 import difflib
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
@@ -19,6 +19,7 @@ from ..parsers import Reading, Summary
 from ..parsers.aliases import read_aliases
 from ..parsers.files import expand
 from ..schema import Hand, Player, Seat, UsageError
+from ..schema.files import Paths
 from .console import warn
 from .import_summary import warn_of_losses
 from .store.contents import is_extracted, read_contents, warn_of_others
@@ -204,9 +205,7 @@ class Archive:
 
 
 @contextmanager
-def open_archive(
-    sources: Iterable[str | Path], reading: Reading | None = None, *, quiet: bool = False
-) -> Iterator[Archive]:
+def open_archive(sources: Paths, reading: Reading | None = None, *, quiet: bool = False) -> Iterator[Archive]:
     """Read logs, or open a folder written by `extract`. Unless `quiet`, it warns of what was lost."""
     paths, reading = expand(sources), reading or Reading()
     with scratch_folder() as scratch:

@@ -6,8 +6,8 @@ import sys
 from ..agents.transcript import transcript
 from ..schema import Player
 from .console import number, percent, print_table, say
-from .rank import CHIPS_NOTE, Ranking, Standing
-from .stats import LABELS, MONEY, Figure, Group
+from .stages.rank import CHIPS_NOTE, Ranking, Standing
+from .stages.stats import LABELS, MONEY, Figure, Group
 
 _COLUMNS = (
     *("player", "site", "currency", "hands", "shows", "earnings", "a hand", "bb/100", "95% interval"),

@@ -17,8 +17,8 @@ from ..schema import Hand, Player
 from .archive import Archive
 from .console import progress
 from .habits import MULTIPLES, SPOTS, Counted, Habits, bet_sizes, seat_counts
-from .rank import Standing, rank
-from .stats import POOL_HANDS
+from .stages.rank import Standing, rank
+from .stages.stats import POOL_HANDS
 from .typed_json import LONGEST_TEXT, typed
 
 VERSION = 1

@@ -12,7 +12,14 @@ from tempfile import TemporaryFile
 
 from .errors import UsageError
 
+Paths = str | Path | Iterable[str | Path]
+
 _RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
+
+
+def as_paths(paths: Paths) -> list[str | Path]:
+    """One path or several, as a list."""
+    return [paths] if isinstance(paths, str | Path) else list(paths)
 
 
 @contextmanager

@@ -9,8 +9,8 @@ from helpers import play_hands
 from holdemml.agents import Agent, mix
 from holdemml.parsers import read_hands
 from holdemml.parsers.writers import write_hands
-from holdemml.pipeline.convert import convert
-from holdemml.pipeline.extract import extract
+from holdemml.pipeline.stages.convert import convert
+from holdemml.pipeline.stages.extract import extract
 from holdemml.pipeline.store import pieces, sorting
 from holdemml.pipeline.store.contents import TABLES
 from holdemml.schema.hand import hand_key

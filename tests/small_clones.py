@@ -2,8 +2,8 @@
 
 from functools import cache
 
-from holdemml.pipeline.match import match
-from holdemml.pipeline.train import train
+from holdemml.pipeline.stages.match import match
+from holdemml.pipeline.stages.train import train
 
 BOTS = ["regular,name=Ida", "regular,looseness=0.5,aggression=0.9,name=Jo", "random,name=Kit"]
 

@@ -10,8 +10,8 @@ from .options import Json, OutFile, Sources, parallel, reads
 @reads
 def aliases(sources: Sources, output: OutFile, as_json: Json = False, *, reading: Any) -> None:
     """Propose which accounts are one person, as a CSV to edit and pass to --aliases."""
-    from ..aliases import aliases as propose
     from ..provenance import provenance
+    from ..stages.aliases import aliases as propose
 
     rows = propose(sources, output, reading=reading)
     if as_json:

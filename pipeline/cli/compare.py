@@ -30,11 +30,11 @@ def compare(
     reading: Any,
 ) -> None:
     """Compare classifiers by their ten-fold error on a player's decisions."""
-    from .. import compare as stage
     from ..archive import open_archive
     from ..plots import picture_format
     from ..provenance import provenance
-    from ..stats import owner
+    from ..stages import compare as stage
+    from ..stages.stats import owner
 
     if plot:
         picture_format(plot)

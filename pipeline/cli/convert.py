@@ -29,8 +29,8 @@ def convert(
     reading: Any,
 ) -> None:
     """Check logs and write their hands as the common XML, or in another format."""
-    from ..convert import convert
     from ..import_summary import counted, print_summary
+    from ..stages.convert import convert
     from ..workers import spare_pandas
 
     spare_pandas()
@@ -50,8 +50,8 @@ def convert(
 def validate(sources: Sources, as_json: Json = False, *, reading: Any) -> None:
     """Replay every hand, and list those that break the rules or do not balance."""
     from ..import_summary import print_counts, problem_line
+    from ..stages.validate import validate
     from ..store.copies import require_hands
-    from ..validate import validate
     from ..workers import spare_pandas
 
     spare_pandas()
@@ -78,8 +78,8 @@ def extract(
     reading: Any,
 ) -> None:
     """Write Parquet tables of hands, results and each round's decisions."""
-    from ..extract import extract
     from ..import_summary import print_summary
+    from ..stages.extract import extract
     from ..workers import spare_pandas
 
     spare_pandas()

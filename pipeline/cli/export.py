@@ -36,7 +36,7 @@ def export(
     table: Any,
 ) -> None:
     """Write a clone for use elsewhere, as ONNX models or preflop ranges."""
-    from ..export import export as stage
+    from ..stages.export import export as stage
 
     files = stage(clone, output, to=to.value, seats=sizes or (), table=table)
     if as_json:
@@ -70,7 +70,7 @@ def serve(
     as_json: Json = False,
 ) -> None:
     """Play agents at a competition's table: ACPC over TCP, or RoboPoker over HTTP."""
-    from .. import serve as stage
+    from ..stages import serve as stage
 
     if not host.strip():
         raise UsageError("--host is empty: give an address, such as 127.0.0.1")

@@ -37,7 +37,7 @@ def combine(
     as_json: Json = False,
 ) -> None:
     """Make a meta-agent that switches between clones, as a .clone of its own."""
-    from ..combine import combine as stage
+    from ..stages.combine import combine as stage
 
     meta = stage(clones, output, switch=switch.value, period=period, memory=memory, name=name)
     tactics = [tactic.name for tactic in meta.tactics]
@@ -76,8 +76,8 @@ def match(
 ) -> None:
     """Play agents against each other, and show their win rates with the luck taken out."""
     from ...agents.loading import recipes
-    from .. import match as stage
     from ..provenance import provenance
+    from ..stages import match as stage
 
     if as_json and show:
         raise UsageError("--show prints text, which --json has no room for: keep the hands with --log")

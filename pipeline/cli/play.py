@@ -25,7 +25,7 @@ def play(
     table: Any,
 ) -> None:
     """Sit down against clones or bots, at a table in your browser."""
-    from ..play import play
+    from ..stages.play import play
 
     play(agents, seats=seats, port=port, table=table, seed=seed, name=name, output=output, browser=browser)
 

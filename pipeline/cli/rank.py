@@ -32,10 +32,10 @@ def rank(
     reading: Any,
 ) -> None:
     """Rank players by what they can be expected to win."""
-    from .. import rank as stage
     from ..archive import open_archive
     from ..printing import print_ranking
     from ..provenance import provenance
+    from ..stages import rank as stage
 
     stage.check_order(by)
     check_outputs([csv], [*sources, *filter(None, [reading.aliases, reading.game])])
@@ -78,10 +78,10 @@ def stats(
     reading: Any,
 ) -> None:
     """Show a player's statistics beside the pool's."""
-    from .. import stats as stage
     from ..archive import open_archive
     from ..printing import print_stats
     from ..provenance import provenance
+    from ..stages import stats as stage
 
     if show is not None and show not in stage.LABELS:
         raise UsageError(f"{show} is not a statistic: choose from {', '.join(stage.LABELS)}")

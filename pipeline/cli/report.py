@@ -14,7 +14,7 @@ def report(
     seed: Seed = 0,
 ) -> None:
     """Write one self-contained HTML page about clones and their people."""
-    from ..report import report
+    from ..stages.report import report
 
     report(clones, output, seed=seed)
     say(f"Wrote {output}: open it in a browser.")

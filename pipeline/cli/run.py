@@ -13,7 +13,7 @@ from .options import Json, OutFolder, Seed, Sources, parallel, reads
 from .train import Method
 
 if TYPE_CHECKING:
-    from ..run import Job
+    from ..stages.run import Job
 
 
 @parallel
@@ -24,7 +24,7 @@ def demo(
     as_json: Json = False,
 ) -> None:
     """Do the whole job on simulated logs, which built-in bots play on the spot."""
-    from ..demo import demo
+    from ..stages.demo import demo
 
     job = demo(output, hands=hands, seed=seed, show=not as_json)
     _finish(job, as_json, {"hands": hands}, seed, [])
@@ -50,7 +50,7 @@ def run(
     reading: Any,
 ) -> None:
     """Do the whole job: convert, extract, rank, clone, combine, play a match and write a report."""
-    from ..run import run
+    from ..stages.run import run
 
     how = {"top": top, "min_hands": min_hands, "pool": pool, "method": method.value}
     how |= {"players": player or [], "switch": switch, "hands": hands}
@@ -72,7 +72,7 @@ def _finish(job: "Job", as_json: bool, arguments: dict[str, Any], seed: int, sou
 
 
 def _next_steps(job: "Job") -> list[tuple[str, list[object]]]:
-    from ..run import usual_seats
+    from ..stages.run import usual_seats
 
     people = [one for one in job.clones if not one.clone.pool]
     pool = [one.path for one in job.clones if one.clone.pool]

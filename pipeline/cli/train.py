@@ -35,7 +35,7 @@ def train(
     reading: Any,
 ) -> None:
     """Clone players: by default the logs' owner and the best five."""
-    from .. import train as stage
+    from ..stages import train as stage
 
     trained = stage.train(
         sources,
@@ -69,8 +69,8 @@ def evaluate(
     reading: Any,
 ) -> None:
     """Show how well clones predict their players' decisions."""
-    from .. import evaluate as stage
     from ..provenance import provenance
+    from ..stages import evaluate as stage
 
     result = stage.evaluate(clones, on, predictions=predictions, public=public, reading=reading)
     if as_json:

@@ -30,7 +30,7 @@ from holdemml.models.onnx_graph import to_onnx
 from holdemml.models.paper import PaperModel, class_chances
 from holdemml.pipeline.archive import open_archive
 from holdemml.pipeline.cli import main
-from holdemml.pipeline.export import export
+from holdemml.pipeline.stages.export import export
 from small_clones import small_clone
 
 RANGE = re.compile(r"(([2-9TJQKA]{2}[so]?)(:0\.\d{1,3})?(,|$))*")
@@ -261,7 +261,8 @@ def test_a_clone_that_cannot_be_used_is_refused_in_one_line(
     if cause == "newer":
         with zipfile.ZipFile(clone) as old, zipfile.ZipFile(path, "w") as new:
             new.writestr("clone.json", json.dumps(json.loads(old.read("clone.json")) | {"version": 999}))
-    monkeypatch.setattr("holdemml.pipeline.serve.play_seats", None)  # It must never get as far as a dealer.
+    # It must never get as far as a dealer.
+    monkeypatch.setattr("holdemml.pipeline.stages.serve.play_seats", None)
     assert main([word.format(path) for word in command.split()]) == 2
     (line,) = capsys.readouterr().err.splitlines()
     assert cause in line.partition("bad.clone")[2]

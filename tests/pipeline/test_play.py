@@ -19,10 +19,10 @@ from holdemml.engine.cards import CLASSES
 from holdemml.engine.game import standard_rules
 from holdemml.parsers import read_hands
 from holdemml.pipeline.cli import main
-from holdemml.pipeline.play.log import Log
-from holdemml.pipeline.play.server import application
-from holdemml.pipeline.play.sitting import Sitting
-from holdemml.pipeline.play.stage import listen, opponents, server_for
+from holdemml.pipeline.stages.play.log import Log
+from holdemml.pipeline.stages.play.server import application
+from holdemml.pipeline.stages.play.sitting import Sitting
+from holdemml.pipeline.stages.play.stage import listen, opponents, server_for
 
 MARKUP = "<img src=x onerror=alert(1)>&amp;"
 

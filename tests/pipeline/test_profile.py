@@ -14,7 +14,7 @@ from holdemml.pipeline import profile as module
 from holdemml.pipeline.archive import open_archive
 from holdemml.pipeline.habits import MULTIPLES, POT_SHARES, PREFLOP_SPOTS, bet_sizes, matched, total
 from holdemml.pipeline.profile import profiles, read_profile
-from holdemml.pipeline.stats import stats
+from holdemml.pipeline.stages.stats import stats
 from paper_hands import deal
 
 STORED = Path(__file__).parent / "fixtures" / "profile-1.json"

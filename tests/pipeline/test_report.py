@@ -14,15 +14,15 @@ from holdemml.models.clone_file import write_clone
 from holdemml.parsers.writers import write_hands
 from holdemml.pipeline.archive import open_archive
 from holdemml.pipeline.cli import main
-from holdemml.pipeline.combine import combine
 from holdemml.pipeline.habits import total
-from holdemml.pipeline.rank import Ranking, rank
-from holdemml.pipeline.report import matches, report, trial
-from holdemml.pipeline.report.charts import line_chart
-from holdemml.pipeline.report.findings import departures, statistics
-from holdemml.pipeline.report.grids import grids
-from holdemml.pipeline.report.wording import money
-from holdemml.pipeline.train import train
+from holdemml.pipeline.stages.combine import combine
+from holdemml.pipeline.stages.rank import Ranking, rank
+from holdemml.pipeline.stages.report import matches, report, trial
+from holdemml.pipeline.stages.report.charts import line_chart
+from holdemml.pipeline.stages.report.findings import departures, statistics
+from holdemml.pipeline.stages.report.grids import grids
+from holdemml.pipeline.stages.report.wording import money
+from holdemml.pipeline.stages.train import train
 
 MARKUP = "</script><img src=x onerror=alert(1)>{{7*7}}"
 NAMES = [MARKUP, "Limpet", "Ōta"]

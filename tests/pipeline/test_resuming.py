@@ -16,8 +16,8 @@ from sample_log import save
 
 from holdemml.parsers import Reading
 from holdemml.parsers.files import Log
-from holdemml.pipeline.convert import convert
-from holdemml.pipeline.extract import extract
+from holdemml.pipeline.stages.convert import convert
+from holdemml.pipeline.stages.extract import extract
 from holdemml.pipeline.store import pieces
 from holdemml.pipeline.store.folder import output_folder
 from holdemml.schema import ReadError, UsageError

@@ -28,10 +28,10 @@ from holdemml.models.paper import paper_class
 from holdemml.parsers import Reading, read_hands
 from holdemml.pipeline.archive import open_archive
 from holdemml.pipeline.cli import main
-from holdemml.pipeline.convert import convert
-from holdemml.pipeline.extract import extract
+from holdemml.pipeline.stages.convert import convert
+from holdemml.pipeline.stages.extract import extract
+from holdemml.pipeline.stages.validate import validate
 from holdemml.pipeline.store import pieces, sorting
-from holdemml.pipeline.validate import validate
 from holdemml.schema import ROUNDS, Player, UsageError
 
 TESTS = Path(__file__).parents[1]

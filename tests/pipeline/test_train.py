@@ -16,7 +16,7 @@ from holdemml.parsers.writers import write_hands
 from holdemml.pipeline import lessons
 from holdemml.pipeline.archive import open_archive
 from holdemml.pipeline.cli import main
-from holdemml.pipeline.train import _file_names, train
+from holdemml.pipeline.stages.train import _file_names, train
 from holdemml.schema import Player
 
 NAMES = ["Stone", "Wild/One", "Plain"]

@@ -1,0 +1,313 @@
+"""The evaluate stage: how well clones predict their players' decisions."""
+
+import csv
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...agents.loading import clone_files
+from ...agents.stored import open_clone
+from ...engine.history import Played
+from ...models.clone import Clone
+from ...models.model import ACTIONS
+from ...models.scores import SCORE, figures, fit_of, lines_of, score_line
+from ...models.training import LEAST_HANDS
+from ...parsers import Reading
+from ...schema import ROUNDS, Player, UsageError
+from ...schema.files import Paths, as_paths, check_outputs, csv_text, whole_file
+from ..archive import Archive, open_archive
+from ..console import note, number, percent, print_table, progress, say, warn
+from ..workers import spread
+from .train import gain_text
+
+MOST_HANDS = 100_000
+"""Larger sources are sampled, unless every prediction is to be written."""
+FIT_HANDS = 300
+"""Of each player's hands, so many are put to every clone."""
+STRANGERS = 5
+"""So many of the most active players who have no clone are put to the clones too."""
+_BATCH = 500
+_COLUMNS = "key,site,hand,player,round,action,p_fold,p_call,p_raise"
+_Fit = tuple[Player, int, list[float]]
+"""A line's player, its decisions, and each clone's loss on it."""
+
+
+class _Source(NamedTuple):
+    """Where a worker finds a clone."""
+
+    path: Path
+    tactic: int
+
+    def open(self) -> Clone:
+        return open_clone(self.path).tactics[self.tactic]
+
+
+class _Task(NamedTuple):
+    played: Played
+    seats: dict[int, list[int]]
+    """For each seat to score, its clones' numbers."""
+    contested: set[int]
+    """The seats to put to every clone."""
+    written: set[int]
+
+
+@dataclass
+class _Found:
+    """What some hands gave."""
+
+    batch: int = 0
+    scores: list[tuple[int, np.ndarray]] = field(default_factory=list)
+    """A clone's number, and its scores for a line."""
+    rows: list[list[Any]] = field(default_factory=list)
+    fits: list[_Fit] = field(default_factory=list)
+
+
+def evaluate(
+    clones: Paths,
+    on: Archive | Paths,
+    *,
+    predictions: str | Path | None = None,
+    public: bool = True,
+    reading: Reading | None = None,
+) -> dict[str, Any]:
+    """Score `.clone` files, or folders of them, on their players' hands. The result is that of `--json`.
+
+    Without `public`, decisions are scored only where the cards are known, which is much quicker.
+    """
+    sources = _sources(as_paths(clones))
+    with ExitStack() as stack:
+        logs = [] if isinstance(on, Archive) else as_paths(on)
+        extras = [reading.aliases, reading.game] if reading else []
+        check_outputs([predictions], [*logs, *[source.path for source in sources], *filter(None, extras)])
+        archive = on if isinstance(on, Archive) else stack.enter_context(open_archive(logs, reading))
+        opened = [source.open() for source in sources]
+        owners = _owners(opened, archive)
+        writer = None
+        if predictions:
+            scratch = stack.enter_context(whole_file(predictions))
+            writer = csv.writer(stack.enter_context(scratch.open("w", encoding="utf-8", newline="")))
+            writer.writerow(_COLUMNS.split(","))
+        scores, fits = [[np.zeros(0, SCORE)] for _ in opened], []
+        for found in _score(sources, opened, owners, archive, public=public, sample=not predictions):
+            for number_ in {number_ for number_, _ in found.scores}:
+                scores[number_].append(np.concatenate([one for at, one in found.scores if at == number_]))
+            fits += found.fits
+            if writer:
+                writer.writerows(found.rows)
+        return _summary(opened, owners, [np.concatenate(parts) for parts in scores], fits)
+
+
+def _sources(clones: Iterable[str | Path]) -> list[_Source]:
+    sources = []
+    for target in clones:
+        if not (paths := clone_files(target)):
+            what = "holds no .clone files" if Path(target).is_dir() else "is not a .clone file"
+            raise UsageError(
+                f"{target} {what if Path(target).exists() else 'does not exist'}: give what train wrote"
+            )
+        sources += [
+            _Source(path.absolute(), at) for path in paths for at in range(len(open_clone(path).tactics))
+        ]
+    if not sources:
+        raise UsageError("there is no clone to score: give what train wrote")
+    # A meta-agent often lies in one folder with its own tactics.
+    distinct: dict[tuple, _Source] = {}
+    for source in sources:
+        clone = source.open()
+        distinct.setdefault(
+            (clone.name, clone.site, clone.model.forests[0].values.tobytes(), str(clone.trust)), source
+        )
+    return list(distinct.values())
+
+
+def _owners(clones: Sequence[Clone], archive: Archive) -> list[Player | None]:
+    """Each clone's player in these logs. Another form of the same logs may name another site."""
+    present, owners = archive.players(), []
+    for clone in clones:
+        own = Player(clone.site or "", clone.name)
+        own = archive.aliases.get(own, own)
+        namesakes = [player for player in present if player.name == clone.name]
+        if clone.pool or (own not in present and len(namesakes) != 1):
+            owners.append(None)
+            continue
+        if own not in present:
+            note(f"{own} is not in these logs, so {namesakes[0]} stands for them.")
+        owners.append(own if own in present else namesakes[0])
+    absent = [clone.name for clone, owner in zip(clones, owners, strict=True) if not owner and not clone.pool]
+    if len(absent) == len(clones) and not _strangers(clones, owners, archive):
+        active = ", ".join(player.name for player, _ in present.most_common(3)) or "anonymous"
+        raise UsageError(
+            f"these logs have no hands of {', '.join(dict.fromkeys(absent))} (the most active are {active}):"
+            " give logs of the cloned players, or join their accounts with --aliases"
+        )
+    if absent:
+        warn(f"these logs have no hands of {', '.join(absent)}")
+    return owners
+
+
+def _strangers(clones: Sequence[Clone], owners: Sequence[Player | None], archive: Archive) -> list[Player]:
+    """Players with no clone, of whom it can still be asked which clone they play like."""
+    if sum(not clone.pool for clone in clones) < 2:
+        return []
+    active = archive.players().most_common(STRANGERS + len(owners))
+    return [player for player, hands in active if player not in owners and hands >= LEAST_HANDS][:STRANGERS]
+
+
+def _score(
+    sources: list[_Source],
+    clones: list[Clone],
+    owners: list[Player | None],
+    archive: Archive,
+    *,
+    public: bool,
+    sample: bool,
+) -> Iterator[_Found]:
+    """Score the hands in batches, wherever joblib is set to, and yield the batches in order."""
+    pools = [at for at, clone in enumerate(clones) if clone.pool]
+    own = {
+        player: [at for at, owner in enumerate(owners) if owner == player] for player in filter(None, owners)
+    }
+    counts, seen = archive.players(), Counter[Player]()
+    wanted = {*own, *_strangers(clones, owners, archive)}
+    hands = archive.summary.hands if pools else min(sum(counts[p] for p in wanted), archive.summary.hands)
+    if sample and hands > MOST_HANDS:
+        note(f"At most {MOST_HANDS:,} hands are scored, by a fixed sample.")
+        hands = MOST_HANDS
+
+    def task(played: Played) -> _Task:
+        hand, seats, contested = played.hand, {}, set()
+        for seat, player in enumerate(played.players):
+            person = player in wanted and not hand.seats[seat].anonymous
+            if numbers := own.get(player, []) * person + pools * (seat != hand.hero):
+                seats[seat] = numbers
+            if person and len(clones) > 1:
+                before, seen[player] = seen[player], seen[player] + FIT_HANDS
+                if seen[player] // counts[player] > before // counts[player]:  # evenly through their hands
+                    contested.add(seat)
+        # The pool's predictions are written only when it is the one clone that has hands here.
+        return _Task(played, seats, contested, {seat for seat in seats if not own or seats[seat] != pools})
+
+    tasks = map(task, archive.hands(None if pools else wanted, most=MOST_HANDS if sample else None))
+    batches = enumerate(iter(lambda: list(islice(tasks, _BATCH)), []))
+    waiting, due = {}, 0
+    with progress("Scoring", hands) as advance:
+        for found in spread(partial(_score_batch, at, sources, batch, public) for at, batch in batches):
+            advance(_BATCH)
+            waiting[found.batch] = found
+            while due in waiting:
+                yield waiting.pop(due)
+                due += 1
+
+
+def _score_batch(batch: int, sources: list[_Source], tasks: list[_Task], public: bool) -> _Found:
+    clones, found = [source.open() for source in sources], _Found(batch)
+    for played, seats, contested, written in tasks:
+        hand, rows = played.hand, {}
+        for seat, line in lines_of(played, {*seats, *contested}):
+            player = played.players[seat]
+            scored = [(at, score_line(clones[at], line, public=public)) for at in seats.get(seat, ())]
+            found.scores += scored
+            if seat in contested:
+                found.fits.append((player, len(line.rows), fit_of(clones, line, public=not line.known)))
+            who = [hand.key, *map(csv_text, (player.site, hand.id, player.name))]
+            for score in scored[0][1] if line.known and seat in written else ():
+                chances = [f"{chance:.8g}" for chance in score["known"][: len(ACTIONS)].tolist()]
+                rows[score["step"]] = [*who, ROUNDS[score["round"]], ACTIONS[score["action"]], *chances]
+        found.rows += [rows[step] for step in sorted(rows)]
+    return found
+
+
+def _by_round(scores: np.ndarray) -> list[dict[str, Any]]:
+    return [{"round": name} | figures(scores[scores["round"] == at]) for at, name in enumerate(ROUNDS)]
+
+
+def _best_fits(labels: list[str], fits: list[_Fit]) -> dict[Player, dict[str, Any]]:
+    found = {}
+    for player in sorted({fit[0] for fit in fits}):
+        theirs = [fit for fit in fits if fit[0] == player]
+        means = np.sum([fit[2] for fit in theirs], axis=0) / sum(fit[1] for fit in theirs)
+        ranked = [{"clone": labels[at], "log_loss": float(means[at])} for at in np.argsort(means)]
+        head = {"player": player.name, "site": player.site, "hands": len(theirs)}
+        found[player] = head | {"best_fit": ranked[0]["clone"], "clones": ranked}
+    return found
+
+
+def _summary(
+    clones: list[Clone], owners: list[Player | None], scores: list[np.ndarray], fits: list[_Fit]
+) -> dict:
+    if not any(map(len, scores)) and not fits:
+        raise UsageError("the cloned players make no decision in these logs: give more of their hands")
+    names = Counter(clone.name for clone in clones)
+    labels = [
+        one.name if names[one.name] == 1 else f"{one.name} ({at + 1}, {one.method})"
+        for at, one in enumerate(clones)
+    ]
+    players, fitted = [], _best_fits(labels, fits)
+    for clone, owner, label, own in zip(clones, owners, labels, scores, strict=True):
+        hands = np.unique(own["hand"])
+        seen = int(np.isin(hands, clone.trained_on).sum())
+        head = {"player": clone.name, "site": clone.site, "clone": label, "method": clone.method}
+        counts = {"hands": len(hands), "hands_trained_on": seen}
+        best = {"best_fit": fitted[owner]["best_fit"] if owner and owner in fitted else None}
+        players.append(head | counts | figures(own) | best | {"rounds": _by_round(own)})
+    if flattered := [one for one in players if one["hands_trained_on"]]:
+        each = ", ".join(
+            f"{one['clone']} {one['hands_trained_on']:,} of {one['hands']:,}" for one in flattered
+        )
+        warn(f"these figures flatter, since the clones trained on hands scored ({each}): use other hands")
+    # A seat that has a clone of its own is also part of the pool, and must not count twice in the totals.
+    people = [own for clone, own in zip(clones, scores, strict=True) if not clone.pool and len(own)]
+    total = np.concatenate(people or scores)
+    return figures(total) | {"players": players, "rounds": _by_round(total), "fits": list(fitted.values())}
+
+
+def print_evaluation(result: dict[str, Any]) -> None:
+    """The tables for known cards and for public actions, by player and by round."""
+    players = [one for one in result["players"] if one["hands"]]
+    groups = [*[(one["clone"], one) for one in players], *[(one["round"], one) for one in result["rounds"]]]
+    columns = ",decisions,accuracy,base,field,log loss,base,field,gain over field,calibration"
+    columns += ",size loss,base,size gap"
+    for title, public in (
+        ("Where the cards are known", False),
+        ("Public actions, summed over holdings", True),
+    ):
+        each = [(name, one["public"] if public else one) for name, one in [*groups, ("all", result)]]
+        if rows := [[name, *_cells(one)] for name, one in each if one["decisions"]]:
+            say(f"{title}\n")
+            print_table(columns.split(","), rows)
+            say()
+    if result["fits"]:
+        rows = []
+        for one in result["fits"]:
+            first, second = one["clones"][:2]
+            lead = number(second["log_loss"] - first["log_loss"], ".3f")
+            rows.append([one["player"], first["clone"], second["clone"], lead, f"{one['hands']:,}"])
+        print_table(["hands of", "best fit", "next best", "lead in log loss", "hands"], rows, left=3)
+        say()
+    if not players:
+        return
+    say("Base is the player's own rate of each action in the round; field is the model of everyone.")
+    say("Calibration is the mean gap between a chance and how often it came true.")
+    say("Size gap is the share of raises that would need another size for the two distributions to match.")
+    if 0 < result["decisions"] < 0.9 * result["public"]["decisions"]:
+        say("Most known cards here are from showdowns, a biased sample: go by the public actions.")
+
+
+def _cells(one: dict[str, Any]) -> list[str]:
+    base, rival, sizes = one["base"], one["field"] or {}, one["sizes"] or {}
+    return [
+        f"{one['decisions']:,}",
+        *[percent(source.get("accuracy")) for source in (one, base, rival)],
+        *[number(source.get("log_loss"), ".3f") for source in (one, base, rival)],
+        gain_text(rival.get("gain"), rival.get("gain_interval")),
+        percent(one["calibration_error"]),
+        *[number(sizes.get(key)) for key in ("log_loss", "base_log_loss")],
+        percent(sizes.get("distance"), 0),
+    ]

@@ -1,0 +1,136 @@
+"""The export stage: a clone as ONNX models, or as the preflop ranges that solvers take."""
+
+import csv
+import io
+import json
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, Literal
+
+from ...agents.clone import CloneAgent
+from ...agents.loading import clone_files, distinct
+from ...agents.ranges import KINDS, preflop_ranges, range_text
+from ...agents.stored import open_clone, unfamiliar
+from ...engine import Game
+from ...engine.game import TableOptions
+from ...models.clone import Clone, MetaClone
+from ...schema import UsageError
+from ...schema.files import check_outputs, file_name, whole_file
+from .. import export_notes
+from ..console import progress, warn
+from ..provenance import provenance
+
+Files = Iterator[tuple[str, str | bytes]]
+"""Each file's path within the output folder, and its content."""
+
+
+def export(
+    clone: str | Path,
+    output: str | Path,
+    *,
+    to: Literal["onnx", "ranges"],
+    seats: Sequence[int] = (),
+    table: TableOptions | None = None,
+) -> list[Path]:
+    """Write a folder for the clone within `output`, or one for each tactic of a meta-agent.
+
+    Ranges are for the table sizes in `seats`, or else those that the clone learned, and for its game with
+    `table` on top. Returns the files.
+    """
+    if to not in ("onnx", "ranges"):
+        raise UsageError(f"{to!r} is not a kind of export: choose onnx or ranges")
+    table = table or TableOptions()
+    if to == "onnx" and (seats or table != TableOptions()):
+        raise UsageError(
+            "an ONNX model serves any table: --seats and the table's options are for --to ranges"
+        )
+    if Path(clone).is_dir():
+        inside = next(iter(clone_files(clone)), Path(clone, "NAME.clone"))
+        raise UsageError(f"{clone} is a folder: name one clone, as in {inside}")
+    opened, output = open_clone(clone), Path(output)
+    if output.is_file():
+        raise UsageError(f"{output} is a file: give -o a folder")
+    stamp = {"version": export_notes.VERSION, "provenance": provenance({"to": to}, None, [clone])}
+    folders = _folders(opened)
+    files: dict[Path, str | bytes] = {}
+    with progress("Exporting", len(folders)) as advance:
+        for tactic, folder in zip(opened.tactics, folders, strict=True):
+            least, _, most = tactic.experience.seats
+            sizes = sorted(set(seats or range(least, most + 1)))
+            made = _onnx(tactic, stamp) if to == "onnx" else _ranges(tactic, table.apply(tactic.game), sizes)
+            files |= {output / folder / name: content for name, content in made}
+            advance(1)
+    if isinstance(opened, MetaClone):
+        tactics = [{"name": t.name, "folder": f} for t, f in zip(opened.tactics, folders, strict=True)]
+        notes = {"name": opened.name, "tactics": tactics, **opened.switch}
+        files[output / f"{file_name(opened.name)}.json"] = _json(notes | stamp)
+    for size in sorted(set(seats)) or [opened.tactics[0].experience.seats[1]]:
+        if (seats or table != TableOptions()) and (
+            text := unfamiliar([clone], table.apply(opened.game), size)
+        ):
+            warn(text)
+
+    for path in files:
+        check_outputs([path], [clone])
+    for path, content in files.items():
+        with whole_file(path) as scratch:
+            scratch.write_bytes(content.encode() if isinstance(content, str) else content)
+    for folder in sorted({path.parent for path in files if path.suffix == ".txt"}):
+        if old := sorted(set(folder.glob("*.txt")) - set(files)):
+            warn(
+                f"{folder} also holds {len(old):,} files that are not of this export, such as {old[0].name}:"
+                " delete them, or give each game a folder of its own"
+            )
+    return list(files)
+
+
+def _folders(clone: Clone | MetaClone) -> list[str]:
+    names = [file_name(tactic.name) for tactic in clone.tactics]
+    # Windows and macOS do not tell names apart by case.
+    apart = distinct([name.lower() for name in names])
+    return [name + unique[len(name) :] for name, unique in zip(names, apart, strict=True)]
+
+
+def _json(content: Any) -> str:
+    return json.dumps(content, indent=1, allow_nan=False) + "\n"
+
+
+def _onnx(clone: Clone, stamp: dict[str, Any]) -> Files:
+    try:
+        from ...models.onnx_graph import to_onnx
+    except ModuleNotFoundError as error:
+        raise UsageError(
+            f"--to onnx needs the {error.name} package: install holdemml with its onnx extra,"
+            " as in pip install '.[onnx]'"
+        ) from None
+    yield "model.onnx", to_onnx(clone.model, clone.name).SerializeToString()
+    yield "model.json", _json(export_notes.describe(clone) | stamp)
+    yield "examples.json", _json({"version": stamp["version"], "examples": export_notes.examples(clone)})
+    yield "preflop.csv", export_notes.preflop_table()
+
+
+def _ranges(clone: Clone, game: Game, sizes: Sequence[int]) -> Files:
+    index = csv.writer(text := io.StringIO(), lineterminator="\n")
+    columns = "seats position situation rival stack_bb facing_bb action to_bb share range"
+    index.writerow(columns.split())
+    for seats in sizes:
+        for made in preflop_ranges(CloneAgent(clone), game, seats):
+            view, blind = made.view, game.big_blind
+            spot = [
+                seats,
+                made.position,
+                made.situation,
+                made.rival,
+                game.stack / blind,
+                max(view.bets) / blind,
+            ]
+            for kind in [
+                k for k, open in zip(KINDS, (view.to_call, True, view.can_raise), strict=True) if open
+            ]:
+                action = "check" if kind == "call" and not view.to_call else kind
+                size = made.raise_to / blind if kind == "raise" and made.raise_to else None
+                hands = range_text(made.weights(kind))
+                index.writerow([*spot, action, size, round(made.share(kind), 4), hands])
+                if kind != "fold":
+                    yield f"{seats}-seats/{made.title.replace(' ', '_')}_{action}.txt", hands + "\n"
+    yield "ranges.csv", text.getvalue()

@@ -1,0 +1,112 @@
+"""The README's examples run, and the manual's commands and links exist."""
+
+import re
+import shlex
+import subprocess
+import sys
+import zipfile
+from dataclasses import replace
+from pathlib import Path
+from urllib.request import ProxyHandler, build_opener
+
+import pytest
+
+from helpers import play_hands
+from holdemml.agents import load_agent
+from holdemml.parsers import write_hands
+from holdemml.pipeline.cli import build_app
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+HOLDEMML = [sys.executable, "-c", "import sys; from holdemml.pipeline.cli import main; sys.exit(main())"]
+
+
+def blocks(page, language=r"\w*"):
+    found = re.findall(r"(?ms)^```(\w*)\n(.*?)^```", page.read_text(encoding="utf-8"))
+    return [text for kind, text in found if re.fullmatch(language, kind)]
+
+
+def commands(block):
+    lines = block.replace("\\\n", " ").splitlines()
+    return [shlex.split(line, comments=True)[1:] for line in lines if line.startswith("holdemml ")]
+
+
+def readme_example(word):
+    [block] = [block for block in blocks(PAGES[0], "sh") if word in block]
+    return commands(block)
+
+
+def run_all(calls, folder):
+    """What each command prints. A table is opened, looked at and closed."""
+    printed = []
+    for call in calls:
+        if call[0] != "play":
+            done = subprocess.run([*HOLDEMML, *call], cwd=folder, capture_output=True, encoding="utf-8")
+            assert done.returncode == 0, done.stderr
+            printed.append(done.stdout)
+            continue
+        words = [*HOLDEMML, *call, "--no-browser", "--port", "0"]
+        with subprocess.Popen(words, cwd=folder, stdout=subprocess.PIPE, encoding="utf-8") as table:
+            try:
+                printed.append(table.stdout.readline())
+                address = table.stdout.readline().split()[-1]
+                assert b"<html" in build_opener(ProxyHandler({})).open(address, timeout=120).read()
+            finally:
+                table.kill()
+    return printed
+
+
+def zipped(hands, path):
+    write_hands(hands, log := path.with_suffix(".xml"))
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.write(log, log.name)
+
+
+def test_the_demo_and_the_custom_bot(tmp_path):
+    [bot] = blocks(PAGES[0], "python")
+    assert len(bot.splitlines()) <= 10
+    (tmp_path / "mybot.py").write_text(bot)
+    demo, match = run_all([*readme_example("holdemml demo"), *readme_example("mybot.py")], tmp_path)
+    assert "Match against the bots" in demo
+    assert "Simulated" in (tmp_path / "demo" / "report.html").read_text(encoding="utf-8")
+    assert re.search(r"Cautious +[+-]\d", match)
+    [example] = blocks(ROOT / "docs" / "python.md", "python")
+    subprocess.run([sys.executable, "-c", example], cwd=tmp_path, check=True)
+
+
+def test_the_home_game(tmp_path):
+    hands = play_hands([load_agent("regular")] * 4, 200, names=["Ann", "Bob", "Cy", "Di"])
+    zipped(hands, tmp_path / "home-game.zip")
+    _, ranking, _, table = run_all(readme_example("home-game.zip"), tmp_path)
+    assert "Di " in ranking
+    assert re.match(r"4 seats.*You, Ann, Bob, Cy", table)
+
+
+def test_oneself_and_the_pool(tmp_path):
+    def own(hand):
+        seats = [replace(seat, anonymous=seat.name != "Player1") for seat in hand.seats]
+        return replace(hand, seats=seats, hero=[seat.name for seat in seats].index("Player1"))
+
+    zipped(map(own, play_hands([load_agent("regular")] * 6, 200)), tmp_path / "my-logs.zip")
+    stats, _, table = run_all(readme_example("my-logs.zip"), tmp_path)
+    assert "Player1, BTN" in stats
+    assert table.count("pool") == 5
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_commands_have_the_options_that_the_manual_gives_them(page):
+    from typer.main import get_command
+
+    known = get_command(build_app()).commands
+    for name, *arguments in [call for block in blocks(page) for call in commands(block)]:
+        known[name].make_context(name, arguments)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", target.read_text(encoding="utf-8"))
+            assert anchor in [re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in headings]
