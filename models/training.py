@@ -48,6 +48,16 @@ def require_hands(who: object, hands: int) -> None:
         )
 
 
+def require_examples(examples: Examples, target: Target, method: str) -> None:
+    lines = examples.lines[target.lines(examples)]
+    require_hands(target, len(np.unique(lines["hand"])))
+    if method == "paper" and (shown := int(shown_down(lines).sum())) < LEAST_SHOWDOWNS:
+        raise UsageError(
+            f"{target} showed down {shown} of {len(lines):,} hands, and the paper's method needs"
+            f" {LEAST_SHOWDOWNS}: give more logs, or use --method field"
+        )
+
+
 def fit_clones(
     examples: Examples,
     targets: Sequence[Target],
@@ -62,13 +72,7 @@ def fit_clones(
     `advance` is told of shares of the work, which add up to 1.
     """
     for target in targets:
-        lines = examples.lines[target.lines(examples)]
-        require_hands(target, len(np.unique(lines["hand"])))
-        if method == "paper" and (shown := int(shown_down(lines).sum())) < LEAST_SHOWDOWNS:
-            raise UsageError(
-                f"{target} showed down {shown} of {len(lines):,} hands, and the paper's method needs"
-                f" {LEAST_SHOWDOWNS}: give more logs, or use --method field"
-            )
+        require_examples(examples, target, method)
     rng, clones = np.random.default_rng(seed), []
     shared = 0.75 * (method == "field")
     # The matrices are too small for threads to help, and one thread gives one result on any number of cores.

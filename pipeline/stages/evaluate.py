@@ -254,7 +254,8 @@ def _summary(
         hands = np.unique(own["hand"])
         seen = int(np.isin(hands, clone.trained_on).sum())
         head = {"player": clone.name, "site": clone.site, "clone": label, "method": clone.method}
-        counts = {"hands": len(hands), "hands_trained_on": seen}
+        known = float(np.mean(~np.isnan(own["known"][:, 0]))) if len(own) else None
+        counts = {"hands": len(hands), "hands_trained_on": seen, "cards_known": known}
         best = {"best_fit": fitted[owner]["best_fit"] if owner and owner in fitted else None}
         players.append(head | counts | figures(own) | best | {"rounds": _by_round(own)})
     if flattered := [one for one in players if one["hands_trained_on"]]:
@@ -296,8 +297,11 @@ def print_evaluation(result: dict[str, Any]) -> None:
     say("Base is the player's own rate of each action in the round; field is the model of everyone.")
     say("Calibration is the mean gap between a chance and how often it came true.")
     say("Size gap is the share of raises that would need another size for the two distributions to match.")
-    if 0 < result["decisions"] < 0.9 * result["public"]["decisions"]:
-        say("Most known cards here are from showdowns, a biased sample: go by the public actions.")
+    if biased := [one["clone"] for one in players if 0 < one["cards_known"] < 0.9]:
+        say(
+            f"The logs hide cards of {', '.join(biased)}, so those known are a biased sample:"
+            " go by the public actions."
+        )
 
 
 def _cells(one: dict[str, Any]) -> list[str]:

@@ -8,12 +8,13 @@ from typing import Any, NamedTuple
 
 from ...models.clone import Clone
 from ...models.clone_file import write_clone
-from ...models.training import LEAST_HANDS, METHODS, fit_clones, require_hands
+from ...models.examples import Examples
+from ...models.training import LEAST_HANDS, METHODS, Target, fit_clones, require_examples, require_hands
 from ...parsers import Reading
 from ...schema import Player, UsageError
 from ...schema.files import Paths, as_paths, check_outputs, file_name
 from ..archive import Archive, open_archive
-from ..console import note, number, percent, print_table, progress, say
+from ..console import note, number, percent, print_table, progress, say, warn
 from ..lessons import POOL_NAME, gather
 from ..profile import profiles
 from ..provenance import provenance
@@ -74,6 +75,7 @@ def train(
 
     archive, inputs = sources, list(inputs)
     chosen = [player if isinstance(player, Player) else archive.find(player) for player in players]
+    named = [*chosen, *[None] * pool]
     if not chosen and top is None and not pool:
         chosen, pool = _by_default(archive, min_hands)
     elif top is not None:
@@ -85,6 +87,9 @@ def train(
     check_outputs(paths, [path for path in inputs if not Path(path).is_dir()])
 
     examples, held, targets = gather(archive, chosen, pool=pool, field=method == "field", holdout=holdout)
+    people = [*chosen, *[None] * pool]
+    kept = _learnable(examples, targets, method, [who in named for who in people])
+    targets = [targets[at] for at in kept]
     with progress("Training", 1) as advance:
         clones = fit_clones(examples, targets, held=held, method=method, seed=seed, advance=advance)
     filters = {
@@ -95,12 +100,31 @@ def train(
     source = provenance(arguments, seed, inputs)
     described = profiles(archive, chosen, pool=pool)
     trained = [
-        Trained(replace(clone, provenance=source, profile=described[who]), path)
-        for clone, path, who in zip(clones, paths, [*chosen, *[None] * pool], strict=True)
+        Trained(replace(clone, provenance=source, profile=described[people[at]]), paths[at])
+        for at, clone in zip(kept, clones, strict=True)
     ]
     for clone, path in trained:
         write_clone(clone, path)
     return trained
+
+
+def _learnable(
+    examples: Examples, targets: Sequence[Target], method: str, named: Sequence[bool]
+) -> list[int]:
+    """The places of the targets to clone. One chosen by rule who has too little must not stop the others."""
+    refused: dict[int, UsageError] = {}
+    for at, target in enumerate(targets):
+        try:
+            require_examples(examples, target, method)
+        except UsageError as error:
+            if named[at]:
+                raise
+            refused[at] = error
+    if len(refused) == len(targets):
+        raise refused[0]
+    for error in refused.values():
+        warn(f"one clone is left out, since {error}")
+    return [at for at in range(len(targets)) if at not in refused]
 
 
 def _best(archive: Archive, top: int, min_hands: int, *, required: bool) -> list[Player]:

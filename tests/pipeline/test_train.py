@@ -17,7 +17,7 @@ from holdemml.pipeline import lessons
 from holdemml.pipeline.archive import open_archive
 from holdemml.pipeline.cli import main
 from holdemml.pipeline.stages.train import _file_names, train
-from holdemml.schema import Player
+from holdemml.schema import Player, UsageError
 
 NAMES = ["Stone", "Wild/One", "Plain"]
 STYLES = ["regular,looseness=0.14,aggression=0.15", "regular,looseness=0.7,aggression=1,size=1.1", "regular"]
@@ -120,6 +120,29 @@ def test_evaluate_warns_of_hands_trained_on_even_when_their_cards_are_hidden(fol
     printed = capsys.readouterr()
     assert printed.err.count("warning") == 1 and "pool 20 of 20" in printed.err
     assert "Public actions" in printed.out and "biased sample" in printed.out
+
+
+def test_a_pool_scored_on_showdowns_is_called_biased_beside_the_owner(folder, tmp_path, capsys):
+    logs = [as_seen_by(hand, [seat.name for seat in hand.seats].index("Stone")) for hand in dealt(60, 1)]
+    clones = [str(folder / "clones" / f"{name}.clone") for name in ("Stone", "pool")]
+    arguments = ["--on", str(written(logs, tmp_path / "own.xml")), "--no-public", "--jobs", "1"]
+    assert main(["evaluate", *clones, *arguments]) == 0
+    assert "The logs hide cards of pool, so" in capsys.readouterr().out
+
+
+def test_a_player_chosen_by_rule_with_too_few_showdowns_is_left_out(hands, tmp_path, capsys):
+    def stone_stays(hand):
+        return "Stone" in [hand.seats[seat].name for seat in hand.remaining()]
+
+    logs = written([hand for hand in hands if not stone_stays(hand)], tmp_path / "folds.xml")
+    trained = train([logs], tmp_path / "clones", method="paper")
+    assert {(clone.name, path.stem == "Plain") for clone, path in trained} == {
+        ("Plain", True),
+        ("Wild/One", False),
+    }
+    assert "left out, since Stone showed down 0 of" in capsys.readouterr().err
+    with pytest.raises(UsageError, match="Stone showed down 0"):
+        train([logs], tmp_path / "clones", players=NAMES, method="paper")
 
 
 def test_a_holdout_is_the_latest_hands_and_is_never_learned(folder, hands, tmp_path):
