@@ -24,7 +24,7 @@ from .extract import extract
 from .match import match, print_match
 from .rank import LISTED, Ranking, alias_warnings, rank, write_csv
 from .report import report
-from .train import MIN_HANDS, Trained, mostly_anonymous, print_trained, train
+from .train import MIN_HANDS, Trained, by_default, mostly_anonymous, print_trained, train
 
 MATCH_HANDS = 3_000
 BOTS = ("hsb", "call", "random", "regular", "simplebot", "smart", "rollout", "power", "threshold")
@@ -100,12 +100,15 @@ def run(
         ranking = _rank(archive, folder)
         leaders = Ranking(ranking.players[:_LEADERS], ranking.qualified, ranking.notes, [])
         section("Ranking", print_ranking, leaders)
+        pool = pool or mostly_anonymous(archive)
+        if pool and not named and top is None:  # `train` would clone the pool alone
+            named = by_default(archive, min_hands)[0]
         clones = train(
             archive,
             folder / "clones",
             players=named,
             top=top,
-            pool=pool or (top is not None and mostly_anonymous(archive)),
+            pool=pool,
             method=method,
             min_hands=min_hands,
             seed=seed,

@@ -77,7 +77,7 @@ def train(
     chosen = [player if isinstance(player, Player) else archive.find(player) for player in players]
     named = [*chosen, *[None] * pool]
     if not chosen and top is None and not pool:
-        chosen, pool = _by_default(archive, min_hands)
+        chosen, pool = by_default(archive, min_hands)
     elif top is not None:
         chosen += _best(archive, top, min_hands, required=not chosen and not pool)
     chosen, counts = list(dict.fromkeys(chosen)), archive.players()
@@ -155,7 +155,8 @@ def mostly_anonymous(archive: Archive) -> bool:
     )
 
 
-def _by_default(archive: Archive, min_hands: int) -> tuple[list[Player], bool]:
+def by_default(archive: Archive, min_hands: int) -> tuple[list[Player], bool]:
+    """Whom to clone when the user does not say, and whether the pool too."""
     owners = Counter[Player]()
     for batch in archive.results(["site", "player", "hero", "anonymous"]):
         own = batch.filter(batch["hero"]).to_pydict()

@@ -51,13 +51,14 @@ def test_one_player_skips_the_meta_agent_and_the_output_may_lie_among_the_logs(l
     assert (again["hands"], again["duplicates"], again["problems"]) == (520, 0, [])
 
 
-def test_anonymous_opponents_are_cloned_as_the_pool(hands, tmp_path, capsys):
+@pytest.mark.parametrize("options", [["--top", 3], ["--pool"]])
+def test_anonymous_opponents_are_cloned_as_the_pool(hands, tmp_path, capsys, options):
     def own(hand):
         seats = [replace(seat, anonymous=seat.name != "Ines") for seat in hand.seats]
         return replace(hand, seats=seats, hero=[seat.name for seat in seats].index("Ines"))
 
     write_hands(map(own, hands), tmp_path / "own.xml")
-    result = run_json(capsys, "run", tmp_path / "own.xml", "-o", tmp_path / "out", "--top", 3, *QUICK)
+    result = run_json(capsys, "run", tmp_path / "own.xml", "-o", tmp_path / "out", *options, *QUICK)
     assert [clone["player"] for clone in result["clones"]] == ["Ines", "pool"]
     assert result["meta"] is None
     assert [agent["name"] for agent in result["clones_match"]["agents"]] == ["Ines", "pool", "pool-2"]
