@@ -122,7 +122,12 @@ def _table(
             f"{rake!r} is not a rake: write the percentage and the cap in big blinds, as 5,3"
         ) from None
     return TableOptions(
-        limit=limit and limit.value, stack=stack, ante=ante, straddle=straddle, rake=share, rake_cap=most
+        limit=limit.value if limit else None,
+        stack=stack,
+        ante=ante,
+        straddle=straddle,
+        rake=share,
+        rake_cap=most,
     )
 
 
