@@ -217,6 +217,8 @@ def open_archive(sources: Paths, reading: Reading | None = None, *, quiet: bool 
             pieces, summary, _ = gather(found, recipe, scratch)
             parts = [_Part(p.path(scratch, "hands"), p.path(scratch, "results")) for p in pieces if p.hands]
             archive = Archive(parts, summary, recipe.aliases, scratch)
+            if reading.hero and parts and not any(b["hero"].true_count for b in archive.results(["hero"])):
+                warn(f"--hero {reading.hero} is in none of the hands: give the name as the logs write it")
         require_hands(archive.summary)
         if not quiet:
             warn_of_losses(archive.summary)

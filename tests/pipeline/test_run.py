@@ -77,3 +77,10 @@ def test_a_wrong_call_stops_before_any_training(log, tmp_path, capsys, options, 
 def test_the_logs_folder_is_not_taken_as_the_output(log, capsys):
     assert main(["run", str(log), "-o", str(log)]) == 2
     assert "both a source and the output" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(("name", "warned"), [("Ines", False), ("Nobody", True)])
+def test_an_owner_who_is_in_no_hand_is_pointed_out(hands, tmp_path, capsys, name, warned):
+    write_hands(hands[:5], tmp_path / "few.xml")
+    assert main(["rank", str(tmp_path / "few.xml"), "--hero", name, "--jobs", "1"]) == 0
+    assert ("is in none of the hands" in capsys.readouterr().err) == warned
