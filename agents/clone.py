@@ -7,12 +7,12 @@ import numpy as np
 from ..engine import Move, View
 from ..engine.cards import HOLDING_INDEX
 from ..engine.view import CALL, FOLD
-from ..models.card_features import EVERY_HOLDING
 from ..models.clone import Clone
 from ..models.features import HOLDING_START, distinct_holdings, features
+from ..models.features.cards import EVERY_HOLDING
+from ..models.field.translation import handicap, stand_ins
 from ..models.model import Model
-from ..models.paper import PaperModel
-from ..models.translation import handicap, stand_ins
+from ..models.paper.model import PaperModel
 from .agent import Agent, Policy
 
 _raise_to = functools.lru_cache(maxsize=4096)(functools.partial(Move, "raise"))

@@ -10,17 +10,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..engine import Move, View
-from ..engine.counts import STRANGER
 from ..engine.deal import Deal
 from ..engine.game import TableOptions
+from ..engine.stats.counts import STRANGER
 from ..engine.view import CALL, FOLD
 from ..models.features import FEATURES, features
 from ..schema import UsageError
 from ..schema.hand import Limit
 from .agent import Agent
-from .faults import IllegalAnswer
+from .arena.faults import IllegalAnswer
+from .arena.rotation import Seating, choose
 from .loading import AgentLike, Recipe, default_game, recipes
-from .seating import Seating, choose
 from .transcript import situation, transcript
 
 try:

@@ -20,8 +20,8 @@ from typing import Any
 from ..engine import Game
 from ..schema import UsageError
 from .agent import Agent
+from .arena.faults import describe
 from .bots import built_in
-from .faults import describe
 
 Settings = dict[str, Any]
 _WORDS = {"on": True, "true": True, "yes": True, "off": False, "false": False, "no": False}
@@ -171,7 +171,7 @@ def _bot(target: str, settings: Settings) -> list[Recipe]:
 def _outside(target: str, settings: Settings) -> list[Recipe]:
     if target.partition(":")[0] != "acpc":
         return []
-    from .protocols.acpc_dealer import outside_bot
+    from .protocols.acpc.dealer import outside_bot
 
     return [outside_bot(target, settings)]
 

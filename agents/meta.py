@@ -12,8 +12,8 @@ import numpy as np
 from ..engine import Event, HandEnded, Move, View
 from ..schema import UsageError
 from .agent import Agent, Policy
+from .aivat.one_seat import result_without_luck
 from .bots.settings import check
-from .own_luck import result_without_luck
 
 SWITCHES = {"random": 1, "periodic": 100, "losing": 50, "bandit": 10}
 """Each switch, with its default period."""

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ..engine.deal import Deal
-from ..engine.evaluator import hand_name, hand_rank
+from ..engine.strength.evaluator import hand_name, hand_rank
 from ..schema import Action, Hand, Post
 from ..schema.hand import BOARD_SIZES, ROUNDS, Cards
 

@@ -11,10 +11,10 @@ import time
 import numpy as np
 
 from holdemml.agents import play_match
-from holdemml.agents.intervals import rate
 from holdemml.agents.loading import default_game, recipes
 from holdemml.agents.stored import open_clone
 from holdemml.engine.game import TableOptions
+from holdemml.engine.stats.intervals import rate
 from holdemml.pipeline.workers import workers
 from holdemml.schema import UsageError
 

@@ -23,12 +23,12 @@ from holdemml.agents import play_match
 from holdemml.agents.stored import open_clone
 from holdemml.engine import decisions, replay
 from holdemml.engine.cards import HOLDINGS, possible
-from holdemml.engine.evaluator import hand_rank
-from holdemml.engine.statistics import Tally, chances
+from holdemml.engine.stats.hud import Tally, chances
+from holdemml.engine.strength.evaluator import hand_rank
+from holdemml.models.evaluation.public import losses, paired_gain
+from holdemml.models.evaluation.scores import lines_of, score_line
 from holdemml.models.features import features
 from holdemml.models.model import RAISE, action_class
-from holdemml.models.public import losses, paired_gain
-from holdemml.models.scores import lines_of, score_line
 from holdemml.models.sizes import CLASSES, SPOTS, measure, spot_of
 from holdemml.pipeline.archive import Archive, open_archive
 from holdemml.pipeline.stages.evaluate import evaluate

@@ -22,10 +22,10 @@ import pokerkit
 from measuring import HOLDEMML, print_table
 
 from holdemml.parsers import Problem, Reading, read_hands
-from holdemml.parsers.files import find_logs
 from holdemml.parsers.format import Entry, formats
+from holdemml.parsers.io.files import find_logs
+from holdemml.parsers.io.split import split_log
 from holdemml.parsers.reader import Accepted, outcomes, read_entry
-from holdemml.parsers.split import split_log
 from holdemml.parsers.writers import Writer, writers
 from holdemml.schema import Hand, Skipped
 

@@ -17,9 +17,9 @@ import numpy as np
 from joblib import Parallel, delayed
 
 from holdemml.agents import play_match
-from holdemml.agents.intervals import Rate
+from holdemml.agents.arena.results import AgentResult
 from holdemml.agents.loading import AgentLike, recipes
-from holdemml.agents.results import AgentResult
+from holdemml.engine.stats.intervals import Rate
 from holdemml.pipeline.workers import workers
 from holdemml.schema import UsageError
 

@@ -24,15 +24,15 @@ from typing import Any
 import numpy as np
 
 from holdemml.agents import MatchResult, play_match
-from holdemml.agents.intervals import Rate, rate
 from holdemml.agents.loading import default_game, recipes
 from holdemml.agents.meta import SWITCHES
 from holdemml.engine import Game
 from holdemml.engine.game import standard_rules
+from holdemml.engine.stats.intervals import Rate, rate
 from holdemml.pipeline import cli
-from holdemml.pipeline.console import note, progress
-from holdemml.pipeline.plots import plot_match
+from holdemml.pipeline.reporting.plots import plot_match
 from holdemml.pipeline.stages.match import describe_game
+from holdemml.pipeline.terminal.console import note, progress
 from holdemml.pipeline.workers import workers
 from holdemml.schema import UsageError
 

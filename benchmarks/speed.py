@@ -28,12 +28,12 @@ from holdemml.agents import Agent, play_match
 from holdemml.engine import Move, View, decisions, hand_strength
 from holdemml.engine.cards import DECK
 from holdemml.models.features import HOLDING_START, features
-from holdemml.models.fit_paper import PAPER_COLUMNS, as_forest, fit_classifier
-from holdemml.models.paper import PAPER_CLASSES, class_chances, paper_class
+from holdemml.models.paper.fit import PAPER_COLUMNS, as_forest, fit_classifier
+from holdemml.models.paper.model import PAPER_CLASSES, class_chances, paper_class
 from holdemml.parsers import Reading, read_hands
-from holdemml.parsers.files import find_logs
 from holdemml.parsers.format import Entry
-from holdemml.parsers.split import split_log
+from holdemml.parsers.io.files import find_logs
+from holdemml.parsers.io.split import split_log
 from holdemml.pipeline.stages.convert import convert
 from holdemml.pipeline.stages.extract import extract
 

@@ -1,11 +1,11 @@
 """Cards, hand strength, the betting rules, replay, and what a seat sees."""
 
 from .cards import parse_cards
-from .counts import Counts
 from .events import Acted, BoardDealt, Event, HandEnded, HandStarted
 from .game import Game, TableOptions
 from .replay import decisions, replay
-from .strength import hand_strength
+from .stats.counts import Counts
+from .strength.hand_strength import hand_strength
 from .view import Move, Setup, View
 
 __all__ = [

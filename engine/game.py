@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from ..schema import Post, Rules, UsageError
 from ..schema.hand import Limit, PostKind
-from .counts import STRANGER, Counts
+from .stats.counts import STRANGER, Counts
 from .view import Setup
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..schema.hand import Cards
-from .evaluator import hand_rank
+from .strength.evaluator import hand_rank
 from .table import Table
 
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from ..schema import ROUNDS, Action, Hand, MoneyError, RuleError
 from ..schema.hand import BOARD_SIZES
 from .cards import DECK
-from .counts import STRANGER, Counts
 from .payouts import check_payouts
+from .stats.counts import STRANGER, Counts
 from .table import Table
 from .view import MOVE_KINDS, UNKNOWN_STACK, Setup, View
 

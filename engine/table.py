@@ -5,7 +5,7 @@ from operator import sub
 
 from ..schema import Action, Payment, RuleError
 from ..schema.hand import Cards
-from .counts import Counts, count_actions
+from .stats.counts import Counts, count_actions
 from .view import Move, Setup, View, move_of
 
 # Builds a named tuple in half the time of its constructor, which counts at a dozen actions a hand.

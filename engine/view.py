@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 from ..schema import Action, Post, Rules
 from ..schema.hand import Cards
-from .counts import Counts
+from .stats.counts import Counts
 
 UNKNOWN_STACK = 10**17
 """Stands for a stack that the log does not give: no bet can empty it."""

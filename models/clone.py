@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..engine import Game
-from .experience import Experience
-from .field import FieldModel
+from .field.model import FieldModel
 from .forest import Floats
 from .model import Model
+from .training_domain import Experience
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

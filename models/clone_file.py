@@ -13,14 +13,14 @@ import numpy as np
 from ..schema import ROUNDS, UsageError
 from ..schema.files import whole_file
 from .clone import Clone, MetaClone
-from .experience import LIMITS, Experience
 from .features import COLUMN, FEATURES
-from .field import OUTPUTS, FieldModel
+from .field.model import OUTPUTS, FieldModel
+from .field.network import Network
 from .forest import LEAF, Forest
 from .model import ACTIONS
-from .network import Network
-from .paper import PAPER_CLASSES, PaperModel
+from .paper.model import PAPER_CLASSES, PaperModel
 from .sizes import CLASSES, SPOTS
+from .training_domain import LIMITS, Experience
 
 FORMAT, VERSION = "holdemml-clone", 1
 MOST_BYTES = 512 << 20

@@ -12,17 +12,17 @@ from numpy.typing import NDArray
 
 from ..engine import decisions
 from ..engine.cards import HOLDING_INDEX
-from ..engine.evaluator import BEST_RANK, card_mask, hand_rank
-from ..engine.history import Played
+from ..engine.stats.history import Played
+from ..engine.strength.evaluator import BEST_RANK, card_mask, hand_rank
 from ..schema import Hand
 from ..schema.hand import Cards, play_key
-from .experience import LIMITS
 from .features import FEATURES, features
+from .features.situation import stack_behind
 from .forest import Floats
 from .model import CALL, FOLD, RAISE, action_class
-from .paper import PAPER_CLASSES, paper_class
-from .situation import stack_behind
+from .paper.model import PAPER_CLASSES, paper_class
 from .sizes import measure, spot_of
+from .training_domain import LIMITS
 
 HIDDEN = NO_SIZE = -1
 _PAPER_INDEX = {name: at for at, name in enumerate(PAPER_CLASSES)} | {"fold": -1}

@@ -8,8 +8,8 @@ import numpy as np
 from ..engine import View
 from ..schema import Action
 from .features import HOLDING_START, distinct_holdings, features
+from .features.situation import stack_behind
 from .forest import Floats
-from .situation import stack_behind
 
 ACTIONS = ("fold", "call", "raise")
 """A check is a call, and a bet is a raise."""

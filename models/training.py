@@ -9,15 +9,15 @@ from threadpoolctl import threadpool_limits
 
 from ..schema import ROUNDS, UsageError
 from .clone import Clone
+from .evaluation.public import known_chances, losses, paired_gain, public_chances
 from .examples import HIDDEN, NO_SIZE, Examples
-from .experience import Experience
-from .field import TO_CALL
-from .fit_field import Field
-from .fit_paper import LEAST_SHOWDOWNS, fit_paper, shown_down
+from .field.fit import Field
+from .field.model import TO_CALL
 from .forest import Floats
 from .model import ACTIONS, FOLD, Fitted
-from .public import known_chances, losses, paired_gain, public_chances
+from .paper.fit import LEAST_SHOWDOWNS, fit_paper, shown_down
 from .sizes import CLASSES, SPOTS
+from .training_domain import Experience
 
 METHODS = ("field", "paper")
 LEAST_HANDS = 30

@@ -75,8 +75,10 @@ class Format:
 
 
 def site_modules() -> list[ModuleType]:
-    sites = import_module(f"{__package__}.sites")
-    return [import_module(f"{sites.__name__}.{m.name}") for m in pkgutil.iter_modules(sites.__path__)]
+    """Every module under `sites` and `formats`."""
+    folders = [import_module(f"{__package__}.{folder}") for folder in ("sites", "formats")]
+    names = [m.name for one in folders for m in pkgutil.walk_packages(one.__path__, f"{one.__name__}.")]
+    return [import_module(name) for name in sorted(names, key=lambda name: name.split(".")[3:])]
 
 
 @cache

@@ -12,10 +12,10 @@ from ..engine.replay import replay
 from ..engine.table import Table
 from ..schema import Hand, HandError, ReadError, RuleError, Seat, Skipped, UsageError
 from ..schema.hand import Cards, play_key
-from .files import find_logs
 from .format import Entry, Problem, formats
+from .io.files import find_logs
+from .io.split import INTERNAL_ERROR, Found, split_log
 from .options import Reading
-from .split import INTERNAL_ERROR, Found, split_log
 
 _TYPOGRAPHY = str.maketrans("\xa0\u202f–—‘’“”", "  --''\"\"")
 

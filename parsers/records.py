@@ -11,9 +11,9 @@ from ..engine.pots import Pot, award, build_pots
 from ..engine.table import Table
 from ..schema import Fee, Hand, Payment, ReadError, RuleError
 from ..schema.hand import hand_key
-from .draft import Draft
+from .builder.hand_builder import Draft
 from .format import formats
-from .limits import MAX_HAND
+from .io.limits import MAX_HAND
 
 _OTHER_NAMES = {
     "pacific": "888",

@@ -14,14 +14,12 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from ..engine import Counts
-from ..engine.history import Played, players_of
+from ..engine.stats.history import Played, players_of
 from ..parsers import Reading, Summary
-from ..parsers.aliases import read_aliases
-from ..parsers.files import expand
+from ..parsers.identity.aliases import read_aliases
+from ..parsers.io.files import expand
 from ..schema import Hand, Player, Seat, UsageError
 from ..schema.files import Paths
-from .console import warn
-from .import_summary import warn_of_losses
 from .store.contents import is_extracted, read_contents, warn_of_others
 from .store.copies import gather, require_hands
 from .store.folder import scratch_folder
@@ -31,6 +29,8 @@ from .store.running import NEEDS, running_counts, time_order
 from .store.sorting import sort_rows
 from .store.sources import find_sources
 from .store.tables import TEXT, hands_in, lists, pc, read_table, write_table
+from .terminal.console import warn
+from .terminal.import_summary import warn_of_losses
 
 _HEADER = ("site", "hand", "time", "table_size", "scale", "small_blind", "big_blind")
 _WIDTH = len(Counts._fields)

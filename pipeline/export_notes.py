@@ -11,15 +11,15 @@ from ..agents.clone import CloneAgent
 from ..agents.transcript import situation
 from ..engine import View
 from ..engine.cards import CLASSES, HOLDING_CLASS
-from ..engine.counts import STRANGER
 from ..engine.deal import Deal, shuffle
-from ..engine.preflop import preflop_column
-from ..models.card_features import preflop_rows
+from ..engine.stats.counts import STRANGER
+from ..engine.strength.preflop import preflop_column
 from ..models.clone import Clone
 from ..models.features import BOARD_START, COLUMN, DEFINITIONS, FEATURES, features
-from ..models.field import FieldModel
+from ..models.features.cards import preflop_rows
+from ..models.field.model import FieldModel
 from ..models.model import ACTIONS
-from ..models.paper import STEPS
+from ..models.paper.model import STEPS
 from ..models.sizes import IN_BLINDS, SPOTS, spot_of
 
 VERSION = 1

@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 
 from holdemml.engine.cards import DECK, HOLDINGS
-from holdemml.engine.evaluator import card_mask, category, mask_ranks
+from holdemml.engine.strength.evaluator import card_mask, category, mask_ranks
 
 RANKS = "23456789TJQKA"
 STRAIGHTS = [{14, 2, 3, 4, 5}, *[set(range(low, low + 5)) for low in range(2, 11)]]

@@ -12,6 +12,6 @@ from ..agent import Agent
 def built_in() -> dict[str, Callable[..., Agent]]:
     """Every bot by name. Settings are keyword arguments with defaults; its docstring describes it."""
     bots: dict[str, Callable[..., Agent]] = {}
-    for module in pkgutil.iter_modules(__path__):
-        bots |= getattr(import_module(f"{__name__}.{module.name}"), "BOTS", {})
+    for module in pkgutil.walk_packages(__path__, f"{__name__}."):
+        bots |= getattr(import_module(module.name), "BOTS", {})
     return dict(sorted(bots.items()))

@@ -4,7 +4,7 @@ import numpy as np
 
 from ...engine import Move, View
 from ...engine.cards import HOLDINGS
-from ...engine.strength import EHS
+from ...engine.strength.hand_strength import EHS
 from ..agent import Agent, Policy, as_policy, mix
 from .formula import Choices, Formula, Holdings, ladder, strength
 

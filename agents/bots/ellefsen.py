@@ -9,9 +9,9 @@ import numpy as np
 
 from ...engine import Setup, View
 from ...engine.cards import HOLDING_CARDS, HOLDING_CLASS, HOLDING_INDEX, RANKS
-from ...engine.evaluator import BEST_RANK, board_ranks, category
-from ...engine.preflop import preflop_column
-from ...engine.strength import HS
+from ...engine.strength.evaluator import BEST_RANK, board_ranks, category
+from ...engine.strength.hand_strength import HS
+from ...engine.strength.preflop import preflop_column
 from ...schema import Action, Hand
 from ...schema.hand import ROUNDS
 from .formula import Choices, Formula, Holdings, Values, ladder, pick, strength

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...engine import Move, View
 from ...engine.cards import HOLDING_INDEX, HOLDINGS
-from ...engine.strength import board_strength
+from ...engine.strength.hand_strength import board_strength
 from ...schema.hand import Cards
 from ..agent import Agent, Policy, mix
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ...engine import Move, View
-from ...engine.strength import HS
+from ...engine.strength.hand_strength import HS
 from .baseline import Call
 from .formula import Choices, Formula, Holdings, ladder, strength
 from .settings import check

@@ -7,8 +7,8 @@ import numpy as np
 
 from ...engine import View
 from ...engine.cards import HOLDING_CLASS
-from ...engine.preflop import preflop_column
-from ...engine.strength import EHS, HS, PPOT
+from ...engine.strength.hand_strength import EHS, HS, PPOT
+from ...engine.strength.preflop import preflop_column
 from .formula import Choices, Formula, Holdings, Values, ladder, pick, strength
 from .settings import check
 from .spots import raises_in_round, rivals

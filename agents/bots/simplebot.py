@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from ...engine import Move, View
 from ...engine.cards import HOLDING_CARDS, RANKS
 from ...engine.compiled import compiled
-from ...engine.evaluator import CARD_MASKS, HOLDING_MASKS, card_mask, mask_ranks
-from ...engine.strength import HS, PPOT
+from ...engine.strength.evaluator import CARD_MASKS, HOLDING_MASKS, card_mask, mask_ranks
+from ...engine.strength.hand_strength import HS, PPOT
 from .formula import Choices, Formula, Holdings, Values, ladder, pick, strength
 from .spots import pot_up_to, raises_in_round, rivals
 

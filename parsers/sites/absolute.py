@@ -6,8 +6,8 @@ from ...engine.game import standard_rules
 from ...schema import MoneyError, ReadError, Skipped
 from .. import values
 from ..format import Entry
-from ..sparse import SparseDraft, SparseFormat, protect
-from ..text import Lines, then_all_in
+from ..text.grammar import Lines, then_all_in
+from ..text.implicit_blinds import SparseDraft, SparseFormat, protect
 from ..values import AMOUNT, TIME
 
 _ID = re.compile(r"Stage #(\w+):?(?: Tourney ID (\d+))? ")

@@ -7,8 +7,8 @@ from ...schema import Hand, ReadError, Skipped
 from ...schema.hand import ActionKind, Cards
 from .. import values
 from ..format import Entry
-from ..sparse import SparseDraft, SparseFormat
-from ..text import Lines, then_all_in
+from ..text.grammar import Lines, then_all_in
+from ..text.implicit_blinds import SparseDraft, SparseFormat
 from ..values import AMOUNT, TIME
 
 HERO = "Hero"

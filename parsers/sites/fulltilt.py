@@ -5,11 +5,11 @@ import re
 from ...schema import ReadError
 from ...schema.hand import Cards
 from .. import values
-from ..draft import Draft
+from ..builder.hand_builder import Draft
 from ..format import Entry
 from ..options import Reading
-from ..sections import SectionDraft, SectionFormat
-from ..text import betting, cancelled
+from ..text.grammar import betting, cancelled
+from ..text.sections import SectionDraft, SectionFormat
 from ..values import AMOUNT
 
 _START = "Full ?Tilt ?Poker Game #"

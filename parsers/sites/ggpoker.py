@@ -5,9 +5,9 @@ from functools import lru_cache
 
 from ...schema import Post, ReadError
 from .. import values
-from ..draft import Draft
-from ..sections import SectionDraft, SectionFormat
-from ..text import betting, cancelled
+from ..builder.hand_builder import Draft
+from ..text.grammar import betting, cancelled
+from ..text.sections import SectionDraft, SectionFormat
 from ..values import AMOUNT, TIME
 
 _FEE = re.compile(rf" \| ([A-Za-z ]+) ({AMOUNT})")

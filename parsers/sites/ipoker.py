@@ -18,10 +18,10 @@ from ...engine.view import move_of
 from ...schema import Action, Hand, HandError, MoneyError, ReadError, Skipped
 from ...schema.hand import Cards, Limit
 from .. import values
-from ..draft import Draft
+from ..builder.hand_builder import Draft
+from ..builder.rake import most_rake
 from ..format import Entry, Format, Problem
 from ..options import Reading
-from ..rake import most_rake
 from ..records import cut
 
 Fields = dict[str, str]

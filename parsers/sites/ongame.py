@@ -4,10 +4,11 @@ import re
 
 from ...engine.game import standard_rules
 from ...schema import MoneyError, ReadError
-from .. import seating, values
+from .. import values
+from ..builder import positions
 from ..format import Entry
-from ..sparse import SparseDraft, SparseFormat, set_time
-from ..text import betting
+from ..text.grammar import betting
+from ..text.implicit_blinds import SparseDraft, SparseFormat, set_time
 from ..values import AMOUNT
 
 _ID = re.compile(r"History for hand ([\w-]+)(?: \((TOURNAMENT\b.*)\))? \*")
@@ -32,7 +33,7 @@ class OnGameDraft(SparseDraft):
         """Two equal blinds are both logged as big. A newcomer who posted there would have acted first."""
         if [post.kind for post in self.posts[:2]] == ["big_blind", "extra"] and self.actions:
             small, big = self.posts[:2]
-            if big.seat in seating.order(self)[:2] and self.actions[0][1] != big.seat:
+            if big.seat in positions.order(self)[:2] and self.actions[0][1] != big.seat:
                 self.posts[:2] = small._replace(kind="small_blind"), big._replace(kind="big_blind")
                 self.hand.small_blind = small.live
 

@@ -7,7 +7,7 @@ from ...schema import ReadError, Skipped
 from ...schema.hand import Cards
 from .. import values
 from ..format import Entry
-from ..sparse import SparseDraft, SparseFormat
+from ..text.implicit_blinds import SparseDraft, SparseFormat
 from ..values import AMOUNT
 
 RAKE = 0.0625

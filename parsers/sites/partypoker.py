@@ -6,10 +6,11 @@ from ...engine.game import standard_rules
 from ...engine.pots import best_hands
 from ...schema import ReadError, Skipped
 from ...schema.hand import Cards
-from .. import seating, values
+from .. import values
+from ..builder import positions
 from ..format import Entry
-from ..sparse import SparseDraft, SparseFormat, set_time
-from ..text import Lines
+from ..text.grammar import Lines
+from ..text.implicit_blinds import SparseDraft, SparseFormat, set_time
 from ..values import AMOUNT
 
 RAKE = 0.05
@@ -51,7 +52,7 @@ class PartyDraft(SparseDraft):
 
     def small_blind(self, seat: int, amount: int) -> None:
         """A second small blind is live here."""
-        if self.high and not seating.owes_small_blind(self, seat):
+        if self.high and not positions.owes_small_blind(self, seat):
             self.extra_blind(seat, amount)
         else:
             super().small_blind(seat, amount)

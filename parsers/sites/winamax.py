@@ -2,9 +2,9 @@
 
 import re
 
-from ..draft import Draft
-from ..sections import SectionDraft, SectionFormat
-from ..text import betting, cancelled
+from ..builder.hand_builder import Draft
+from ..text.grammar import betting, cancelled
+from ..text.sections import SectionDraft, SectionFormat
 from ..values import AMOUNT, TIME
 
 

@@ -5,12 +5,12 @@ import re
 from ...schema import Fee, MoneyError, ReadError, Skipped
 from ...schema.hand import Cards
 from .. import values
-from ..draft import Draft
+from ..builder.hand_builder import Draft
 from ..format import Entry
 from ..options import Reading
-from ..sections import SectionDraft, SectionFormat
-from ..sparse import protect
-from ..text import TextFormat, betting, cancelled, then_all_in, then_capped
+from ..text.grammar import TextFormat, betting, cancelled, then_all_in, then_capped
+from ..text.implicit_blinds import protect
+from ..text.sections import SectionDraft, SectionFormat
 from ..values import AMOUNT, TIME
 
 SITE = "WPN"

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from ...schema import UsageError
-from ..console import note, say
+from ..terminal.console import note, say
 
 _ORDER = (
     "demo run convert validate extract rank aliases stats train evaluate compare combine match odds bots"

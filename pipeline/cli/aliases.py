@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..console import print_json, print_table, say
+from ..terminal.console import print_json, print_table, say
 from .options import Json, OutFile, Sources, parallel, reads
 
 

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from typer import Option
 
 from ...schema.files import check_outputs
-from ..console import print_json
+from ..terminal.console import print_json
 from .options import Json, Seed, Sources, parallel, reads
 
 
@@ -31,8 +31,8 @@ def compare(
 ) -> None:
     """Compare classifiers by their ten-fold error on a player's decisions."""
     from ..archive import open_archive
-    from ..plots import picture_format
     from ..provenance import provenance
+    from ..reporting.plots import picture_format
     from ..stages import compare as stage
     from ..stages.stats import owner
 

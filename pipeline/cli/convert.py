@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ..console import print_json, say, warn
+from ..terminal.console import print_json, say, warn
 from .options import Json, OutFolder, Sources, parallel, reads
 
 if TYPE_CHECKING:
@@ -29,8 +29,8 @@ def convert(
     reading: Any,
 ) -> None:
     """Check logs and write their hands as the common XML, or in another format."""
-    from ..import_summary import counted, print_summary
     from ..stages.convert import convert
+    from ..terminal.import_summary import counted, print_summary
     from ..workers import spare_pandas
 
     spare_pandas()
@@ -49,9 +49,9 @@ def convert(
 @reads
 def validate(sources: Sources, as_json: Json = False, *, reading: Any) -> None:
     """Replay every hand, and list those that break the rules or do not balance."""
-    from ..import_summary import print_counts, problem_line
     from ..stages.validate import validate
     from ..store.copies import require_hands
+    from ..terminal.import_summary import print_counts, problem_line
     from ..workers import spare_pandas
 
     spare_pandas()
@@ -78,8 +78,8 @@ def extract(
     reading: Any,
 ) -> None:
     """Write Parquet tables of hands, results and each round's decisions."""
-    from ..import_summary import print_summary
     from ..stages.extract import extract
+    from ..terminal.import_summary import print_summary
     from ..workers import spare_pandas
 
     spare_pandas()
@@ -96,8 +96,8 @@ def _print_json(
 ) -> None:
     from dataclasses import asdict
 
-    from ..import_summary import summary_json
     from ..provenance import provenance
+    from ..terminal.import_summary import summary_json
 
     origin = provenance(arguments | asdict(reading), None, sources)
     print_json(summary_json(summary) | more | {"provenance": origin})

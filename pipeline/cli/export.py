@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from ...schema import UsageError
-from ..console import number, print_json, print_table, say
+from ..terminal.console import number, print_json, print_table, say
 from .options import Agents, Json, OutFolder, Seed, seats
 
 

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from ...schema import UsageError
-from ..console import note, print_json, print_table, say
+from ..terminal.console import note, print_json, print_table, say
 from .options import Agents, Json, OutFile, Seed, parallel, seats
 
 

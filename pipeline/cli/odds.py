@@ -6,7 +6,7 @@ import typer
 
 from ...schema import UsageError
 from ...schema.files import whole_file
-from ..console import print_json, progress, say
+from ..terminal.console import print_json, progress, say
 from .options import Json, OutFile
 
 
@@ -18,9 +18,9 @@ def odds(
 ) -> None:
     """Show a hand's strength, potentials, effective strength and Chen score."""
     from ...engine.cards import parse_cards
-    from ...engine.evaluator import hand_name, hand_rank
-    from ...engine.preflop import chen, preflop_equity
-    from ...engine.strength import hand_strength
+    from ...engine.strength.evaluator import hand_name, hand_rank
+    from ...engine.strength.hand_strength import hand_strength
+    from ...engine.strength.preflop import chen, preflop_equity
 
     try:
         hole, shared = parse_cards(cards), parse_cards(board)
@@ -51,7 +51,7 @@ def rollouts(
     seed: Annotated[int, typer.Option(min=0, help="The defaults give the shipped table.")] = 0,
 ) -> None:
     """Remake the table of preflop equities for 2 to 10 players."""
-    from ...engine.rollouts import STEPS, preflop_csv
+    from ...engine.strength.rollouts import STEPS, preflop_csv
 
     with whole_file(output) as scratch, progress("Rolling out", STEPS) as advance:
         scratch.touch()  # fail now, not after the work

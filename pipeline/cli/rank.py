@@ -9,7 +9,7 @@ from typer import Option
 
 from ...schema import UsageError
 from ...schema.files import check_outputs
-from ..console import print_json, warn
+from ..terminal.console import print_json, warn
 from .options import Json, Sources, parallel, reads
 
 
@@ -33,9 +33,9 @@ def rank(
 ) -> None:
     """Rank players by what they can be expected to win."""
     from ..archive import open_archive
-    from ..printing import print_ranking
     from ..provenance import provenance
     from ..stages import rank as stage
+    from ..terminal.ranking import print_ranking
 
     stage.check_order(by)
     check_outputs([csv], [*sources, *filter(None, [reading.aliases, reading.game])])
@@ -79,9 +79,9 @@ def stats(
 ) -> None:
     """Show a player's statistics beside the pool's."""
     from ..archive import open_archive
-    from ..printing import print_stats
     from ..provenance import provenance
     from ..stages import stats as stage
+    from ..terminal.ranking import print_stats
 
     if show is not None and show not in stage.LABELS:
         raise UsageError(f"{show} is not a statistic: choose from {', '.join(stage.LABELS)}")

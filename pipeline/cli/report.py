@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Argument
 
-from ..console import say
+from ..terminal.console import say
 from .options import OutFile, Seed
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from ..console import command_line, note, print_json, say
+from ..terminal.console import command_line, note, print_json, say
 from .options import Json, OutFolder, Seed, Sources, parallel, reads
 from .train import Method
 

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from ..console import print_json
+from ..terminal.console import print_json
 from .options import Json, OutFolder, Seed, Sources, parallel, reads
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...parsers import Reading
-from ...parsers.aliases import COLUMNS, guarded, read_aliases
+from ...parsers.identity.aliases import COLUMNS, guarded, read_aliases
 from ...schema import Player
 from ...schema.files import Paths, as_paths, refuse_to_overwrite, whole_file
 from ..archive import Archive, open_archive

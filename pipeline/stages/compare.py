@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...models.classifiers import CLASSIFIERS, FOLDS, Decisions, error_rate, mistakes, paper_decisions
+from ...models.paper.classifiers import CLASSIFIERS, FOLDS, Decisions, error_rate, mistakes, paper_decisions
 from ...schema import ROUNDS, Player, UsageError
 from ...schema.files import whole_file
 from ..archive import Archive
-from ..console import percent, print_table, progress, say
-from ..plots import picture_format
+from ..reporting.plots import picture_format
+from ..terminal.console import percent, print_table, progress, say
 from ..workers import spread
 
 _MOST_SHOWDOWN_SEARCH = 50_000

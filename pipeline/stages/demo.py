@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from ...agents.arena import plan
+from ...agents.arena.match import plan
+from ...agents.arena.rotation import play_seating
 from ...agents.loading import recipes
-from ...agents.seating import play_seating
 from ...engine import Game
 from ...parsers.writers import write_hands
-from ..console import progress, say
+from ..terminal.console import progress, say
 from .run import MATCH_HANDS, Job, run
 
 HANDS = 9_000

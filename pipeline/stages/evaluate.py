@@ -14,16 +14,16 @@ import numpy as np
 
 from ...agents.loading import clone_files
 from ...agents.stored import open_clone
-from ...engine.history import Played
+from ...engine.stats.history import Played
 from ...models.clone import Clone
+from ...models.evaluation.scores import SCORE, figures, fit_of, lines_of, score_line
 from ...models.model import ACTIONS
-from ...models.scores import SCORE, figures, fit_of, lines_of, score_line
 from ...models.training import LEAST_HANDS
 from ...parsers import Reading
 from ...schema import ROUNDS, Player, UsageError
 from ...schema.files import Paths, as_paths, check_outputs, csv_text, whole_file
 from ..archive import Archive, open_archive
-from ..console import note, number, percent, print_table, progress, say, warn
+from ..terminal.console import note, number, percent, print_table, progress, say, warn
 from ..workers import spread
 from .train import gain_text
 

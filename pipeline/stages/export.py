@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from ...agents.clone import CloneAgent
 from ...agents.loading import clone_files, distinct
-from ...agents.ranges import KINDS, preflop_ranges, range_text
+from ...agents.ranges.preflop import KINDS, preflop_ranges, range_text
 from ...agents.stored import open_clone, unfamiliar
 from ...engine import Game
 from ...engine.game import TableOptions
@@ -17,8 +17,8 @@ from ...models.clone import Clone, MetaClone
 from ...schema import UsageError
 from ...schema.files import check_outputs, file_name, whole_file
 from .. import export_notes
-from ..console import progress, warn
 from ..provenance import provenance
+from ..terminal.console import progress, warn
 
 Files = Iterator[tuple[str, str | bytes]]
 """Each file's path within the output folder, and its content."""
@@ -97,7 +97,7 @@ def _json(content: Any) -> str:
 
 def _onnx(clone: Clone, stamp: dict[str, Any]) -> Files:
     try:
-        from ...models.onnx_graph import to_onnx
+        from ...models.export.onnx_graph import to_onnx
     except ModuleNotFoundError as error:
         raise UsageError(
             f"--to onnx needs the {error.name} package: install holdemml with its onnx extra,"

@@ -5,19 +5,19 @@ from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
 
-from ...agents.arena import plan, play_match
-from ...agents.intervals import ENOUGH_RUNS, Rate
+from ...agents.arena.match import plan, play_match
+from ...agents.arena.results import MatchResult
 from ...agents.loading import AgentLike, default_game, recipes
-from ...agents.results import MatchResult
 from ...agents.stored import unfamiliar
 from ...agents.transcript import transcript
 from ...engine import Game
 from ...engine.game import TableOptions
-from ...models.experience import LIMITS
+from ...engine.stats.intervals import ENOUGH_RUNS, Rate
+from ...models.training_domain import LIMITS
 from ...parsers.writers import write_hands, writer_for
 from ...schema.files import check_outputs, csv_text, whole_file
-from ..console import number, percent, print_table, progress, say, warn
-from ..plots import picture_format, plot_match
+from ..reporting.plots import picture_format, plot_match
+from ..terminal.console import number, percent, print_table, progress, say, warn
 
 
 def match(

@@ -15,7 +15,7 @@ import pyarrow.compute
 from ...engine import Counts
 from ...schema import Player, UsageError
 from ...schema.files import csv_text, whole_file
-from .. import win_rates
+from ..analysis import win_rates
 from ..archive import Archive
 from .aliases import likely_aliases
 

@@ -6,18 +6,18 @@ from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 
+from ...agents.arena.results import MatchResult
 from ...agents.loading import clone_files, default_game, recipes
 from ...agents.meta import SwitchRule
-from ...agents.results import MatchResult
 from ...engine.game import TableOptions
 from ...parsers import Reading, Summary
-from ...parsers.files import expand
+from ...parsers.io.files import expand
 from ...schema import Player, UsageError
 from ...schema.files import Paths, check_outputs
 from ..archive import Archive, open_archive
-from ..console import note, say, warn
-from ..import_summary import print_summary, summary_json
-from ..printing import print_ranking
+from ..terminal.console import note, say, warn
+from ..terminal.import_summary import print_summary, summary_json
+from ..terminal.ranking import print_ranking
 from .combine import combine
 from .convert import convert
 from .extract import extract

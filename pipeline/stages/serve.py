@@ -8,16 +8,16 @@ from pathlib import Path
 from ...agents.agent import Agent
 from ...agents.loading import AgentLike, Recipe, default_game, recipes
 from ...agents.meta import MetaAgent
-from ...agents.protocols.acpc_client import AcpcSeat, play_seats
-from ...agents.protocols.guest import Guest, warm_up
+from ...agents.protocols.acpc.client import AcpcSeat, play_seats
+from ...agents.protocols.fault_tolerant import Guest, warm_up
 from ...agents.protocols.sockets import LOOPBACK, listen
 from ...agents.stored import unfamiliar
 from ...engine import Game
 from ...engine.view import UNKNOWN_STACK
-from ...models.experience import LIMITS
-from ...parsers.acpc_game import read_game, standard_game
+from ...models.training_domain import LIMITS
+from ...parsers.formats.acpc.game import read_game, standard_game
 from ...schema import UsageError
-from ..console import note, progress, warn
+from ..terminal.console import note, progress, warn
 
 ROBOPOKER_PORT = 8080
 
@@ -63,11 +63,11 @@ def serve_robopoker(
     """Answer requests until interrupted."""
     import uvicorn
 
-    from ...agents.protocols import robopoker
-    from ...agents.protocols.robopoker_server import robopoker_app
+    from ...agents.protocols.robopoker import requests
+    from ...agents.protocols.robopoker.server import robopoker_app
 
     found = _ours(agents)
-    game = Game(small_blind=robopoker.SMALL_BLIND, big_blind=robopoker.BIG_BLIND, rules=robopoker.RULES)
+    game = Game(small_blind=requests.SMALL_BLIND, big_blind=requests.BIG_BLIND, rules=requests.RULES)
     _warn_if_unfamiliar(found, game, None)
     with listen(host, port) as server, redirect_stdout(sys.stderr):
         for recipe in found:

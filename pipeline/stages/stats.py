@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from ...engine import replay
-from ...engine.history import Played
-from ...engine.results import seat_results
-from ...engine.statistics import POSITIONS, STATISTICS, chances, positions
+from ...engine.stats.all_in_ev import seat_results
+from ...engine.stats.history import Played
+from ...engine.stats.hud import POSITIONS, STATISTICS, chances, positions
 from ...schema import Hand, Player, UsageError
-from .. import win_rates
+from ..analysis import win_rates
 from ..archive import Archive
-from ..console import progress
+from ..terminal.console import progress
 
 By = Literal["position", "stakes", "seats", "month"]
 

@@ -13,11 +13,11 @@ from ...models.training import LEAST_HANDS, METHODS, Target, fit_clones, require
 from ...parsers import Reading
 from ...schema import Player, UsageError
 from ...schema.files import Paths, as_paths, check_outputs, file_name
+from ..analysis.profile import profiles
+from ..analysis.training_set import POOL_NAME, gather
 from ..archive import Archive, open_archive
-from ..console import note, number, percent, print_table, progress, say, warn
-from ..lessons import POOL_NAME, gather
-from ..profile import profiles
 from ..provenance import provenance
+from ..terminal.console import note, number, percent, print_table, progress, say, warn
 from .rank import best_players
 
 TOP = 5

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...parsers import Problem, Summary
 from ...schema import ROUNDS, Player, UsageError
-from ..console import warn
+from ..terminal.console import warn
 from .tables import FORMAT, check_format
 
 CONTENTS = "extract.json"

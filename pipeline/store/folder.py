@@ -13,9 +13,9 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from ...parsers.files import expand
+from ...parsers.io.files import expand
 from ...schema import UsageError
-from ..console import warn
+from ..terminal.console import warn
 from ..workers import cluster
 from .copies import NoHands
 from .sources import Source, find_sources

@@ -15,13 +15,13 @@ from typing import Any
 import pyarrow as pa
 
 from ...parsers import Problem
-from ...parsers.files import keeping_archives_open
 from ...parsers.format import Entry
+from ...parsers.io.files import keeping_archives_open
+from ...parsers.io.split import INTERNAL_ERROR
 from ...parsers.reader import Accepted
-from ...parsers.split import INTERNAL_ERROR
 from ...schema import Skipped
 from ...schema.files import whole_file
-from ..console import progress
+from ..terminal.console import progress
 from ..workers import spread
 from .recipe import Recipe
 from .sources import Item, Source, digest, read_item

@@ -11,8 +11,8 @@ import pyarrow as pa
 
 from ... import schema
 from ...parsers import Reading
-from ...parsers.aliases import read_aliases
-from ...parsers.anonymise import Anonymiser
+from ...parsers.identity.aliases import read_aliases
+from ...parsers.identity.anonymise import Anonymiser
 from ...parsers.reader import Accepted
 from ...parsers.writers import Writer, writers
 from ...schema import Hand, Player, Skipped, UsageError
@@ -99,7 +99,7 @@ class Recipe:
         if self.results:
             tables["results"] = results_table(accepted, tables["hands"], self.aliases)
         if self.betting:
-            from ...models.packed import pack_hand
+            from ...models.features.packed import pack_hand
 
             tables["betting"] = pa.table(
                 {"packed": pa.array([pack_hand(a.table) for a in accepted], pa.binary())}

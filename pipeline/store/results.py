@@ -9,8 +9,8 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from ...engine import Counts
-from ...engine.results import seat_results
-from ...engine.statistics import positions
+from ...engine.stats.all_in_ev import seat_results
+from ...engine.stats.hud import positions
 from ...parsers.reader import Accepted
 from ...schema import Player
 from .tables import CHIPS, FLAG, SMALL, TEXT, pc, table_of

@@ -12,7 +12,7 @@ from ...engine import Counts
 from ...engine.cards import HOLDING_INDEX
 from ...engine.view import MOVE_KINDS
 from ...models.features import FEATURES, PAPER_FEATURES, action_features
-from ...models.paper import PAPER_CLASSES, raise_class
+from ...models.paper.model import PAPER_CLASSES, raise_class
 from ...schema import ROUNDS
 from ...schema.files import whole_file
 from ...schema.hand import BOARD_SIZES, Cards

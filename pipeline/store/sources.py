@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from ...engine import replay
 from ...parsers import Problem, Reading
-from ...parsers.files import Log, expand, find_logs
+from ...parsers.io.files import Log, expand, find_logs
+from ...parsers.io.split import Found, split_log
 from ...parsers.reader import Accepted, Outcome, read_entry
-from ...parsers.split import Found, split_log
 from ...schema import Hand, HandError, Player, Skipped
 from .contents import CONTENTS, TABLES, is_extracted, read_contents, warn_of_others
 from .tables import hands_in, read_table

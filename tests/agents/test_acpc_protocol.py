@@ -9,12 +9,14 @@ from acpc_dealer import Betting, Dealer, Definition, run_bot, usual
 from helpers import run_json
 from holdemml.agents import Agent, load_agent, play_match
 from holdemml.agents.loading import Recipe
-from holdemml.agents.protocols import acpc_client, acpc_dealer, sockets
-from holdemml.agents.protocols.acpc_client import AcpcSeat
-from holdemml.agents.protocols.guest import Guest
+from holdemml.agents.protocols import sockets
+from holdemml.agents.protocols.acpc import client as acpc_client
+from holdemml.agents.protocols.acpc import dealer as acpc_dealer
+from holdemml.agents.protocols.acpc.client import AcpcSeat
+from holdemml.agents.protocols.fault_tolerant import Guest
 from holdemml.engine import Game, HandEnded, HandStarted, Move, replay
 from holdemml.engine.game import standard_rules
-from holdemml.parsers.acpc_game import standard_game
+from holdemml.parsers.formats.acpc.game import standard_game
 from holdemml.pipeline.cli import main
 from small_clones import small_clone
 

@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 from joblib import parallel_config
 
 from holdemml.agents import Agent, play_match
-from holdemml.agents.arena import plan
+from holdemml.agents.arena.match import plan
+from holdemml.agents.arena.rotation import cuts, draw
 from holdemml.agents.bots.baseline import Call
 from holdemml.agents.loading import Recipe, recipes
-from holdemml.agents.seating import cuts, draw
 from holdemml.engine import Game, HandEnded, HandStarted, Move, replay
 from holdemml.engine.view import CALL, FOLD
 from holdemml.schema import UsageError

@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 
 from holdemml.agents import Agent, play_match
-from holdemml.agents.intervals import rate, summarise_runs
+from holdemml.engine.stats.intervals import rate, summarise_runs
 
 
 def test_equal_blocks_give_students_interval():

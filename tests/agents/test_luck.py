@@ -3,10 +3,10 @@ import pytest
 from treys import Card, Evaluator
 
 from holdemml.agents import Agent, mix, play_match
+from holdemml.agents.aivat.control_variates import imagine
+from holdemml.agents.aivat.estimator import Adjuster, Decision, _thin
 from holdemml.agents.bots.baseline import Call
 from holdemml.agents.bots.formula import Formula, pick
-from holdemml.agents.control_variates import imagine
-from holdemml.agents.luck import Adjuster, Decision, _thin
 from holdemml.engine import Game, Move
 from holdemml.engine.cards import DECK, HOLDING_CARDS, HOLDING_INDEX, HOLDINGS
 from holdemml.engine.deal import Deal

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from holdemml.agents import Agent, MetaAgent, load_agent, play_match
-from holdemml.agents.own_luck import result_without_luck
+from holdemml.agents.aivat.one_seat import result_without_luck
 from holdemml.engine import Game, Move
 from holdemml.engine.deal import Deal, as_seen_by
 from holdemml.engine.view import CALL

@@ -15,8 +15,8 @@ from starlette.testclient import TestClient
 
 from holdemml.agents import Agent
 from holdemml.agents.loading import recipes
-from holdemml.agents.protocols.robopoker import RULES, BadRequest, read_request
-from holdemml.agents.protocols.robopoker_server import robopoker_app
+from holdemml.agents.protocols.robopoker.requests import RULES, BadRequest, read_request
+from holdemml.agents.protocols.robopoker.server import robopoker_app
 from holdemml.engine import Game, Move
 from holdemml.engine.deal import Deal, shuffle
 from holdemml.schema import ROUNDS

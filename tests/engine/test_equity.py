@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from holdemml.engine.cards import DECK, HOLDING_INDEX, parse_cards, possible
-from holdemml.engine.equity import showdown_shares
-from holdemml.engine.evaluator import board_ranks, hand_rank
-from holdemml.engine.range_equity import equities_against, equity_against, strength_against
+from holdemml.engine.strength.equity import showdown_shares
+from holdemml.engine.strength.evaluator import board_ranks, hand_rank
+from holdemml.engine.strength.range_equity import equities_against, equity_against, strength_against
 
 HANDS = [parse_cards(text) for text in ("AhKh", "AsKd", "9c9d")]
 

@@ -5,7 +5,7 @@ import pytest
 from treys import Card, Evaluator
 
 from holdemml.engine.cards import DECK, HOLDINGS, RANKS, SUITS
-from holdemml.engine.evaluator import board_ranks, category, hand_name, hand_rank
+from holdemml.engine.strength.evaluator import board_ranks, category, hand_name, hand_rank
 
 TREYS = Evaluator()
 

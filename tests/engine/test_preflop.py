@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from holdemml.engine.cards import CLASSES, HOLDINGS, parse_cards
-from holdemml.engine.evaluator import card_mask
-from holdemml.engine.preflop import PLAYERS, chen, preflop_equity
-from holdemml.engine.rollouts import DEALS, roll_out
+from holdemml.engine.strength.evaluator import card_mask
+from holdemml.engine.strength.preflop import PLAYERS, chen, preflop_equity
+from holdemml.engine.strength.rollouts import DEALS, roll_out
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,8 @@ import pytest
 
 from holdemml.engine import Counts, Game, Move, replay
 from holdemml.engine.deal import as_seen_by
-from holdemml.engine.results import seat_results
-from holdemml.engine.statistics import chances, positions
+from holdemml.engine.stats.all_in_ev import seat_results
+from holdemml.engine.stats.hud import chances, positions
 from holdemml.engine.table import Table
 from holdemml.schema import Post
 from paper_hands import deal

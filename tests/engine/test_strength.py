@@ -5,9 +5,16 @@ import numpy as np
 import pytest
 
 from holdemml.engine.cards import DECK, HOLDING_INDEX, HOLDINGS, parse_cards, possible
-from holdemml.engine.evaluator import board_ranks
-from holdemml.engine.strength import EHS, HS, board_strength, hand_strength, holding_strength, strength_table
-from holdemml.engine.strength_store import StrengthStore
+from holdemml.engine.strength.cache import StrengthStore
+from holdemml.engine.strength.evaluator import board_ranks
+from holdemml.engine.strength.hand_strength import (
+    EHS,
+    HS,
+    board_strength,
+    hand_strength,
+    holding_strength,
+    strength_table,
+)
 
 
 def brute_force(cards, board):
@@ -82,7 +89,7 @@ def test_stores_cover_every_board_in_under_500_mb(tmp_path):
 
 def test_a_saved_table_is_read_back_unchanged(tmp_path, monkeypatch):
     cold = StrengthStore(tmp_path, 3).table(1754)
-    monkeypatch.delattr("holdemml.engine.strength_store.count_strength")
+    monkeypatch.delattr("holdemml.engine.strength.cache.count_strength")
     assert (StrengthStore(tmp_path, 3).table(1754) == cold).all()
 
 

@@ -12,7 +12,7 @@ from holdemml.models.features import (
     features,
     range_features,
 )
-from holdemml.models.paper import paper_class
+from holdemml.models.paper.model import paper_class
 from holdemml.schema import Action
 from paper_hands import deal
 

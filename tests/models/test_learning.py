@@ -11,19 +11,21 @@ from holdemml.agents.clone import CloneAgent
 from holdemml.engine import decisions
 from holdemml.engine.cards import DECK, HOLDINGS, possible
 from holdemml.engine.deal import as_seen_by
-from holdemml.engine.evaluator import hand_rank
-from holdemml.engine.history import with_counts
-from holdemml.engine.strength import HS, holding_strength
-from holdemml.models import fit_field, learner, training
+from holdemml.engine.stats.history import with_counts
+from holdemml.engine.strength.evaluator import hand_rank
+from holdemml.engine.strength.hand_strength import HS, holding_strength
+from holdemml.models import training
 from holdemml.models.clone_file import read_clone
+from holdemml.models.evaluation.public import paired_gain
+from holdemml.models.evaluation.scores import lines_of, score_line
 from holdemml.models.examples import HIDDEN, Collector, Role
 from holdemml.models.features import HOLDING_START, features
-from holdemml.models.fit_paper import PAPER_COLUMNS, as_forest, fit_classifier
-from holdemml.models.hidden_cards import HiddenCards, by_strength
+from holdemml.models.field import fit as fit_field
+from holdemml.models.field import trainer as learner
+from holdemml.models.field.imputation import HiddenCards, by_strength
 from holdemml.models.model import action_class
-from holdemml.models.paper import class_chances
-from holdemml.models.public import paired_gain
-from holdemml.models.scores import lines_of, score_line
+from holdemml.models.paper.fit import PAPER_COLUMNS, as_forest, fit_classifier
+from holdemml.models.paper.model import class_chances
 from holdemml.models.training import Target, fit_clones
 
 FIXTURES = Path(__file__).parent / "fixtures"

@@ -3,7 +3,7 @@ from corpus_check import nets_by_name
 from sample_log import save
 
 from holdemml.parsers import Reading, read_hands
-from holdemml.parsers.acpc_game import read_game
+from holdemml.parsers.formats.acpc.game import read_game
 from holdemml.schema import UsageError
 
 GAME = "GAMEDEF\nnolimit\nnumPlayers = 2\nstack = 400 400\nblind = 2 1\nfirstPlayer = 2 1 1 1\nEND GAMEDEF\n"

@@ -21,10 +21,10 @@ import pytest
 from corpus_check import nets_by_name, play_by_name
 
 from holdemml.parsers import Problem, Reading, read_hands
-from holdemml.parsers.files import find_logs
 from holdemml.parsers.format import Entry, formats
+from holdemml.parsers.io.files import find_logs
+from holdemml.parsers.io.split import split_log
 from holdemml.parsers.reader import INTERNAL_ERROR, Accepted, outcomes
-from holdemml.parsers.split import split_log
 from holdemml.parsers.writers import write_hands, writers
 from holdemml.schema import Skipped
 

@@ -12,13 +12,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sample_log import LINES, hand_text, log_text, save
 
-from holdemml.parsers import Reading, files, read_hands
-from holdemml.parsers.decode import text_blocks
-from holdemml.parsers.files import find_logs
-from holdemml.parsers.limits import FREE_EXPANSION, MAX_HAND, MAX_LINE, MAX_NESTING
-from holdemml.parsers.openings import quick_test
+from holdemml.parsers import Reading, read_hands
+from holdemml.parsers.io import files
+from holdemml.parsers.io.decode import text_blocks
+from holdemml.parsers.io.files import find_logs
+from holdemml.parsers.io.limits import FREE_EXPANSION, MAX_HAND, MAX_LINE, MAX_NESTING
+from holdemml.parsers.io.split import pieces
 from holdemml.parsers.reader import read_entry
-from holdemml.parsers.split import pieces
+from holdemml.parsers.text.openings import quick_test
 from holdemml.schema import UsageError
 
 

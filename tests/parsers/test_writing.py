@@ -14,7 +14,7 @@ from holdemml.agents.bots import built_in
 from holdemml.engine import Game, replay
 from holdemml.engine.game import standard_rules
 from holdemml.parsers import read_hands
-from holdemml.parsers.anonymise import Anonymiser
+from holdemml.parsers.identity.anonymise import Anonymiser
 from holdemml.parsers.writers import write_hands, writer_for
 from holdemml.schema import Fee, Transfer, UsageError
 from holdemml.schema.xml_out import hand_to_xml

@@ -4,7 +4,7 @@ import pytest
 from sample_log import hand_text, save
 
 from holdemml.parsers import Reading
-from holdemml.parsers.aliases import read_aliases
+from holdemml.parsers.identity.aliases import read_aliases
 from holdemml.pipeline.archive import open_archive
 from holdemml.pipeline.stages.aliases import aliases, likely_aliases
 from holdemml.schema import Player, UsageError

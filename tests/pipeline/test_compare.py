@@ -4,7 +4,7 @@ from matplotlib.image import imread
 
 from helpers import play_hands, run_json
 from holdemml.agents import Agent, load_agent
-from holdemml.models.classifiers import CLASSIFIERS, Decisions, error_rate, folds_by_hand, mistakes
+from holdemml.models.paper.classifiers import CLASSIFIERS, Decisions, error_rate, folds_by_hand, mistakes
 from holdemml.parsers.writers import write_hands
 from holdemml.pipeline.cli import main
 

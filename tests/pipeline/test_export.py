@@ -15,19 +15,19 @@ import pytest
 
 from helpers import play_hands, run_json
 from holdemml.agents import Agent, load_agent
-from holdemml.agents.ranges import preflop_ranges, range_text
+from holdemml.agents.ranges.preflop import preflop_ranges, range_text
 from holdemml.agents.stored import open_clone
 from holdemml.engine import Game, decisions
 from holdemml.engine.cards import CLASSES
 from holdemml.engine.game import standard_rules
-from holdemml.engine.history import with_counts
+from holdemml.engine.stats.history import with_counts
 from holdemml.engine.table import Table
+from holdemml.models.export.onnx_graph import to_onnx
 from holdemml.models.features import FEATURES, HOLDING_START, features
-from holdemml.models.field import FieldModel
+from holdemml.models.field.model import FieldModel
+from holdemml.models.field.network import Network
 from holdemml.models.forest import Forest, join
-from holdemml.models.network import Network
-from holdemml.models.onnx_graph import to_onnx
-from holdemml.models.paper import PaperModel, class_chances
+from holdemml.models.paper.model import PaperModel, class_chances
 from holdemml.pipeline.archive import open_archive
 from holdemml.pipeline.cli import main
 from holdemml.pipeline.stages.export import export
@@ -287,7 +287,7 @@ def test_a_wrong_call_writes_nothing(capsys, clone, tmp_path, arguments, cause):
 
 def test_without_onnx_the_cure_is_named(capsys, clone, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "onnx", None)
-    monkeypatch.delitem(sys.modules, "holdemml.models.onnx_graph")
+    monkeypatch.delitem(sys.modules, "holdemml.models.export.onnx_graph")
     assert main(["export", str(clone), "--to", "onnx", "-o", str(tmp_path)]) == 2
     assert "[onnx]" in capsys.readouterr().err
 

@@ -7,7 +7,7 @@ from helpers import run_json
 from holdemml.agents import MetaAgent, load_agent, play_match
 from holdemml.agents.bots import built_in
 from holdemml.pipeline.cli import main
-from holdemml.pipeline.plots import bankroll_figure
+from holdemml.pipeline.reporting.plots import bankroll_figure
 
 BOT = """
 from holdemml.agents import Agent

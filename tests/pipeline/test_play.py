@@ -19,10 +19,10 @@ from holdemml.engine.cards import CLASSES
 from holdemml.engine.game import standard_rules
 from holdemml.parsers import read_hands
 from holdemml.pipeline.cli import main
-from holdemml.pipeline.stages.play.log import Log
-from holdemml.pipeline.stages.play.server import application
-from holdemml.pipeline.stages.play.sitting import Sitting
-from holdemml.pipeline.stages.play.stage import listen, opponents, server_for
+from holdemml.pipeline.stages.play import listen, opponents, server_for
+from holdemml.pipeline.web.log import Log
+from holdemml.pipeline.web.server import application
+from holdemml.pipeline.web.sitting import Sitting
 
 MARKUP = "<img src=x onerror=alert(1)>&amp;"
 

@@ -10,10 +10,17 @@ from sample_log import hand_text, log_text, save
 from helpers import play_hands
 from holdemml.agents import load_agent
 from holdemml.parsers.writers import write_hands
-from holdemml.pipeline import profile as module
+from holdemml.pipeline.analysis import profile as module
+from holdemml.pipeline.analysis.profile import profiles, read_profile
+from holdemml.pipeline.analysis.stat_counts import (
+    MULTIPLES,
+    POT_SHARES,
+    PREFLOP_SPOTS,
+    bet_sizes,
+    matched,
+    total,
+)
 from holdemml.pipeline.archive import open_archive
-from holdemml.pipeline.habits import MULTIPLES, POT_SHARES, PREFLOP_SPOTS, bet_sizes, matched, total
-from holdemml.pipeline.profile import profiles, read_profile
 from holdemml.pipeline.stages.stats import stats
 from paper_hands import deal
 

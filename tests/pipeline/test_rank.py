@@ -9,7 +9,7 @@ from scipy import stats
 
 from helpers import run_json
 from holdemml.parsers.writers import write_hands
-from holdemml.pipeline import win_rates
+from holdemml.pipeline.analysis import win_rates
 from holdemml.pipeline.cli import main
 from holdemml.schema.hand import hand_key
 from paper_hands import deal

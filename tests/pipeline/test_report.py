@@ -12,16 +12,17 @@ from holdemml.agents.stored import open_clone
 from holdemml.engine import Game
 from holdemml.models.clone_file import write_clone
 from holdemml.parsers.writers import write_hands
+from holdemml.pipeline.analysis.stat_counts import total
 from holdemml.pipeline.archive import open_archive
 from holdemml.pipeline.cli import main
-from holdemml.pipeline.habits import total
+from holdemml.pipeline.reporting import matches, trial
+from holdemml.pipeline.reporting.charts import line_chart
+from holdemml.pipeline.reporting.findings import departures, statistics
+from holdemml.pipeline.reporting.grids import grids
+from holdemml.pipeline.reporting.wording import money
 from holdemml.pipeline.stages.combine import combine
 from holdemml.pipeline.stages.rank import Ranking, rank
-from holdemml.pipeline.stages.report import matches, report, trial
-from holdemml.pipeline.stages.report.charts import line_chart
-from holdemml.pipeline.stages.report.findings import departures, statistics
-from holdemml.pipeline.stages.report.grids import grids
-from holdemml.pipeline.stages.report.wording import money
+from holdemml.pipeline.stages.report import report
 from holdemml.pipeline.stages.train import train
 
 MARKUP = "</script><img src=x onerror=alert(1)>{{7*7}}"

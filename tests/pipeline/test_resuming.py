@@ -15,7 +15,7 @@ from archives import STAGES, content, cut_small, stock, write_log, write_logs
 from sample_log import save
 
 from holdemml.parsers import Reading
-from holdemml.parsers.files import Log
+from holdemml.parsers.io.files import Log
 from holdemml.pipeline.stages.convert import convert
 from holdemml.pipeline.stages.extract import extract
 from holdemml.pipeline.store import pieces

@@ -22,9 +22,9 @@ from sample_log import LINES, dealt_to, hand_text, log_text, save
 
 from helpers import run_json
 from holdemml.engine import decisions
-from holdemml.engine.history import with_counts
+from holdemml.engine.stats.history import with_counts
 from holdemml.models.features import FEATURES, features
-from holdemml.models.paper import paper_class
+from holdemml.models.paper.model import paper_class
 from holdemml.parsers import Reading, read_hands
 from holdemml.pipeline.archive import open_archive
 from holdemml.pipeline.cli import main

@@ -10,10 +10,12 @@ from holdemml.agents.stored import open_clone
 from holdemml.engine import Game
 from holdemml.engine.deal import as_seen_by
 from holdemml.engine.game import standard_rules
-from holdemml.models import fit_field, fit_paper, learner
 from holdemml.models.examples import hand_mark
+from holdemml.models.field import fit as fit_field
+from holdemml.models.field import trainer as learner
+from holdemml.models.paper import fit as fit_paper
 from holdemml.parsers.writers import write_hands
-from holdemml.pipeline import lessons
+from holdemml.pipeline.analysis import training_set as lessons
 from holdemml.pipeline.archive import open_archive
 from holdemml.pipeline.cli import main
 from holdemml.pipeline.stages.train import _file_names, train

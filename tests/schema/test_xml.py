@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from lxml import etree
 from sample_log import save
 
-from holdemml.parsers import files, read_hands
+from holdemml.parsers import read_hands
+from holdemml.parsers.io import files
 from holdemml.parsers.writers import write_hands
 from holdemml.schema import Fee, Hand, Rules, Seat, Transfer
 from holdemml.schema.xml_in import XSD, hand_from_xml

@@ -9,14 +9,14 @@ from scipy import stats
 from helpers import run_json
 from holdemml.agents import load_agent
 from holdemml.agents.agent import as_policy
-from holdemml.agents.bots.belief_network import BET, CHECK, Finding, Rival, outlook
-from holdemml.agents.bots.hand_types import TYPE_NAMES, TYPES, card_tables, hand_type
-from holdemml.agents.bots.profile_tree import Profiles, kaplan_meier
+from holdemml.agents.bots.bayesian.belief_network import BET, CHECK, Finding, Rival, outlook
+from holdemml.agents.bots.bayesian.hand_types import TYPE_NAMES, TYPES, card_tables, hand_type
+from holdemml.agents.bots.expectimax.profile_tree import Profiles, kaplan_meier
 from holdemml.engine import HandEnded, HandStarted
 from holdemml.engine.cards import parse_cards
 from holdemml.engine.deal import as_seen_by
-from holdemml.engine.evaluator import card_mask
 from holdemml.engine.game import standard_rules
+from holdemml.engine.strength.evaluator import card_mask
 from paper_hands import deal
 
 BOARD = "3h4cJh 8s 2d"

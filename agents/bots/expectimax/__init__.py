@@ -1,0 +1,1 @@
+"""Expectimax search against opponent profiles."""

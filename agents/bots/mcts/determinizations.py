@@ -1,0 +1,166 @@
+"""Sampled deals for a search: the rest of the board, and a holding for each rival from its range."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ....engine.compiled import compiled
+from ....engine.strength.equity import draw
+from ....engine.strength.evaluator import CARD_MASKS, HOLDING_MASKS, mask_rank
+from ..betting import Spot
+from ..buckets import STRENGTHS, grade
+
+RUN_OUTS, PER_RUN_OUT = 92, 4  # twice round the 46 rivers that can follow a turn
+WORLDS = RUN_OUTS * PER_RUN_OUT
+_YARDSTICKS = 128
+# Coprime with WORLDS and different for each seat, so that the seats' holdings are unrelated.
+_STRIDES = (141, 101, 109, 85, 79, 155, 107, 133, 67, 97)
+_MISSING = (5, 2, 1, 0)
+# Strong holdings decide the big pots, so heads-up they are drawn more often and count for less.
+_TILT = 1 / np.sqrt(1.05 - STRENGTHS)
+_KEENNESS = (2 * STRENGTHS - 1).clip(0) ** 2
+
+
+class Worlds(NamedTuple):
+    """The last axis of each array runs over the worlds."""
+
+    weights: NDArray[np.float32]
+    """They sum to 1."""
+    grades: NDArray[np.uint8]
+    """By seat and round."""
+    losses: NDArray[np.float32]
+    """By seat: 1 where it beats the searcher at a showdown, a half for a tie."""
+    payoffs: NDArray[np.float32]
+    """By seat, from -1 to 1: who gains from later betting. That takes two hands keen to go on."""
+
+
+@compiled
+def sample_boards(
+    board: int, own: int, round: int, count: int, rng: np.random.Generator
+) -> NDArray[np.int64]:
+    """Board masks by sample and round. One deck is dealt until it runs out, so that cards come evenly."""
+    deck, size = np.empty(len(CARD_MASKS), dtype=np.int64), 0
+    for card in CARD_MASKS:
+        if not card & (board | own):
+            deck[size] = card
+            size += 1
+    boards, used = np.full((count, 4), board, dtype=np.int64), 0
+    for sample in range(count):
+        used = 0 if used + _MISSING[round] > size else used
+        for later in range(round + 1, 4):
+            cards = 3 if later == 1 else 1
+            boards[sample, later] = boards[sample, later - 1] | draw(deck[:size], used, cards, rng)
+            used += cards
+    return boards
+
+
+@compiled
+def rank_yardsticks(board: int, ranks: NDArray[np.int16], rng: np.random.Generator) -> None:
+    """Fill in the ranks of holdings spread evenly over those that a board allows."""
+    at, count = int(rng.random() * len(HOLDING_MASKS)), 0
+    while count < len(ranks):
+        at = (at + 505) % len(HOLDING_MASKS)  # the golden section, and coprime with 1,326
+        if not HOLDING_MASKS[at] & board:
+            ranks[count] = mask_rank(HOLDING_MASKS[at] | board)
+            count += 1
+
+
+@compiled
+def share_beaten(rank: int, yardsticks: NDArray[np.int16]) -> float:
+    """Hand strength, estimated from the ranks of some other holdings."""
+    score, own = np.int16(0), np.int16(rank)
+    for at in range(len(yardsticks)):
+        score = np.int16(score + (own > yardsticks[at]) + (own >= yardsticks[at]))
+    return int(score) / (2 * len(yardsticks))
+
+
+@compiled
+def _deal_range(
+    chances: NDArray[np.float64], taken: NDArray[np.int64], seat: int, rng: np.random.Generator
+) -> NDArray[np.int64]:
+    """A holding for each world, spread evenly over a range, and clear of the cards `taken` there."""
+    up_to = np.cumsum(chances)
+    holdings, start = np.empty(WORLDS, dtype=np.int64), rng.random()
+    stride = _STRIDES[seat]
+    for world in range(WORLDS):
+        point, holding = (world * stride % WORLDS + start) / WORLDS, 0
+        for _ in range(50):
+            holding = min(int(np.searchsorted(up_to, point * up_to[-1], side="right")), len(up_to) - 1)
+            if not HOLDING_MASKS[holding] & taken[world]:
+                break
+            point = rng.random()
+        while HOLDING_MASKS[holding] & taken[world]:  # the whole range is blocked
+            holding = int(rng.random() * len(up_to))
+        holdings[world] = holding
+        taken[world] |= HOLDING_MASKS[holding]
+    return holdings
+
+
+@compiled
+def sample_worlds(
+    spot: Spot,
+    own: int,
+    board: int,
+    known: NDArray[np.uint8],
+    ranges: NDArray[np.float64],
+    rng: np.random.Generator,
+) -> Worlds:
+    """Worlds for the actor, who holds `own`. `known` is `board_grades`, and `ranges` goes by seat."""
+    hero, now = spot.actor, spot.round
+    boards = sample_boards(board, HOLDING_MASKS[own], now, RUN_OUTS, rng)
+    taken, weights = np.empty(WORLDS, dtype=np.int64), np.empty(WORLDS, dtype=np.float32)
+    for world in range(WORLDS):
+        taken[world] = boards[world // PER_RUN_OUT, 3] | HOLDING_MASKS[own]
+    holdings, tilted = np.full((spot.seats, WORLDS), own, dtype=np.int64), spot.in_hand == 2
+    weights[:] = 1.0
+    for seat in range(spot.seats):
+        if spot.live[seat] and seat != hero:
+            chances = ranges[seat].copy()
+            for holding in range(len(chances) if tilted else 0):
+                chances[holding] *= _TILT[known[now, holding]]
+            dealt = _deal_range(chances, taken, seat, rng)
+            for world in range(WORLDS):
+                holdings[seat, world] = dealt[world]
+                weights[world] /= _TILT[known[now, dealt[world]]] if tilted else 1.0
+
+    grades = _grade_worlds(spot, holdings, boards, known, rng)
+    losses = np.zeros((spot.seats, WORLDS), dtype=np.float32)
+    payoffs, total = np.zeros((spot.seats, WORLDS), dtype=np.float32), weights.sum()
+    for world in range(WORLDS):
+        weights[world] /= total
+        full = boards[world // PER_RUN_OUT, 3]
+        mine = mask_rank(HOLDING_MASKS[own] | full)
+        for seat in range(spot.seats):
+            if spot.live[seat] and seat != hero:
+                theirs = mask_rank(HOLDING_MASKS[holdings[seat, world]] | full)
+                losses[seat, world] = 0.5 * (theirs > mine) + 0.5 * (theirs >= mine)
+                keen = min(_KEENNESS[grades[hero, 3, world]], _KEENNESS[grades[seat, 3, world]])
+                payoffs[seat, world] = keen * (1 - 2 * losses[seat, world])
+    return Worlds(weights, grades, losses, payoffs)
+
+
+@compiled
+def _grade_worlds(
+    spot: Spot,
+    holdings: NDArray[np.int64],
+    boards: NDArray[np.int64],
+    known: NDArray[np.uint8],
+    rng: np.random.Generator,
+) -> NDArray[np.uint8]:
+    grades = np.zeros((spot.seats, 4, WORLDS), dtype=np.uint8)
+    yardsticks = np.empty(_YARDSTICKS, dtype=np.int16)
+    for seat in range(spot.seats):
+        for world in range(WORLDS):
+            grades[seat, spot.round, world] = known[spot.round, holdings[seat, world]]
+    for round in range(spot.round + 1, 4):
+        for world in range(WORLDS):
+            board = boards[world // PER_RUN_OUT, round]
+            if world % PER_RUN_OUT == 0:
+                rank_yardsticks(board, yardsticks, rng)
+            for seat in range(spot.seats):
+                if spot.live[seat]:
+                    cards = int(HOLDING_MASKS[holdings[seat, world]])
+                    strength = share_beaten(mask_rank(cards | board), yardsticks)
+                    grades[seat, round, world] = grade(cards, board, round, strength)
+    return grades

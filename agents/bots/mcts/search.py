@@ -1,0 +1,341 @@
+"""The search of `mcts`: a tree of betting actions, in which every node carries all the sampled worlds.
+
+An iteration walks down to a leaf, expands it, estimates its children and backs the values up. An opponent's
+node splits each world among its actions as the opponent model says. The searcher's node takes the best action
+for each group of worlds in which its own hand looks alike, so it never acts on cards that it could not see.
+Since all actions are tried on the same worlds, most of the sampling noise cancels between them.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ....engine.compiled import compiled
+from ..betting import FIXED_LIMIT, NOBODY, SPOT, Spot, Spots, act, all_in_total, can_raise, owed, raise_total
+from ..buckets import GRADES
+from ..spots import CALLS, FOLDS, RAISES
+from .determinizations import PER_RUN_OUT, RUN_OUTS, WORLDS, Worlds
+from .opponent_model import BETS, FACTS, OVERBETS, RERAISES, STAYS, Floats, chances, describe_spot
+
+Row = NDArray[np.float32]
+
+_ALL_IN = 1e9
+_FIRST_SIZES = np.array([0.4, 0.8, 1.5, _ALL_IN])
+_LATER_SIZES = np.array([0.75, _ALL_IN])
+_WIDEST = 2 + len(_FIRST_SIZES)
+_GROUP = np.array([0, 0, 0, 1, 1, 2, 2, 3, 4, 4, 5, 6, 6, 7, 8, 8], dtype=np.uint8)
+_GROUPS = 9
+_CURIOSITY = 0.4  # an action that is this share of the pot worse than the best gets 1/e of its visits
+_GROWTH = (0.0, 0.6, 1.4, 2.4, 2.4)  # pots that two keen hands each bet, by the rounds left
+_ROOT_CURIOSITY = 1.4  # searching an action raises its value, so those that are compared get like shares
+_HELD_OUT = 0.5  # see `_back_up`
+
+_NODE = np.dtype(
+    (
+        np.record,
+        [
+            *[(name, "f8") for name in ("total", "appeal")],
+            *[(name, "i4") for name in ("kind", "parent", "first", "children", "visits", "solved")],
+        ],
+    ),
+    align=True,
+)
+
+
+class Tree(NamedTuple):
+    """Arrays by node. The root is node 0, and a node's children lie side by side."""
+
+    nodes: Spots
+    spots: Spots
+    reach: Row
+    """The weight of each world, times the chance that the opponents play to the node in it."""
+    values: Row
+    """What the searcher nets from the root on, in pots, times `reach`, summed by run-out."""
+
+
+class Scratch(NamedTuple):
+    facts: Floats
+    odds: Floats
+    sums: Floats
+    rows: Row
+
+
+def search(
+    spot: Spot, worlds: Worlds, weights: Floats, sizes: Floats, iterations: int
+) -> tuple[Spots, Floats, Floats]:
+    """The actor's choices, each with a `kind` and a `total`, their values in pots, and the variances.
+
+    `weights` and `sizes` are those of each seat's opponent model.
+    """
+    room = 1 + _WIDEST * iterations
+    reach, values = np.empty((room, WORLDS), "f4"), np.empty((room, RUN_OUTS), "f4")
+    tree = Tree(np.zeros(room, dtype=_NODE), np.empty(room, dtype=SPOT), reach, values)
+    scratch = Scratch(
+        np.empty(FACTS), np.empty((7, GRADES)), np.empty((_WIDEST + 1, _GROUPS)), np.empty((4, WORLDS), "f4")
+    )
+    tree.spots[0], reach[0] = spot, worlds.weights
+    _grow(tree, worlds, weights, sizes, scratch, iterations)
+
+    choices = slice(1, 1 + tree.nodes["children"][0])
+    means, shares = values[choices].sum(axis=1), worlds.weights.reshape(RUN_OUTS, -1).sum(axis=1)
+    return tree.nodes[choices], means, np.square(values[choices] - means[:, None] * shares).sum(axis=1)
+
+
+@compiled
+def _grow(
+    tree: Tree, worlds: Worlds, weights: Floats, sizes: Floats, scratch: Scratch, iterations: int
+) -> None:
+    nodes, spots = tree.nodes, tree.spots
+    hero, size = spots[0].actor, 1
+    nodes[0].parent = NOBODY
+    for _ in range(iterations):
+        at = _select(nodes)
+        nodes[at].first = size
+        if spots[at].actor == hero:
+            _expand_own(tree, at)
+        else:
+            _expand_rival(tree, at, worlds, weights, sizes, scratch)
+        size += nodes[at].children
+        for child in range(nodes[at].first, size):
+            nodes[child].solved = spots[child].actor == NOBODY or not spots[child].live[hero]
+            _estimate(tree, child, worlds, weights, scratch)
+        while at != NOBODY:
+            _back_up(tree, at, worlds.grades[hero, spots[at].round], scratch.sums)
+            at = nodes[at].parent
+        if nodes[0].solved:
+            break
+
+
+@compiled
+def _select(nodes: Spots) -> int:
+    """The leaf to expand. A node's unsolved children share its visits in proportion to their appeal."""
+    at = 0
+    while nodes[at].children:
+        best, most = 0, -1.0
+        for child in range(nodes[at].first, nodes[at].first + nodes[at].children):
+            due = nodes[child].appeal / (nodes[child].visits + 0.5)
+            if not nodes[child].solved and due > most:
+                best, most = child, due
+        at = best
+    return at
+
+
+@compiled
+def _add_child(nodes: Spots, spots: Spots, at: int, kind: int, total: float) -> int:
+    child = nodes[at].first + nodes[at].children
+    nodes[at].children += 1
+    nodes[child].parent, nodes[child].kind, nodes[child].total = at, kind, total
+    spots[child] = spots[at]
+    act(spots[child], kind, total)
+    return child
+
+
+@compiled
+def _expand_own(tree: Tree, at: int) -> None:
+    nodes, spots, reach = tree.nodes, tree.spots, tree.reach
+    spot, last = spots[at], 0.0
+    for kind in range(FOLDS if owed(spot, spot.actor) > 0 else CALLS, RAISES):
+        _add_child(nodes, spots, at, kind, 0.0)
+    if can_raise(spot):
+        for share in _LATER_SIZES if at else _FIRST_SIZES:
+            total = raise_total(spot, share)
+            if total > 0.7 * all_in_total(spot):  # too little would be left to fold
+                total = raise_total(spot, _ALL_IN)
+            if total > last and (at == 0 or share < _ALL_IN or total <= raise_total(spot, 2.5)):
+                _add_child(nodes, spots, at, RAISES, total)
+                last = total
+    for child in range(nodes[at].first, nodes[at].first + nodes[at].children):
+        for world in range(WORLDS):
+            reach[child, world] = reach[at, world]
+
+
+@compiled
+def _expand_rival(
+    tree: Tree, at: int, worlds: Worlds, weights: Floats, sizes: Floats, scratch: Scratch
+) -> None:
+    nodes, spots, reach, facts, odds = tree.nodes, tree.spots, tree.reach, scratch.facts, scratch.odds
+    spot = spots[at]
+    seat, stage = spot.actor, min(spot.round, 1)
+    facing, raising = owed(spot, seat) > 0, can_raise(spot)
+    usual, large = raise_total(spot, sizes[seat, stage, 0]), raise_total(spot, sizes[seat, stage, 1])
+    stays, raises, overbets = odds[4], odds[5], odds[6]
+    stays[:], raises[:], overbets[:] = 1.0, 0.0, 0.0
+    describe_spot(spot, seat, facts)
+    if facing:
+        chances(weights[seat, stage, STAYS], facts, stays)
+    if raising:
+        chances(weights[seat, stage, RERAISES if facing else BETS], facts, raises)
+    if raising and large > usual:
+        chances(weights[seat, stage, OVERBETS], facts, overbets)
+    overbetting = overbets.sum() > 0.08 * GRADES
+    for grade in range(GRADES):
+        raised = stays[grade] * raises[grade]
+        odds[0, grade], odds[1, grade] = 1 - stays[grade], stays[grade] - raised
+        odds[3, grade] = raised * overbets[grade] * overbetting
+        odds[2, grade] = raised - odds[3, grade]
+
+    grades = worlds.grades[seat, spot.round]
+    for action, offered in enumerate((facing, True, raising, overbetting)):
+        if offered:
+            child = _add_child(nodes, spots, at, min(action, RAISES), large if action == 3 else usual)
+            mass = 0.0
+            for world in range(WORLDS):
+                reach[child, world] = reach[at, world] * odds[action, grades[world]]
+                mass += reach[child, world]
+            nodes[child].appeal = mass
+
+
+@compiled
+def _later_bets(spot: Spot, pot: float) -> float:
+    """What each of two keen hands will bet in the rounds that have not been opened."""
+    first = spot.round if spot.round and not spot.raises else spot.round + 1
+    if spot.limit != FIXED_LIMIT:
+        return pot * _GROWTH[4 - first]
+    total = 0.0
+    for round in range(first, 4):
+        total += 1.5 * spot.bet_sizes[round]
+    return total
+
+
+@compiled
+def _estimate(tree: Tree, at: int, worlds: Worlds, weights: Floats, scratch: Scratch) -> None:
+    """Value a new node: those who owe chips call or fold, and the hands show down. Exact at a hand's end."""
+    spot, root, reach, values = tree.spots[at], tree.spots[0], tree.reach[at], tree.values[at]
+    hero, unit, nets = root.actor, 1 / root.pot, scratch.rows[3]
+    folding = np.float32((root.paid[hero] - spot.paid[hero]) * unit)
+    call = owed(spot, hero) if spot.live[hero] else 0.0
+    nets[:] = folding - call * unit
+    if spot.live[hero]:
+        stake, low, dead = spot.paid[hero] + call, 0.0, spot.pot
+        for seat in range(spot.seats):
+            dead -= spot.paid[seat]
+        while low < stake or dead > 0:
+            low = _add_side_pot(spot, hero, low, dead, unit, worlds, weights, scratch, nets)
+            dead = 0.0
+
+    if call > 0:
+        grades, gains = worlds.grades[hero, spot.round], scratch.sums[0]
+        gains[:] = 0.0
+        for world in range(WORLDS):
+            gains[_GROUP[grades[world]]] += (nets[world] - folding) * reach[world]
+        for world in range(WORLDS):
+            if gains[_GROUP[grades[world]]] < 0:
+                nets[world] = folding
+    for run_out in range(RUN_OUTS):
+        total = np.float32(0)
+        for world in range(run_out * PER_RUN_OUT, (run_out + 1) * PER_RUN_OUT):
+            total += nets[world] * reach[world]
+        values[run_out] = total
+
+
+@compiled
+def _add_side_pot(
+    spot: Spot,
+    hero: int,
+    low: float,
+    dead: float,
+    unit: float,
+    worlds: Worlds,
+    weights: Floats,
+    scratch: Scratch,
+    values: Row,
+) -> float:
+    """Add what the searcher wins of the pot that starts at a stake of `low`, and return where it ends."""
+    call = owed(spot, hero)
+    top = spot.paid[hero] + call
+    for seat in range(spot.seats):
+        if spot.live[seat] and spot.paid[seat] + owed(spot, seat) > low:
+            top = min(top, spot.paid[seat] + owed(spot, seat))
+    pot = dead
+    for seat in range(spot.seats):
+        pot += top - low if seat == hero else max(min(spot.paid[seat], top) - low, 0.0)
+
+    ahead, prize, stay, odds = scratch.rows[0], scratch.rows[1], scratch.rows[2], scratch.odds[0]
+    ahead[:], prize[:] = 1.0, pot * unit
+    one = np.float32(1)
+    for seat in range(spot.seats):
+        owing = owed(spot, seat)
+        if seat == hero or not spot.live[seat] or spot.paid[seat] + owing <= low:
+            continue
+        if owing > 0:
+            describe_spot(spot, seat, scratch.facts)
+            chances(weights[seat, min(spot.round, 1), STAYS], scratch.facts, odds)
+            grades = worlds.grades[seat, spot.round]
+            for world in range(WORLDS):
+                stay[world] = odds[grades[world]]
+        else:
+            stay[:] = 1.0
+        adds = np.float32((top - max(min(spot.paid[seat], top), low)) * unit)
+        later = 0.0
+        if low == 0 and spot.actor != NOBODY:
+            behind = min(spot.stack[hero] - call, spot.stack[seat] - owing)
+            later = min(_later_bets(spot, spot.pot + call + owing), behind) / np.sqrt(spot.in_hand - 1)
+        implied, losses, payoffs = np.float32(later * unit), worlds.losses[seat], worlds.payoffs[seat]
+        for world in range(WORLDS):
+            survives = one - stay[world] * losses[world]
+            prize[world] = prize[world] * survives + ahead[world] * adds * stay[world] * (one - losses[world])
+            ahead[world] *= survives
+        for world in range(WORLDS):
+            values[world] += implied * stay[world] * payoffs[world]
+    for world in range(WORLDS):
+        values[world] += prize[world]
+    return top
+
+
+@compiled
+def _back_up(tree: Tree, at: int, grades: NDArray[np.uint8], sums: Floats) -> None:
+    """Value a node from its children.
+
+    The action that did best on some worlds looks better on them than it is, and more so the deeper the tree.
+    So part of a run-out's value comes from the action that did best on the other run-outs of its group.
+    """
+    nodes, spots, values = tree.nodes, tree.spots, tree.values
+    first, children, own = nodes[at].first, nodes[at].children, values[at]
+    nodes[at].visits += 1
+    nodes[at].solved = True
+    for child in range(first, first + children):
+        nodes[at].solved &= nodes[child].solved
+    if spots[at].actor != spots[0].actor:
+        own[:] = 0.0
+        for child in range(first, first + children):
+            theirs = values[child]
+            for run_out in range(RUN_OUTS):
+                own[run_out] += theirs[run_out]
+        return
+
+    mass, reach = sums[_WIDEST], tree.reach[at]
+    sums[:] = 0.0
+    for run_out in range(RUN_OUTS):
+        group = _GROUP[grades[run_out * PER_RUN_OUT]]
+        for world in range(run_out * PER_RUN_OUT, (run_out + 1) * PER_RUN_OUT):
+            mass[group] += reach[world]
+        for choice in range(children):
+            sums[choice, group] += values[first + choice, run_out]
+    _set_appeal(nodes, at, sums, spots[at].pot / spots[0].pot)
+    passive = 1 if nodes[first].kind == FOLDS else 0  # what is done when nothing else is known
+    for run_out in range(RUN_OUTS):
+        group, best, fair, most = _GROUP[grades[run_out * PER_RUN_OUT]], 0, 0, -np.inf
+        for choice in range(children):
+            best = choice if sums[choice, group] > sums[best, group] else best
+            others = sums[choice, group] - values[first + choice, run_out] + 1e-9 * (choice == passive)
+            if others > most:
+                fair, most = choice, others
+        own[run_out] = (
+            _HELD_OUT * values[first + fair, run_out] + (1 - _HELD_OUT) * values[first + best, run_out]
+        )
+
+
+@compiled
+def _set_appeal(nodes: Spots, at: int, sums: Floats, pot: float) -> None:
+    """An action of the searcher appeals as far as it is near the best, in each group of worlds."""
+    first, children, mass = nodes[at].first, nodes[at].children, sums[_WIDEST]
+    for choice in range(children):
+        nodes[first + choice].appeal = 0.0
+    for group in range(_GROUPS):
+        if mass[group] > 0:
+            most, scale = -np.inf, (_CURIOSITY if at else _ROOT_CURIOSITY) * mass[group] * pot
+            for choice in range(children):
+                most = max(most, sums[choice, group])
+            for choice in range(children):
+                nodes[first + choice].appeal += mass[group] * np.exp((sums[choice, group] - most) / scale)

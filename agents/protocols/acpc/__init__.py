@@ -1,0 +1,1 @@
+"""The ACPC protocol, as a bot and as a dealer."""

@@ -1,0 +1,1 @@
+"""RoboPoker's HTTP protocol."""

@@ -1,0 +1,1 @@
+"""The holdings that an agent plays."""

@@ -1,0 +1,155 @@
+"""An agent's preflop ranges: what it does with each of the 169 starting hands, by position and situation."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ...engine import Game, Move, View
+from ...engine.cards import CLASSES, HOLDING_CLASS
+from ...engine.stats.hud import positions
+from ...engine.table import Table
+from ...engine.view import CALL, FOLD
+from ..agent import Agent
+
+KINDS = ("fold", "call", "raise")
+"""The columns of a range. A check is a call."""
+SITUATIONS = ("unopened", "limp", "open", "3-bet", "4-bet")
+"""What the seat faces: nothing but folds, or that move from one opponent, with everyone else folding."""
+COMBOS = np.bincount(HOLDING_CLASS)
+"""The holdings in each of `CLASSES`: 6, 4 or 12."""
+
+_TIMES = (2.5, 3.0, 2.3)
+"""An opponent's open, 3-bet and 4-bet, as multiples of the bet before it."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Range:
+    """One preflop decision. Rows follow `engine.cards.CLASSES`: the usual grid, row by row."""
+
+    position: str
+    situation: str
+    """One of `SITUATIONS`."""
+    rival: str | None
+    """The position of the opponent who limped or raised."""
+    view: View
+    """The decision itself, without hole cards."""
+    reach: np.ndarray
+    """(169,): how often each hand gets here. It is 1 unless the seat has already raised."""
+    chances: np.ndarray
+    """(169, 3): the probabilities of `KINDS` for a hand that is here."""
+    raise_to: int | None
+    """The total that the agent most often raises to, in chips; None if it never raises."""
+
+    @property
+    def title(self) -> str:
+        """Such as "BTN unopened" or "BB vs CO open"."""
+        return " ".join([self.position, *(["vs", self.rival] if self.rival else []), self.situation])
+
+    def weights(self, kind: str) -> np.ndarray:
+        """(169,): how often each hand gets here and then makes this kind of move."""
+        return self.reach * self.chances[:, KINDS.index(kind)]
+
+    def share(self, kind: str) -> float:
+        """Of the holdings that get here, the share that makes this kind of move."""
+        return float(COMBOS @ self.weights(kind) / (COMBOS @ self.reach))
+
+
+def preflop_ranges(
+    agent: Agent, game: Game, seats: int, *, situations: Sequence[str] = SITUATIONS
+) -> list[Range]:
+    """The ranges at a table of strangers, by situation and then in the order of play.
+
+    A situation that the stacks, the rules or the agent's own earlier move rule out is left out.
+    """
+    found = [
+        made for made in _Walk(agent, game, seats, set(situations)).ranges() if made.situation in situations
+    ]
+    return sorted(found, key=lambda made: SITUATIONS.index(made.situation))
+
+
+def range_text(weights: np.ndarray) -> str:
+    """Weights as solvers take them: `AA,AKs:0.85`. They have three decimals, and zeros are left out."""
+    rounded = [(name, round(weight, 3)) for name, weight in zip(CLASSES, weights.tolist(), strict=True)]
+    return ",".join(name if weight == 1 else f"{name}:{weight:g}" for name, weight in rounded if weight)
+
+
+class _Line(NamedTuple):
+    """The moves of the seats that do not fold, in order, and how often each hand has made its own."""
+
+    moves: tuple[tuple[int, Move], ...] = ()
+    reach: np.ndarray = np.ones(len(CLASSES))
+
+    def then(self, seat: int, move: Move) -> "_Line":
+        return _Line((*self.moves, (seat, move)), self.reach)
+
+
+class _Walk:
+    def __init__(self, agent: Agent, game: Game, seats: int, wanted: set[str]) -> None:
+        self.agent, self.wanted = agent, wanted
+        self.setup = game.setup([f"Seat{seat + 1}" for seat in range(seats)])
+        self.positions = positions(seats, self.setup.posts)
+        first = Table(self.setup).actor or 0
+        self.order = [(first + step) % seats for step in range(seats)]
+
+    def ranges(self) -> Iterator[Range]:
+        for place, seat in enumerate(self.order):
+            if self.wanted & {"unopened", "3-bet"} and (first := self._ask(_Line(), seat, "unopened", None)):
+                yield first
+                for rival in self.order[place + 1 :] if "3-bet" in self.wanted else ():
+                    yield from self._reraised(_Line(), first, rival, "3-bet")
+            for rival in self.order[:place]:
+                if "limp" in self.wanted and (
+                    made := self._ask(_Line().then(rival, CALL), seat, "limp", rival)
+                ):
+                    yield made
+                opened = self._raised(_Line(), rival) if self.wanted & {"open", "4-bet"} else None
+                if opened and (made := self._ask(opened, seat, "open", rival)):
+                    yield made
+                    if "4-bet" in self.wanted:
+                        yield from self._reraised(opened, made, rival, "4-bet")
+
+    def _reraised(self, line: _Line, own: Range, rival: int, situation: str) -> Iterator[Range]:
+        if own.raise_to:
+            seat = own.view.seat
+            line = line.then(seat, Move("raise", own.raise_to))._replace(reach=own.weights("raise"))
+            if (raised := self._raised(line, rival)) and (made := self._ask(raised, seat, situation, rival)):
+                yield made
+
+    def _raised(self, line: _Line, rival: int) -> _Line | None:
+        view = self._view(line, rival)
+        if not view or not view.can_raise:
+            return None
+        return line.then(rival, view.raise_to(_TIMES[len(line.moves)] * max(view.bets)))
+
+    def _view(self, line: _Line, seat: int) -> View | None:
+        """The seat's next decision after the line, if it has one before the flop."""
+        table = Table(self.setup)
+        for actor, move in (*line.moves, (seat, None)):
+            while table.actor not in (actor, None) and not table.round:
+                table.act(FOLD)
+            if table.actor is None or table.round:
+                return None
+            if move:
+                table.act(move)
+        return table.view((), ())
+
+    def _ask(self, line: _Line, seat: int, situation: str, rival: int | None) -> Range | None:
+        if not (view := self._view(line, seat)):
+            return None
+        moves, by_holding = self.agent.range_policy(view)
+        by_class = np.zeros((len(CLASSES), len(moves)))
+        np.add.at(by_class, HOLDING_CLASS, by_holding)
+        by_class /= COMBOS[:, None]
+        kinds = np.array([[move.kind == kind for kind in KINDS] for move in moves], dtype=float)
+        used = (COMBOS * line.reach) @ by_class * kinds[:, -1]
+        return Range(
+            position=self.positions[seat],
+            situation=situation,
+            rival=None if rival is None else self.positions[rival],
+            view=view,
+            reach=line.reach,
+            chances=by_class @ kinds,
+            raise_to=moves[int(used.argmax())].to if used.any() else None,
+        )

@@ -1,0 +1,1 @@
+"""Counting what players do, and intervals for the results."""

@@ -1,0 +1,1 @@
+"""Hand ranks, hand strength and equity."""

@@ -1,0 +1,188 @@
+"""Scoring clones on hands: each decision's probabilities, and the figures that sum them up."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...engine import View, decisions
+from ...engine.stats.history import Played
+from ...schema import Action
+from ..clone import Clone
+from ..examples import NO_SIZE, hand_mark
+from ..features import features
+from ..forest import Floats
+from ..model import ACTIONS, RAISE, Model, action_class
+from ..sizes import CLASSES, SPOTS, measure, spot_of
+from .public import known_chances, losses, paired_gain, public_chances
+
+_CHANCES = len(ACTIONS) + CLASSES
+SCORE = np.dtype(
+    [
+        ("hand", "u8"),
+        ("step", "i4"),  # its place among the hand's decisions
+        ("round", "i1"),
+        ("action", "i1"),
+        ("spot", "i1"),
+        ("size_class", "i1"),
+        # The chances of the actions, then of the classes of size. They are NaN where there is no such figure.
+        *[(name, "f4", _CHANCES) for name in ("base", "known", "known_field", "public", "public_field")],
+    ]
+)
+_BINS = 10
+
+
+class Line(NamedTuple):
+    """One seat's decisions in one hand."""
+
+    mark: int
+    views: list[View]
+    actions: list[Action]
+    rows: Floats
+    facts: np.ndarray
+    """A `SCORE` for each decision, without any chances."""
+
+    @property
+    def known(self) -> bool:
+        return bool(self.views[0].cards)
+
+    def chances(self, model: Model, *, public: bool) -> NDArray[np.floating]:
+        """(decisions, 3 + the model's sizes), with the seat's cards or summed over all that it may hold."""
+        if not public:
+            return known_chances(model, self.rows)
+        return public_chances(model, self.rows, self.views[-1].board, list(map(action_class, self.actions)))
+
+    def loss(self, model: Model, *, public: bool) -> tuple[float, float]:
+        """The summed log loss of the actions, and of the sizes that were chosen."""
+        scores = self.facts
+        chances, sized = _by_class(self, model, public), scores["size_class"] != NO_SIZE
+        of_sizes = losses(chances[sized, len(ACTIONS) :], scores["size_class"][sized])
+        return float(losses(chances, scores["action"]).sum()), float(of_sizes.sum())
+
+
+def lines_of(played: Played, seats: Iterable[int]) -> Iterator[tuple[int, Line]]:
+    """The line of each of these seats that made a decision."""
+    seats, found = set(seats), defaultdict(list)
+    for step, (view, action) in enumerate(decisions(played.hand, played.counts)):
+        if view.seat in seats:
+            found[view.seat].append((step, view, action))
+    mark = hand_mark(played.hand)
+    for seat, made in found.items():
+        steps, views, actions = map(list, zip(*made, strict=True))
+        rows = np.array([features(view) for view in views])
+        facts = [(mark, step, *_facts(*one)) for step, *one in zip(steps, views, actions, rows, strict=True)]
+        yield seat, Line(mark, views, actions, rows, np.array(facts, SCORE))
+
+
+def _chose_size(view: View, action: Action) -> bool:
+    return action_class(action) == RAISE and 0 < view.min_raise < view.max_raise
+
+
+def _facts(view: View, action: Action, row: Floats) -> tuple:
+    spot = spot_of(row)
+    size = measure(view, spot, action.amount)[0] if _chose_size(view, action) else NO_SIZE
+    return view.round, action_class(action), spot, size, *[np.nan] * 5
+
+
+def _by_class(line: Line, model: Model, public: bool) -> Floats:
+    """The model's chances, with its own sizes as the classes that they come to at the table."""
+    chances, found = line.chances(model, public=public), np.zeros((len(line.rows), _CHANCES), np.float32)
+    found[:, : len(ACTIONS)] = chances[:, : len(ACTIONS)]
+    for at, (view, action, row) in enumerate(zip(line.views, line.actions, line.rows, strict=True)):
+        if _chose_size(view, action):
+            spot = spot_of(row)
+            classes = [measure(view, spot, total)[0] for total in model.raises(view, row)]
+            found[at, len(ACTIONS) :] = np.bincount(classes, chances[at, len(ACTIONS) :], CLASSES)
+    return found
+
+
+def score_line(clone: Clone, line: Line, *, public: bool = True) -> np.ndarray:
+    """A `SCORE` for each of the line's decisions."""
+    scores = line.facts.copy()
+    faced = [int(view.to_call > 0) for view in line.views]
+    scores["base"] = np.hstack([clone.base_rates[scores["round"], faced], clone.base_sizes[scores["spot"]]])
+    for kind in ["known"] * line.known + ["public"] * public:
+        scores[kind] = _by_class(line, clone.model, kind == "public")
+        if clone.field:
+            scores[f"{kind}_field"] = _by_class(line, clone.field, kind == "public")
+    return scores
+
+
+def figures(scores: np.ndarray) -> dict[str, Any]:
+    """The figures where cards are known, with the same under `public` for every decision."""
+    return _figures(scores, "known") | {"public": _figures(scores, "public")}
+
+
+def _figures(scores: np.ndarray, kind: str) -> dict[str, Any]:
+    scores = scores[~np.isnan(scores[kind][:, 0])]
+    if not len(scores):
+        rest = ("accuracy", "log_loss", "calibration_error", "calibration", "base", "field", "sizes")
+        return {"decisions": 0} | dict.fromkeys(rest)
+    actions, chances = scores["action"], scores[kind][:, : len(ACTIONS)]
+    loss = losses(chances, actions)
+
+    def beside(other: Floats) -> dict[str, Any] | None:
+        if np.isnan(other).any():
+            return None
+        gain, interval = paired_gain(losses(other, actions) - loss, scores["hand"])
+        return _plain_figures(other, actions) | {"gain": gain, "gain_interval": interval}
+
+    return {
+        "decisions": len(scores),
+        **_plain_figures(chances, actions),
+        **_calibration(chances, actions),
+        "base": beside(scores["base"][:, : len(ACTIONS)]),
+        "field": beside(scores[f"{kind}_field"][:, : len(ACTIONS)]),
+        "sizes": _size_fit(scores[scores["size_class"] != NO_SIZE], kind),
+    }
+
+
+def _plain_figures(chances: Floats, actions: np.ndarray) -> dict[str, float]:
+    accuracy = float(np.mean(chances.argmax(axis=1) == actions))
+    return {"accuracy": accuracy, "log_loss": float(losses(chances, actions).mean())}
+
+
+def _calibration(chances: Floats, actions: np.ndarray) -> dict[str, Any]:
+    """Each chance that was given to an action, in tenths, against how often that action followed."""
+    given, happened = chances[chances > 0], np.eye(len(ACTIONS))[actions][chances > 0]
+    bins = np.minimum(given * _BINS, _BINS - 1).astype(int)
+    count, predicted, observed = (np.bincount(bins, weights, _BINS) for weights in (None, given, happened))
+    table = [
+        {
+            "count": int(count[at]),
+            "predicted": predicted[at] / count[at],
+            "observed": observed[at] / count[at],
+        }
+        for at in np.flatnonzero(count)
+    ]
+    return {
+        "calibration_error": float(np.abs(predicted - observed).sum() / count.sum()),
+        "calibration": table,
+    }
+
+
+def _size_fit(scores: np.ndarray, kind: str) -> dict[str, Any] | None:
+    if not len(scores):
+        return None
+
+    def loss(name: str) -> float | None:
+        chances = scores[name][:, len(ACTIONS) :]
+        return None if np.isnan(chances).any() else float(losses(chances, scores["size_class"]).mean())
+
+    excess = np.zeros((len(SPOTS), CLASSES))
+    np.add.at(excess, scores["spot"], scores[kind][:, len(ACTIONS) :])
+    np.add.at(excess, (scores["spot"], scores["size_class"]), -1)
+    return {
+        "raises": len(scores),
+        "log_loss": loss(kind),
+        "base_log_loss": loss("base"),
+        "field_log_loss": loss(f"{kind}_field"),
+        "distance": float(np.abs(excess).sum() / (2 * len(scores))),
+    }
+
+
+def fit_of(clones: Sequence[Clone], line: Line, *, public: bool) -> list[float]:
+    """How badly each clone explains a line: the log loss of its actions and sizes together."""
+    return [sum(line.loss(clone.model, public=public)) for clone in clones]

@@ -1,0 +1,95 @@
+"""The one function from a view to a model's inputs, for training and for play alike.
+
+Clones name the inputs that they use, so a released feature never changes its meaning: add a new one.
+"""
+
+import functools
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...engine import View
+from ...engine.cards import HOLDING_INDEX, HOLDINGS
+from ...schema.hand import Cards
+from .cards import BOARD, EVERY_HOLDING, HOLDING, card_row, card_rows, preflop_rows
+from .packed import Numbers
+from .situation import SITUATION, fill_situation, fill_situations
+
+DEFINITIONS = SITUATION | BOARD | HOLDING
+"""Each feature's name and meaning, in the order of a row."""
+FEATURES = tuple(DEFINITIONS)
+COLUMN = {name: column for column, name in enumerate(FEATURES)}
+CARD_FEATURES = tuple(HOLDING)
+"""Those that need the seat's hole cards. They come last."""
+PAPER_FEATURES = (
+    "position",
+    "ehs",
+    "call_share",
+    "paid_share",
+    "win_share",
+    "last_raised",
+    "last_aggressive",
+    "last_tight",
+)
+"""The eight of the HoldemML paper, in its order."""
+
+BOARD_START = len(SITUATION)
+HOLDING_START = BOARD_START + len(BOARD)
+_HASH = np.random.default_rng(0).integers(2**64, size=len(HOLDING), dtype=np.uint64)
+
+
+def features(view: View) -> NDArray[np.float32]:
+    """A new row of `FEATURES`. Without hole cards in the view, `CARD_FEATURES` are NaN."""
+    row = np.empty(len(FEATURES), dtype=np.float32)
+    fill_situation(row, view)
+    holding = HOLDING_INDEX[view.cards] if view.cards else None
+    row[BOARD_START:] = (
+        card_row(view.board, holding) if view.board or holding is None else preflop_rows()[holding]
+    )
+    return row
+
+
+def action_features(
+    hands: Numbers, counts: Numbers, boards: Sequence[Cards], seen: Numbers, holdings: Numbers
+) -> tuple[NDArray[np.float32], Numbers]:
+    """`features` before each action of many packed hands, and what `fill_situations` returns.
+
+    For each action, `seen` has its place in `boards`, and `holdings` its place in `HOLDINGS` or -1.
+    """
+    rows = np.empty((len(seen), len(FEATURES)), dtype=np.float32)
+    chips = fill_situations(rows, hands, counts)
+    pairs, which = np.unique(seen * (len(HOLDINGS) + 1) + holdings + 1, return_inverse=True)
+    board_of, held = np.divmod(pairs, len(HOLDINGS) + 1)
+    held -= 1
+    found = np.empty((len(pairs), len(FEATURES) - BOARD_START), dtype=np.float32)
+    ends = board_of.searchsorted(np.arange(len(boards) + 1)).tolist()
+    for board, (start, stop) in zip(boards, pairwise(ends), strict=True):
+        if start < stop and held[start] < 0:
+            found[start] = card_row(board, None)
+            start += 1
+        if start < stop:
+            found[start:stop] = card_rows(board, held[start:stop])
+    rows[:, BOARD_START:] = found[which]
+    return rows, chips
+
+
+def range_features(view: View) -> NDArray[np.float32]:
+    """`features` for each of the 1,326 `HOLDINGS`. Rows that clash with the board mean nothing."""
+    rows = np.empty((len(HOLDINGS), len(FEATURES)), dtype=np.float32)
+    fill_situation(rows[0], view)
+    rows[1:, :BOARD_START] = rows[0, :BOARD_START]
+    rows[:, BOARD_START:] = card_rows(view.board, EVERY_HOLDING)
+    return rows
+
+
+@functools.lru_cache(maxsize=64)
+def distinct_holdings(board: Cards) -> tuple[NDArray[np.float32], NDArray[np.intp]]:
+    """The distinct rows of `CARD_FEATURES` on a board, and which of them each of `HOLDINGS` has.
+
+    Suits seldom matter, so a model that is asked about every holding has far fewer than 1,326 to answer.
+    """
+    rows = np.ascontiguousarray(card_rows(board, EVERY_HOLDING)[:, len(BOARD) :])
+    _, first, which = np.unique(rows.view(np.uint32) @ _HASH, return_index=True, return_inverse=True)
+    return rows[first], which

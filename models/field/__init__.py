@@ -1,0 +1,1 @@
+"""The `field` method: networks learned from everyone, and random forests for one person."""

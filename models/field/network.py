@@ -1,0 +1,107 @@
+"""The field's small neural networks as plain arrays, and their compiled forward pass."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...engine.compiled import compiled
+from ..features import HOLDING_START
+from ..forest import Floats
+
+
+class Network(NamedTuple):
+    """Several members side by side, each with two hidden ReLU layers. Their outputs add up.
+
+    An input is a *ramp*: `clip((feature - low) * slope, 0, 1)`. A few ramps for each feature let the first
+    layer draw any curve of it, and hold a value beyond those seen in training at the nearest seen.
+    """
+
+    columns: NDArray[np.int32]
+    """(ramps,): each ramp's feature, in ascending order."""
+    lows: Floats
+    slopes: Floats
+    first: Floats
+    """(ramps, members * width)"""
+    first_bias: Floats
+    """(members * width,): the only part that differs from one player to another."""
+    second: Floats
+    """(members, width, second width)"""
+    second_bias: Floats
+    """(members, second width)"""
+    last: Floats
+    """(members, second width, outputs)"""
+    last_bias: Floats
+    """(outputs,)"""
+
+
+@compiled
+def ramp(value: np.float32, low: np.float32, slope: np.float32) -> np.float32:
+    return min(max((value - low) * slope, np.float32(0)), np.float32(1))
+
+
+@compiled
+def _add_rows(
+    weights: Floats, rows: NDArray[np.uint32], factors: Floats, count: int, sums: Floats, start: int
+) -> None:
+    """Add `count` rows of the weights, each times its factor, to `sums` from `start` on."""
+    width, begin = np.uint64(weights.shape[1]), np.uint64(start)  # unsigned indices let the loops vectorise
+    for at in range(0, count - 3, 4):
+        a, b, c, d = rows[at], rows[at + 1], rows[at + 2], rows[at + 3]
+        fa, fb, fc, fd = factors[at], factors[at + 1], factors[at + 2], factors[at + 3]
+        for unit in range(width):
+            pairs = (
+                fa * weights[a, unit] + fb * weights[b, unit],
+                fc * weights[c, unit] + fd * weights[d, unit],
+            )
+            sums[begin + unit] += pairs[0] + pairs[1]
+    for at in range(count - count % 4, count):
+        a, fa = rows[at], factors[at]
+        for unit in range(width):
+            sums[begin + unit] += fa * weights[a, unit]
+
+
+@compiled
+def _positive(values: Floats, start: int, stop: int, rows: NDArray[np.uint32], factors: Floats) -> int:
+    """List the values above zero, and return how many. Most ramps and ReLUs are zero, and can be skipped."""
+    count = np.uint64(0)
+    for at in range(np.uint64(start), np.uint64(stop)):
+        rows[count], factors[count] = at, values[at]
+        count += np.uint64(values[at] > 0)
+    return int(np.int64(count))
+
+
+@compiled
+def logits(network: Network, row: Floats, cards: Floats) -> Floats:
+    """The outputs for one decision with each row of `cards` (its `CARD_FEATURES`), as (holdings, outputs)."""
+    columns, lows, slopes, first, first_bias, second, second_bias, last, last_bias = network
+    members, width, narrow = second.shape
+    middle, top = second.reshape(members * width, narrow), last.reshape(members * narrow, len(last_bias))
+    inputs = np.empty(len(columns), dtype=np.float32)
+    factors = np.empty(max(len(columns), len(middle), len(top)), dtype=np.float32)
+    rows = np.empty(len(factors), dtype=np.uint32)
+
+    split = int(np.searchsorted(columns, HOLDING_START))
+    for at in range(split):
+        inputs[at] = ramp(row[columns[at]], lows[at], slopes[at])  # pyright: ignore[reportArgumentType]
+    shared = first_bias.copy()
+    _add_rows(first, rows, factors, _positive(inputs, 0, split, rows, factors), shared, 0)
+
+    hidden, deep = np.empty_like(shared), np.empty(len(top), dtype=np.float32)
+    outputs = np.empty(len(cards) * len(last_bias), dtype=np.float32)
+    for holding in range(len(cards)):
+        for at in range(split, len(columns)):
+            inputs[at] = ramp(cards[holding, columns[at] - HOLDING_START], lows[at], slopes[at])
+        for unit in range(len(shared)):
+            hidden[unit] = shared[unit]
+        _add_rows(first, rows, factors, _positive(inputs, split, len(columns), rows, factors), hidden, 0)
+        for member in range(members):
+            for unit in range(narrow):
+                deep[member * narrow + unit] = second_bias[member, unit]
+            count = _positive(hidden, member * width, (member + 1) * width, rows, factors)
+            _add_rows(middle, rows, factors, count, deep, member * narrow)
+        start = holding * len(last_bias)
+        for output in range(len(last_bias)):
+            outputs[start + output] = last_bias[output]
+        _add_rows(top, rows, factors, _positive(deep, 0, len(deep), rows, factors), outputs, start)
+    return outputs.reshape(len(cards), len(last_bias))

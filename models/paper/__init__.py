@@ -1,0 +1,1 @@
+"""The `paper` method: HoldemML as published."""

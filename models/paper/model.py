@@ -1,0 +1,84 @@
+"""The `paper` method's model: HoldemML as published, a forest for each round and two rules that add folds."""
+
+import functools
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ...engine import View
+from ...engine.compiled import compiled
+from ...schema import Action
+from ..features import COLUMN, HOLDING_START
+from ..features.situation import stack_behind
+from ..forest import Floats, Forest, add_forest
+from ..model import ACTIONS, CALL, FOLD, RAISE, Model, action_class
+
+STEPS = 20
+PAPER_CLASSES = ("call", *[f"raise{5 * step}" for step in range(1, STEPS + 1)])
+WEAK = 0.5
+"""The hand strength under which the first rule folds."""
+
+_SIZES = [step / STEPS for step in range(1, STEPS + 1)]
+_SIZES_START = len(ACTIONS)
+_TO_CALL, _CAN_RAISE, _STREET = COLUMN["to_call_bb"], COLUMN["can_raise"], COLUMN["street"]
+_HS = COLUMN["hs"] - HOLDING_START
+
+
+def paper_class(view: View, action: Action) -> str:
+    """One of `PAPER_CLASSES`, or "fold". A raise is the chips added over the stack behind, to the next 5%."""
+    kind = action_class(action)
+    if kind != RAISE:
+        return ACTIONS[kind]
+    return raise_class(action.amount - view.bets[view.seat], stack_behind(view, view.stack))
+
+
+def raise_class(added: int, stack: int) -> str:
+    return PAPER_CLASSES[min(-(-added * STEPS // stack), STEPS)]
+
+
+@dataclass(frozen=True, eq=False)
+class PaperModel(Model):
+    method = "paper"
+
+    forests: tuple[Forest, ...]
+    """For each round, the chances of `PAPER_CLASSES`."""
+    weak_fold: float
+    """How often a hand weaker than `WEAK` folds: 1 less the player's VPIP."""
+    thresholds: Floats
+    """For each round: the hand folds when no class is at least this probable."""
+
+    def for_cards(self, row: Floats, cards: Floats) -> Floats:
+        round = int(row.item(_STREET))
+        return _decide(tuple(self.forests[round]), self.weak_fold, self.thresholds.item(round), row, cards)  # pyright: ignore[reportArgumentType]
+
+    @functools.cached_property
+    def without_thresholds(self) -> "PaperModel":
+        """For a game unlike those learned, where the forests are always unsure and would fold every hand."""
+        return replace(self, thresholds=np.zeros_like(self.thresholds))
+
+    def sizing(self, view: View, row: Floats) -> tuple[int, int, Sequence[float]]:
+        return view.bets[view.seat], stack_behind(view, view.stack), _SIZES
+
+
+@compiled
+def class_chances(forest: Forest, row: Floats, cards: Floats) -> Floats:
+    """(holdings, classes): what the forest alone says."""
+    chances = np.zeros((len(cards), STEPS + 1), dtype=np.float32)
+    add_forest(forest, row, cards, chances)
+    return chances
+
+
+@compiled
+def _decide(forest: Forest, weak_fold: float, threshold: float, row: Floats, cards: Floats) -> Floats:
+    chances = class_chances(forest, row, cards)
+    result = np.zeros((len(cards), _SIZES_START + STEPS), dtype=np.float32)
+    for at in range(len(cards)):
+        fold = 1.0 if chances[at].max() < threshold else weak_fold if cards[at, _HS] < WEAK else 0.0
+        raises = chances[at, 1:].sum()
+        result[at, FOLD] = fold if row[_TO_CALL] else 0.0
+        result[at, RAISE] = (1 - fold) * min(raises, 1.0) * row[_CAN_RAISE]
+        result[at, CALL] = max(1 - result[at, FOLD] - result[at, RAISE], 0.0)
+        for size in range(STEPS):
+            result[at, _SIZES_START + size] = chances[at, 1 + size] / raises if raises > 0 else size == 0
+    return result

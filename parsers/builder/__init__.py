@@ -1,0 +1,1 @@
+"""From what a log says happened to a `Hand`."""

@@ -1,0 +1,376 @@
+"""A hand as it is being read. Site parsers say what happened; the draft turns it into one form."""
+
+from functools import lru_cache
+
+from ...engine.game import standard_rules
+from ...engine.table import uncalled
+from ...schema import (
+    Action,
+    Fee,
+    Hand,
+    MoneyError,
+    Payment,
+    Post,
+    ReadError,
+    RuleError,
+    Seat,
+    Skipped,
+    Transfer,
+)
+from ...schema.hand import BOARD_SIZES, ActionKind, Cards, Limit, PostKind, hand_key
+from . import positions
+from .cash_outs import check_cash_outs
+from .rake import inferred_rake, most_rake
+
+# Logs repeat themselves, and finding a named tuple again is several times quicker than making it.
+_action, _post = lru_cache(16384)(Action), lru_cache(16384)(Post)
+_payment, _fee = lru_cache(16384)(Payment), lru_cache(16384)(Fee)
+_RULES = {limit: standard_rules(limit) for limit in ("no", "pot", "fixed")}
+
+
+class Draft:
+    """Collects a hand in the log's own order. A `seat` here is an index into `seats`, as listed.
+
+    Set the header's facts on `hand` directly, and call `finish` at the end.
+    """
+
+    def __init__(self, site: str) -> None:
+        self.hand = Hand(site=site, id="", small_blind=0, big_blind=0, rules=_RULES["no"], seats=[])
+        self.seats: list[Seat] = []
+        self.index: dict[str, int] = {}
+        self.button: int | None = None
+        """The button's seat number."""
+        self.owner: int | None = None
+        """The owner's seat, for logs that give the cards of others with the deal too."""
+        self.line = 0
+        self.round = 0
+        self.high = 0
+        self.bets: list[int] = []
+        self.live: list[int] = []
+        self.dead: list[int] = []
+        self.posts: list[Post] = []
+        self.actions: list[tuple[int, int, ActionKind, int, bool]] = []
+        self.away: set[int] = set()
+        """Seats marked as sitting out. They are dealt in only if they post or act."""
+        self.returns: list[Payment] = []
+        self.wins: list[Payment] = []
+        self.transfers: list[Transfer] = []
+        self.total: int | None = None
+        """The pot as the log states it, fees included and the uncalled bet not."""
+
+    def stakes(self, limit: Limit, low: int, high: int, cap: int | None = None) -> None:
+        """The stakes as headers give them: the blinds, or in fixed limit the two bets."""
+        hand = self.hand
+        hand.rules = _RULES[limit]._replace(cap=cap) if cap else _RULES[limit]
+        hand.small_blind, hand.big_blind = (low // 2, low) if limit == "fixed" else (low, high)
+
+    def sit(self, number: int, name: str, stack: int | None) -> int:
+        if name in self.index:
+            raise ReadError(f"{name} sits twice")
+        self.index[name] = seat = len(self.seats)
+        self.seats.append(Seat(number, name, stack))
+        self.bets.append(0)
+        self.live.append(0)
+        self.dead.append(0)
+        return seat
+
+    def sit_out(self, seat: int) -> None:
+        if not self.actions:
+            self.away.add(seat)
+
+    def flag_absent_players(self) -> None:
+        """Count a repair if someone marked as sitting out played all the same."""
+        if self.away and any(seat in self.away and kind != "fold" for _, seat, kind, _, _ in self.actions):
+            self.hand.repairs.append("a player marked as sitting out took part")
+
+    def mend(self, repair: str) -> None:
+        """Count a repair, once for the hand."""
+        if repair not in self.hand.repairs:
+            self.hand.repairs.append(repair)
+
+    def summary_of(self, number: int | str, text: str) -> tuple[int, str]:
+        """The seat that a line of the summary is about, and what follows the name."""
+        for seat, player in enumerate(self.seats):
+            if text.startswith(player.name) and str(player.number) == str(number):
+                return seat, text[len(player.name) :]
+        raise ReadError(f"the summary names a player who is not in seat {str(number)[:10]}")
+
+    def behind(self, seat: int) -> int | None:
+        """The chips that a seat has left."""
+        stack = self.seats[seat].stack
+        return None if stack is None else stack - self.live[seat] - self.dead[seat]
+
+    # Posts
+
+    def post(self, seat: int, kind: PostKind, live: int, dead: int = 0) -> None:
+        self.posts.append(_post(seat, kind, live, dead))
+        self.bets[seat] += live
+        self.live[seat] += live
+        self.dead[seat] += dead
+        if self.bets[seat] > self.high:
+            self.high = self.bets[seat]
+
+    def _posted(self, kind: PostKind) -> bool:
+        for post in self.posts:  # noqa: SIM110 (twice as fast as any)
+            if post.kind == kind:
+                return True
+        return False
+
+    def ante(self, seat: int, amount: int) -> None:
+        self.post(seat, "ante", 0, amount)
+
+    def small_blind(self, seat: int, amount: int) -> None:
+        """The small blind; a later one is a missed blind, and dead."""
+        if not self.high:
+            self.post(seat, "small_blind", amount)
+        elif positions.owes_small_blind(self, seat):
+            self.post(seat, "small_blind", amount)
+            self.posts.insert([post.kind for post in self.posts].index("big_blind"), self.posts.pop())
+        else:
+            self.dead_blind(seat, amount)
+
+    def big_blind(self, seat: int, amount: int) -> None:
+        """The big blind; a later one is a newcomer's, and live."""
+        self.post(seat, "extra" if self._posted("big_blind") else "big_blind", amount)
+
+    def extra_blind(self, seat: int, amount: int) -> None:
+        self.post(seat, "extra", amount)
+
+    def dead_blind(self, seat: int, amount: int) -> None:
+        self.post(seat, "extra", 0, amount)
+
+    def both_blinds(self, seat: int, amount: int) -> None:
+        """Missed blinds in one figure: up to a big blind is live, and the rest dead."""
+        live = min(amount, self.hand.big_blind)
+        self.post(seat, "extra", live, amount - live)
+
+    def straddle(self, seat: int, amount: int) -> None:
+        self.post(seat, "straddle", amount)
+
+    # Actions
+
+    def act(self, seat: int, kind: ActionKind, total: int = 0, inferred: bool = False) -> None:
+        self.actions.append((self.round, seat, kind, total, inferred))
+        self.hand.lines.append(self.line)
+        if total:
+            self.live[seat] += total - self.bets[seat]
+            self.bets[seat] = total
+            if total > self.high:
+                self.high = total
+
+    def fold(self, seat: int) -> None:
+        self.actions.append((self.round, seat, "fold", 0, False))
+        self.hand.lines.append(self.line)
+
+    def check(self, seat: int) -> None:
+        self.actions.append((self.round, seat, "check", 0, False))
+        self.hand.lines.append(self.line)
+
+    def call(self, seat: int, added: int) -> None:
+        self.act(seat, "call", self.bets[seat] + added)
+
+    def raise_to(self, seat: int, total: int) -> None:
+        """A bet or a raise, by its total for the round."""
+        self.act(seat, "raise" if self.high else "bet", total)
+
+    def raise_adding(self, seat: int, added: int) -> None:
+        """A bet or a raise, by the chips added now."""
+        self.raise_to(seat, self.bets[seat] + added)
+
+    def raise_by_to(self, seat: int, step: int, total: int) -> None:
+        """A raise that states both figures, which must agree."""
+        if total - step != self.high and (self.round or total - step != self.hand.big_blind):
+            money = self.hand.money
+            raise MoneyError(f"a raise of {money(step)} over {money(self.high)} is not {money(total)}")
+        self.raise_to(seat, total)
+
+    def raise_adding_to(self, seat: int, added: int, total: int) -> None:
+        """A raise that states the chips added and the total, which must agree."""
+        if self.bets[seat] + added != total:
+            money = self.hand.money
+            raise MoneyError(f"{money(added)} on top of {money(self.bets[seat])} is not {money(total)}")
+        self.raise_to(seat, total)
+
+    def put_in(self, seat: int, added: int) -> None:
+        """Chips that the log does not call a call or a raise, as with many all-ins."""
+        # A big blind who is all-in for less still sets the full price.
+        price = self.hand.big_blind if not self.round and self._posted("big_blind") else 0
+        if self.bets[seat] + added > max(self.high, price):
+            self.raise_adding(seat, added)
+        else:
+            self.call(seat, added)
+
+    def all_in(self, seat: int) -> None:
+        """The log says that the seat is now all-in: that checks a known stack and settles an unknown one."""
+        behind = self.behind(seat)
+        if behind is None:
+            self.seats[seat].stack = self.live[seat] + self.dead[seat]
+        elif behind > 0 and not self.hand.rules.cap:
+            raise MoneyError(f"{self.seats[seat].name} is all-in with {self.hand.money(behind)} behind")
+
+    def capped(self, seat: int) -> None:
+        """The log says that the seat has reached the table's cap, which settles one that the header omits."""
+        if not self.hand.rules.cap:
+            self.hand.rules = self.hand.rules._replace(cap=self.live[seat] + self.dead[seat])
+
+    # Cards
+
+    def board(self, cards: Cards, run: int = 0) -> None:
+        """The whole board so far, for one run. Its length tells the round."""
+        boards = self.hand.boards
+        if len(cards) not in BOARD_SIZES[1:] or run > len(boards):
+            raise ReadError(f"a board of {len(cards)} cards cannot come here")
+        if run == len(boards):
+            boards.append(cards)
+        elif cards[: len(boards[run])] == boards[run]:
+            boards[run] = cards
+        else:
+            raise ReadError(f"the board changes from {' '.join(boards[run])} to {' '.join(cards)}")
+        if run == 0 and len(cards) - 2 > self.round:
+            self.round = len(cards) - 2
+            self.high = 0
+            self.bets = [0] * len(self.seats)
+
+    def more_board(self, cards: Cards) -> None:
+        """Only the new cards of the first board."""
+        self.board(self.hand.board + cards)
+
+    def know(self, seat: int, cards: Cards) -> None:
+        """Hole cards that the log gives, however it came by them."""
+        player = self.seats[seat]
+        if cards == player.cards:
+            return
+        if len(set(cards)) < len(cards):
+            raise RuleError(f"the card {cards[0]} appears twice")
+        player.cards += tuple([card for card in cards if card not in player.cards])
+        if len(player.cards) > 2:
+            raise ReadError(f"{player.name} has more than two hole cards: {' '.join(player.cards)}")
+
+    def deal(self, seat: int, cards: Cards) -> None:
+        self.know(seat, cards)
+        self.seats[seat].dealt = True
+
+    def show(self, seat: int, cards: Cards) -> None:
+        self.know(seat, cards)
+        player = self.seats[seat]
+        player.shown = tuple([card for card in player.cards if card in cards or card in player.shown])
+
+    def fold_showing(self, seat: int, cards: Cards) -> None:
+        self.fold(seat)
+        self.show(seat, cards)
+
+    def muck(self, seat: int, cards: Cards = ()) -> None:
+        self.know(seat, cards)
+        self.seats[seat].mucked = True
+
+    # Money
+
+    def give_back(self, seat: int, amount: int) -> None:
+        self.returns.append(_payment(seat, amount))
+
+    def collect(self, seat: int, amount: int) -> None:
+        if amount:
+            self.wins.append(_payment(seat, amount))
+
+    def fee(self, kind: str, amount: int) -> None:
+        self.hand.fees.append(_fee(kind, amount))
+
+    def transfer(self, kind: str, seat: int | None, amount: int) -> None:
+        self.transfers.append(Transfer(kind, seat, amount))
+
+    def uncalled(self) -> Payment | None:
+        """The uncalled bet, as the betting gives it."""
+        return uncalled(self.live) if len(self.live) > 1 else None
+
+    def pot(self) -> int:
+        """The pot as the betting gives it: with house money, and without the uncalled bet."""
+        returned = self.uncalled()
+        house = sum([amount for _, seat, amount in self.transfers if seat is None]) if self.transfers else 0
+        return sum(self.live) + sum(self.dead) + house - (returned.amount if returned else 0)
+
+    def derive_return(self, *, in_wins: bool = False) -> None:
+        """For logs with no line for the uncalled bet. With `in_wins`, it comes out of the winnings."""
+        returned = self.uncalled()
+        if returned and not self.returns:
+            self.returns.append(returned)
+            if in_wins:
+                self.wins.append(Payment(returned.seat, -returned.amount))
+
+    def infer_rake(self, share: float, *, extra: int = 0) -> None:
+        """For sites that state no rake: what is missing from the pot, if the site could have taken it."""
+        pot = self.pot()
+        rake = pot - sum([win.amount for win in self.wins]) - sum([fee.amount or 0 for fee in self.hand.fees])
+        self.hand.fees.append(inferred_rake(self.hand, rake, pot, most_rake(self.hand, pot * share + extra)))
+
+    # The result
+
+    def involved(self) -> set[int]:
+        """The seats that posted or acted."""
+        return {post.seat for post in self.posts} | {action[1] for action in self.actions}
+
+    def finish(self, *, unique_id: bool = True) -> Hand:
+        """The hand, with its key. It has yet to be validated."""
+        hand = self.hand
+        if not self.posts and not self.actions and not self.wins:
+            raise Skipped("never dealt")
+        if any(self.dead):
+            positions.post_unpaid_blinds(self)
+        if self.returns and self.actions and self.actions[-1][2] == "call":
+            positions.cut_call_of_short_blind(self)
+        order = positions.order(self)
+        place = {seat: at for at, seat in enumerate(order)}
+        hand.seats = [self.seats[seat] for seat in order]
+        hand.posts = [_post(place[seat], kind, live, dead) for seat, kind, live, dead in self.posts]
+        hand.actions = [_action(r, place[seat], kind, to, guess) for r, seat, kind, to, guess in self.actions]
+        try:
+            returns = self._summed(self.returns, place)
+            hand.wins = self._summed(self.wins, place)
+            for kind, seat, amount in self.transfers:
+                hand.transfers.append(Transfer(kind, None if seat is None else place[seat], amount))
+        except KeyError as error:
+            raise RuleError(f"wrong winner: {self.seats[error.args[0]].name} was not dealt in") from None
+        if hand.transfers:
+            check_cash_outs(hand, self.pot())
+        if len(returns) > 1:
+            raise MoneyError("the money does not balance: bets are returned to more than one player")
+        hand.returned = returns[0] if returns else None
+        if self.owner is not None:
+            hand.hero = place.get(self.owner)
+        self._tidy_cards()
+        hand.key = hand_key(hand, unique_id=unique_id)
+        return hand
+
+    def check_total(self) -> None:
+        """Raise unless the stated pot is the one that the betting gives."""
+        if self.total is not None and self.total != self.pot():
+            money = self.hand.money
+            raise MoneyError(
+                f"the money does not balance: the pot is stated as {money(self.total)},"
+                f" but the bets make {money(self.pot())}"
+            )
+
+    @staticmethod
+    def _summed(payments: list[Payment], place: dict[int, int]) -> list[Payment]:
+        if len(payments) == 1:
+            [(seat, amount)] = payments
+            return [_payment(place[seat], amount)] if amount else []
+        sums: dict[int, int] = {}
+        for seat, amount in payments:
+            sums[place[seat]] = sums.get(place[seat], 0) + amount
+        return [Payment(seat, amount) for seat, amount in sorted(sums.items()) if amount]
+
+    def _tidy_cards(self) -> None:
+        hand = self.hand
+        known = [at for at, seat in enumerate(hand.seats) if seat.dealt or seat.mucked]
+        if not known:
+            return
+        dealt = [at for at in known if hand.seats[at].dealt]
+        if len(dealt) == 1 and hand.hero is None:
+            hand.hero = dealt[0]
+        mucked = [at for at in known if hand.seats[at].mucked]
+        if mucked:
+            # Sites also say "mucks" of a hand that folded, won unopposed, or had been shown.
+            remaining = hand.remaining()
+            for at in mucked:
+                seat = hand.seats[at]
+                seat.mucked = len(remaining) > 1 and at in remaining and len(seat.shown) < 2

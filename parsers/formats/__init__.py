@@ -1,0 +1,1 @@
+"""Formats that belong to no poker room."""

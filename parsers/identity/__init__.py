@@ -1,0 +1,1 @@
+"""Which accounts are one person, and hiding who they are."""

@@ -1,0 +1,1 @@
+"""The grammar of line-by-line logs."""

@@ -1,0 +1,1 @@
+"""Figures about players, computed from an archive."""

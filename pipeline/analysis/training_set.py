@@ -1,0 +1,106 @@
+"""Choosing the hands that clones learn from, so that the work is bounded however large the archive is."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ...engine.stats.history import Played
+from ...models.examples import NOBODY, Collector, Examples, Role, hand_mark
+from ...models.training import Target
+from ...schema import Player
+from ..archive import Archive
+from ..terminal.console import progress
+
+FIELD_HANDS = 40_000
+"""The field learns from a fixed sample of so many hands."""
+OWN_HANDS = 50_000
+"""A person's hands are sampled down to so many, and those of all the people together to `ALL_OWN_HANDS`."""
+ALL_OWN_HANDS = 400_000
+POOL_NAME = "pool"
+
+
+class Lessons(NamedTuple):
+    examples: Examples
+    held: Examples | None
+    targets: list[Target]
+
+
+class _Gatherer:
+    def __init__(self, players: Sequence[Player], everyone: bool) -> None:
+        self.collector, self._everyone = Collector(), everyone
+        self.numbers = {player: NOBODY + 1 + at for at, player in enumerate(players)}
+        self._chosen = set(players)
+        self._taken: dict[str, set[int]] = {}
+        self.order: dict[Player | None, list[int]] = defaultdict(list)
+        """The marks of each chosen player's hands, and under None the field's, in time order."""
+        self.sites: set[str] = set()
+
+    def add_field(self, played: Played, *, whole: bool) -> None:
+        """Take a hand of the fair sample, which may be the `whole` archive."""
+        hand, roles, mark = played.hand, {}, hand_mark(played.hand)
+        for seat, player in enumerate(played.players):
+            anonymous = hand.seats[seat].anonymous
+            chosen = player in self._chosen and not anonymous
+            if chosen or self._everyone:
+                who = NOBODY if anonymous else self.numbers.setdefault(player, NOBODY + 1 + len(self.numbers))
+                roles[seat] = Role(who, seat != hand.hero)
+            if chosen and whole:
+                self.order[player].append(mark)
+        self.order[None].append(mark)
+        self.sites.add(hand.site)
+        self._taken[hand.key] = set(roles)
+        self.collector.add(played, roles)
+
+    def add_own(self, played: Played, players: Iterable[Player]) -> None:
+        """Take some players' seats in a hand, unless the field's sample had them."""
+        hand, roles = played.hand, {}
+        for seat, player in enumerate(played.players):
+            if player in players and not hand.seats[seat].anonymous:
+                self.order[player].append(hand_mark(hand))
+                if seat not in self._taken.get(hand.key, ()):
+                    roles[seat] = Role(self.numbers[player], False)
+        if roles:
+            self.collector.add(played, roles)
+
+
+def gather(
+    archive: Archive, players: Sequence[Player], *, pool: bool, field: bool, holdout: float
+) -> Lessons:
+    """The examples for these players, and for the `pool`. With `field`, everyone else's come too."""
+    gatherer = _Gatherer(players, pool or field)
+    counts, whole = archive.players(), archive.summary.hands <= FIELD_HANDS
+    most = min(OWN_HANDS, ALL_OWN_HANDS // max(len(players), 1))
+    groups = [{player for player in players if counts[player] <= most}]
+    groups = [] if whole else [*filter(None, groups), *[{p} for p in players if counts[p] > most]]
+    sampled = min(archive.summary.hands, FIELD_HANDS) if whole or pool or field else 0
+    total = sampled + sum(min(counts[player], most) for group in groups for player in group)
+    with progress("Reading decisions", total) as advance:
+        for played in archive.hands(most=FIELD_HANDS) if sampled else ():
+            gatherer.add_field(played, whole=whole)
+            advance(1)
+        for group in groups:
+            for played in archive.hands(group, most=most * len(group)):
+                gatherer.add_own(played, group)
+                advance(len(group.intersection(played.players)))
+    targets = [Target(player.name, player.site, gatherer.numbers[player]) for player in players]
+    if pool:
+        targets.append(Target(POOL_NAME, min(gatherer.sites) if len(gatherer.sites) == 1 else None, None))
+    examples = gatherer.collector.examples()
+    if not holdout:
+        return Lessons(examples, None, targets)
+
+    def latest(player: Player | None) -> np.ndarray:
+        marks = gatherer.order[player]
+        return np.isin(
+            examples.lines["hand"], np.array(marks[round(len(marks) * (1 - holdout)) :], np.uint64)
+        )
+
+    # Each person keeps their own earlier hands. Everyone else leaves any hand that is set aside.
+    late = {player: latest(player) for player in [*players, *[None] * pool]}
+    held = np.logical_or.reduce(list(late.values()))
+    for player in players:
+        theirs = examples.lines["who"] == gatherer.numbers[player]
+        held[theirs] = late[player][theirs]
+    return Lessons(examples.take(~held), examples.take(held), targets)

@@ -1,0 +1,1 @@
+"""The parts of the report, one self-contained HTML page."""

@@ -1,0 +1,69 @@
+"""Figures as the page writes them."""
+
+from ...agents.meta import SwitchRule
+from ..terminal.import_summary import counted
+
+_SYMBOLS = {"USD": "$", "EUR": "€", "GBP": "£"}
+_UNKNOWN = "–"
+
+
+def signed(value: float | None, decimals: int = 1) -> str:
+    if value is None:
+        return _UNKNOWN
+    text = f"{abs(value):,.{decimals}f}"
+    return text if not round(value, decimals) else "+−"[value < 0] + text
+
+
+def money(value: float | None, currency: str | None, sign: bool = True) -> str:
+    if value is None:
+        return _UNKNOWN
+    symbol = _SYMBOLS.get(currency or "", "")
+    decimals = 0 if currency in ("play", "chips") and abs(value) >= 100 else 2
+    mark = "+−"[value < 0] * bool(round(value, decimals) and (sign or value < 0))
+    unit = "" if symbol or not currency else " chips" if currency == "play" else f" {currency}"
+    return f"{mark}{symbol}{abs(value):,.{decimals}f}{unit}"
+
+
+def currency_name(currency: str | None) -> str:
+    return {None: "no stated currency", "play": "play money", "chips": "tournament chips"}.get(
+        currency, currency or ""
+    )
+
+
+def rate(value: float | None, decimals: int = 1) -> str:
+    return _UNKNOWN if value is None else f"{value:.{decimals}%}"
+
+
+def plain(value: float | None, decimals: int = 0) -> str:
+    return _UNKNOWN if value is None else f"{value:z,.{decimals}f}".replace("-", "−")
+
+
+def tick(value: float) -> str:
+    """An axis's label, short enough for a phone."""
+    size, suffix = (1e6, "M") if abs(value) >= 1e6 else (1e3, "k") if abs(value) >= 1e3 else (1, "")
+    return f"{value / size:zg}{suffix}".replace("-", "−")
+
+
+def sentence(text: str) -> str:
+    """A warning that was worded for the terminal."""
+    return f"{text[:1].upper()}{text[1:]}.".replace("`", "")
+
+
+def table_name(seats: int) -> str:
+    return "heads-up" if seats == 2 else f"{seats}-handed"
+
+
+def switching(rule: SwitchRule) -> str:
+    period = "hand" if rule.period == 1 else counted(rule.period, "hand")
+    return {
+        "random": f"It draws one of them at random every {period}.",
+        "periodic": f"It moves on to the next every {period}.",
+        "losing": f"It moves on to the next whenever it has lost over its last {period}.",
+        "bandit": f"Every {period} it leans toward the one that has been winning most.",
+    }[rule.switch]
+
+
+FILTERS = {
+    f.__name__: f
+    for f in (signed, money, currency_name, rate, plain, tick, sentence, table_name, switching, counted)
+}

@@ -1,5 +1,0 @@
-"""The report: one self-contained HTML page."""
-
-from .stage import report
-
-__all__ = ["report"]

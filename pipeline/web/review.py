@@ -1,0 +1,139 @@
+"""A finished hand with the cards face up: each agent's probabilities, and its range after each decision."""
+
+from time import perf_counter
+
+import numpy as np
+
+from ...agents.agent import Agent, as_policy
+from ...agents.arena.faults import describe
+from ...engine import Move, View
+from ...engine.cards import CLASSES, HOLDING_CLASS, HOLDINGS, holding_index, possible
+from ...engine.stats.hud import positions
+from ...engine.strength.range_equity import equity_against
+from .sitting import Dealt, Step
+from .state import Json, high_first, made_hand
+
+_PATIENCE = 4.0
+"""Seconds for one decision of an agent that has to be asked about each holding in turn."""
+_RUN_OUTS = 1000
+_KINDS = ("fold", "call", "raise")
+
+
+class _NoRange(Exception):
+    """Holds why an agent's range cannot be worked out."""
+
+
+def review(dealt: Dealt) -> Json:
+    """The opponents come in the order of how long they stayed in."""
+    deal, setup = dealt.deal, dealt.deal.table.setup
+    assert deal.actor is None, "a hand in play is never reviewed"
+    places = positions(len(dealt.order), setup.posts)
+    left_at = {step.action.seat: at for at, step in enumerate(dealt.steps) if step.move.kind == "fold"}
+
+    def player(seat: int) -> Json:
+        cards = deal.holdings[seat]
+        return {
+            "name": setup.names[seat],
+            "position": places[seat],
+            "cards": high_first(cards),
+            "class": int(HOLDING_CLASS[holding_index(cards)]),
+            "made": None if seat in left_at else made_hand(cards, deal.board),
+            "net": deal.nets[seat],
+        }
+
+    others = [seat for seat in range(len(dealt.order)) if seat != dealt.hero]
+    others.sort(key=lambda seat: -left_at.get(seat, len(dealt.steps)))
+    return {
+        "number": dealt.number,
+        "board": deal.board,
+        "classes": CLASSES,
+        "you": player(dealt.hero),
+        "opponents": [player(seat) | _decisions(dealt, seat) for seat in others],
+    }
+
+
+def _decisions(dealt: Dealt, seat: int) -> Json:
+    steps = [step for step in dealt.steps if step.action.seat == seat]
+    own_cards = dealt.deal.holdings[dealt.hero]
+    decisions = [_decision(step) for step in steps]
+    weights, any_size, why_not = np.ones(len(HOLDINGS)), np.ones(len(HOLDINGS)), None
+    try:
+        for step, decision in zip(steps, decisions, strict=True):
+            live = possible([*step.view.board, *own_cards])
+            exact, kind = _likelihoods(step, live & (any_size > 0))
+            weights, any_size = weights * exact, any_size * kind
+            if not weights.any():
+                raise _NoRange("It answers differently when asked again, so its range cannot be worked out.")
+            equity = equity_against(own_cards, step.view.board, weights, samples=_RUN_OUTS)
+            decision["range"] = {
+                "grid": _grid(weights, live),
+                "share": any_size[live].mean(),
+                "equity": equity,
+            }
+    except _NoRange as reason:
+        why_not = str(reason)
+    agent = steps[0].agent if steps else None
+    tactic = agent.name if agent and agent.name != dealt.deal.table.setup.names[seat] else None
+    return {"decisions": decisions, "no_range": why_not, "tactic": tactic}
+
+
+def _decision(step: Step) -> Json:
+    view, policy = step.view, step.policy or {}
+    moves = sorted(policy, key=lambda move: (_KINDS.index(move.kind), move.to))
+    return {
+        "round": view.round,
+        "board": view.board,
+        "pot": view.pot,
+        "to_call": view.to_call,
+        "moves": [_move(move, view) | {"chance": policy[move], "made": move == step.move} for move in moves],
+        "range": None,
+    }
+
+
+def _move(move: Move, view: View) -> Json:
+    if move.kind == "raise":
+        kind, amount = "raise" if max(view.bets) else "bet", move.to
+        return {"kind": kind, "amount": amount, "all_in": amount == view.stack + view.bets[view.seat]}
+    if move.kind == "call" and view.to_call:
+        return {"kind": "call", "amount": view.to_call, "all_in": view.to_call == view.stack}
+    return {"kind": "fold" if move.kind == "fold" else "check", "amount": 0, "all_in": False}
+
+
+def _likelihoods(step: Step, wanted: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For each wanted holding, the chance of the very move that was made, and of one of its kind."""
+    agent = step.agent
+    assert agent
+    if type(agent).observe is not Agent.observe:
+        raise _NoRange("It learns as it plays, so it cannot be asked afterwards about other cards.")
+    exact, kind = np.zeros((2, len(HOLDINGS)))
+    try:
+        if type(agent).range_policy is not Agent.range_policy:
+            moves, chances = agent.range_policy(step.view)
+            chances = np.where(wanted[:, None], chances, 0.0)
+            exact += chances[:, [move == step.move for move in moves]].sum(axis=1)
+            kind += chances[:, [move.kind == step.move.kind for move in moves]].sum(axis=1)
+        else:
+            rows, start = np.flatnonzero(wanted).tolist(), perf_counter()
+            for asked, row in enumerate(rows, 1):
+                policy = as_policy(agent.policy(step.view.with_cards(HOLDINGS[row])))
+                exact[row] = policy.get(step.move, 0.0)
+                kind[row] = sum([chance for move, chance in policy.items() if move.kind == step.move.kind])
+                if (spent := perf_counter() - start) > _PATIENCE / 8 and spent / asked * len(
+                    rows
+                ) > _PATIENCE:
+                    raise _NoRange("It thinks too long to be asked about every other hand.")
+    except _NoRange:
+        raise
+    except (Exception, SystemExit) as error:
+        raise _NoRange(f"Asked about other cards, it raised {describe(error)}.") from error
+    if not all(np.isfinite(chances).all() and chances.min() >= 0 for chances in (exact, kind)):
+        raise _NoRange("Asked about other cards, it did not answer with probabilities.")
+    return exact, kind
+
+
+def _grid(weights: np.ndarray, live: np.ndarray) -> list[float | None]:
+    """Each class's mean weight, with the likeliest at 1; None where no such holding is left in the deck."""
+    combos = np.bincount(HOLDING_CLASS, live, len(CLASSES))
+    means = np.bincount(HOLDING_CLASS, weights, len(CLASSES)) / np.maximum(combos, 1)
+    shares = (means / means.max()).round(3).tolist()
+    return [share if left else None for share, left in zip(shares, combos, strict=True)]
