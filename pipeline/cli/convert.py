@@ -1,4 +1,4 @@
-"""The `convert`, `validate` and `extract` commands."""
+"""The `convert` command."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -39,59 +39,13 @@ def convert(
         warn(f"{to} cannot hold {what} ({counted(hands, 'hand')})")
     if as_json:
         arguments = {"to": to, "anonymise": anonymise or bool(secret)}
-        _print_json(done, sources, reading, arguments, lost=done.lost, files=len(done.files))
+        print_import_json(done, sources, reading, arguments, lost=done.lost, files=len(done.files))
     else:
         print_summary(done)
         say(f"Wrote {counted(len(done.files), 'file')} to {output}")
 
 
-@parallel
-@reads
-def validate(sources: Sources, as_json: Json = False, *, reading: Any) -> None:
-    """Replay every hand, and list those that break the rules or do not balance."""
-    from ..stages.validate import validate
-    from ..store.copies import require_hands
-    from ..terminal.import_summary import print_counts, problem_line
-    from ..workers import spare_pandas
-
-    spare_pandas()
-    summary = validate(sources, reading=reading)
-    if as_json:
-        _print_json(summary, sources, reading, {})
-    else:
-        for problem in summary.problems:
-            say(problem_line(problem))
-        print_counts(summary)
-    if summary.rejected:
-        raise typer.Exit(1)
-    require_hands(summary)
-
-
-@parallel
-@reads
-def extract(
-    sources: Sources,
-    output: OutFolder,
-    arff: Annotated[bool, typer.Option("--arff", help="Also write each round as ARFF, for Weka.")] = False,
-    as_json: Json = False,
-    *,
-    reading: Any,
-) -> None:
-    """Write Parquet tables of hands, results and each round's decisions."""
-    from ..stages.extract import extract
-    from ..terminal.import_summary import print_summary
-    from ..workers import spare_pandas
-
-    spare_pandas()
-    summary = extract(sources, output, reading=reading, arff=arff)
-    if as_json:
-        _print_json(summary, sources, reading, {"arff": arff})
-    else:
-        print_summary(summary)
-        say(f"Wrote the tables to {output}")
-
-
-def _print_json(
+def print_import_json(
     summary: "Summary", sources: list[str], reading: Any, arguments: dict[str, Any], **more: Any
 ) -> None:
     from dataclasses import asdict
@@ -103,4 +57,4 @@ def _print_json(
     print_json(summary_json(summary) | more | {"provenance": origin})
 
 
-COMMANDS = [convert, validate, extract]
+COMMANDS = [convert]

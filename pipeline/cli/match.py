@@ -1,59 +1,18 @@
-"""The `match`, `combine` and `bots` commands."""
+"""The `match` command."""
 
 from dataclasses import asdict
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Option
 
 from ...schema import UsageError
-from ..terminal.console import note, print_json, print_table, say
-from .options import Agents, Json, OutFile, Seed, parallel, seats
+from ..terminal.console import note, print_json, say
+from .options import Agents, Json, Seed, parallel, seats
 
 
 def _file(help: str) -> Any:
     return Option(metavar="FILE", help=help)
-
-
-class SwitchChoice(StrEnum):
-    random = "random"
-    periodic = "periodic"
-    losing = "losing"
-    bandit = "bandit"
-
-
-def combine(
-    clones: Annotated[list[str], Argument(metavar="CLONE...", help="Clones, or folders of them.")],
-    output: OutFile,
-    switch: Annotated[SwitchChoice, Option(help="When to change tactic.")] = SwitchChoice.losing,
-    period: Annotated[
-        int | None, Option(min=1, metavar="N", help="Hands that a tactic plays at least.")
-    ] = None,
-    memory: Annotated[
-        int | None, Option(min=1, metavar="N", help="The bandit's half-life, in hands.")
-    ] = None,
-    name: Annotated[str | None, Option(help="Its name in results; the file's by default.")] = None,
-    as_json: Json = False,
-) -> None:
-    """Make a meta-agent that switches between clones, as a .clone of its own."""
-    from ..stages.combine import combine as stage
-
-    meta = stage(clones, output, switch=switch.value, period=period, memory=memory, name=name)
-    tactics = [tactic.name for tactic in meta.tactics]
-    if as_json:
-        print_json(
-            {
-                "name": meta.name,
-                "path": output,
-                "tactics": tactics,
-                **meta.switch,
-                "provenance": meta.provenance,
-            }
-        )
-    else:
-        rule = f"the {switch} switch and a period of {meta.switch['period']:,}"
-        say(f"Wrote {output}: {', '.join(tactics)}, with {rule}.")
 
 
 @parallel
@@ -103,31 +62,4 @@ def match(
         raise UsageError(f"{fault}; the results are of the {result.hands:,} hands before it")
 
 
-def bots(as_json: Json = False) -> None:
-    """List the built-in bots, with their settings."""
-    import inspect
-
-    from ...agents.bots import built_in
-    from ...agents.loading import setting_text
-
-    listed = [
-        {
-            "name": name,
-            "description": (inspect.getdoc(bot) or "").partition("\n")[0],
-            "settings": {key: p.default for key, p in inspect.signature(bot).parameters.items()},
-        }
-        for name, bot in built_in().items()
-    ]
-    if as_json:
-        print_json({"bots": listed})
-        return
-    rows = []
-    for bot in listed:
-        rows.append([bot["name"], bot["description"]])
-        if bot["settings"]:
-            rows.append(["", "  " + ",".join(setting_text(*setting) for setting in bot["settings"].items())])
-    print_table(["bot", "how it plays, and its settings"], rows, left=2)
-    say("\nSettings follow the name after commas, as in threshold,raise_at=0.8")
-
-
-COMMANDS = [combine, match, bots]
+COMMANDS = [match]

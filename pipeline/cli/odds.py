@@ -1,13 +1,12 @@
-"""The `odds` and `rollouts` commands."""
+"""The `odds` command."""
 
 from typing import Annotated
 
 import typer
 
 from ...schema import UsageError
-from ...schema.files import whole_file
-from ..terminal.console import print_json, progress, say
-from .options import Json, OutFile
+from ..terminal.console import print_json, say
+from .options import Json
 
 
 def odds(
@@ -45,18 +44,4 @@ def odds(
     say(f"  {'Chen score':<27}{score}")
 
 
-def rollouts(
-    output: OutFile,
-    deals: Annotated[int, typer.Option(min=1, help="Deals for each of the 169 classes.")] = 250_000,
-    seed: Annotated[int, typer.Option(min=0, help="The defaults give the shipped table.")] = 0,
-) -> None:
-    """Remake the table of preflop equities for 2 to 10 players."""
-    from ...engine.strength.rollouts import STEPS, preflop_csv
-
-    with whole_file(output) as scratch, progress("Rolling out", STEPS) as advance:
-        scratch.touch()  # fail now, not after the work
-        scratch.write_text(preflop_csv(deals, seed, lambda: advance(1)), encoding="utf-8", newline="\n")
-    say(f"Wrote {output}")
-
-
-COMMANDS = [odds, rollouts]
+COMMANDS = [odds]

@@ -1,4 +1,4 @@
-"""The `demo` and `run` commands."""
+"""The `run` command."""
 
 import sys
 from dataclasses import asdict
@@ -14,20 +14,6 @@ from .train import Method
 
 if TYPE_CHECKING:
     from ..stages.run import Job
-
-
-@parallel
-def demo(
-    output: OutFolder = Path("demo"),
-    hands: Annotated[int, Option(min=300, metavar="N", help="The hands to simulate.")] = 9_000,
-    seed: Seed = 0,
-    as_json: Json = False,
-) -> None:
-    """Do the whole job on simulated logs, which built-in bots play on the spot."""
-    from ..stages.demo import demo
-
-    job = demo(output, hands=hands, seed=seed, show=not as_json)
-    _finish(job, as_json, {"hands": hands}, seed, [])
 
 
 @parallel
@@ -55,10 +41,10 @@ def run(
     how = {"top": top, "min_hands": min_hands, "pool": pool, "method": method.value}
     how |= {"players": player or [], "switch": switch, "hands": hands}
     job = run(sources, output, seed=seed, reading=reading, show=not as_json, **how)
-    _finish(job, as_json, how | asdict(reading), seed, sources)
+    finish(job, as_json, how | asdict(reading), seed, sources)
 
 
-def _finish(job: "Job", as_json: bool, arguments: dict[str, Any], seed: int, sources: list[str]) -> None:
+def finish(job: "Job", as_json: bool, arguments: dict[str, Any], seed: int, sources: list[str]) -> None:
     from ..provenance import provenance
 
     if as_json:
@@ -96,4 +82,4 @@ def _program() -> str:
     return sys.argv[0] if not which("holdemml") and Path(sys.argv[0]).stem == "holdemml" else "holdemml"
 
 
-COMMANDS = [demo, run]
+COMMANDS = [run]

@@ -1,11 +1,9 @@
-"""The `train` and `evaluate` commands."""
+"""The `train` command."""
 
-from dataclasses import asdict
 from enum import StrEnum
-from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Option
 
 from ..terminal.console import print_json
 from .options import Json, OutFolder, Seed, Sources, parallel, reads
@@ -55,30 +53,4 @@ def train(
         stage.print_trained(trained)
 
 
-@parallel
-@reads
-def evaluate(
-    clones: Annotated[list[str], Argument(metavar="CLONE...", help="Clones, or folders of them.")],
-    on: Annotated[list[str], Option(metavar="SOURCE", help="The hands to score; repeat for more sources.")],
-    predictions: Annotated[
-        Path | None, Option(metavar="FILE", help="Write each decision's probabilities as CSV.")
-    ] = None,
-    public: Annotated[bool, Option(help="Score the public actions too, summing over holdings.")] = True,
-    as_json: Json = False,
-    *,
-    reading: Any,
-) -> None:
-    """Show how well clones predict their players' decisions."""
-    from ..provenance import provenance
-    from ..stages import evaluate as stage
-
-    result = stage.evaluate(clones, on, predictions=predictions, public=public, reading=reading)
-    if as_json:
-        print_json(
-            result | {"provenance": provenance({"public": public} | asdict(reading), None, [*clones, *on])}
-        )
-    else:
-        stage.print_evaluation(result)
-
-
-COMMANDS = [train, evaluate]
+COMMANDS = [train]

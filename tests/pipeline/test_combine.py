@@ -7,7 +7,7 @@ from helpers import run_json
 from holdemml.agents import MetaAgent, load_agent, play_match
 from holdemml.agents.meta import SWITCHES
 from holdemml.pipeline.cli import main
-from holdemml.pipeline.cli.match import SwitchChoice
+from holdemml.pipeline.cli.combine import SwitchChoice
 from small_clones import small_clone
 
 
