@@ -1,12 +1,46 @@
-"""Win rates with intervals, from hands that are not independent of one another."""
+"""Means with 95% intervals, from observations that come in clusters: decisions in hands, hands in blocks."""
 
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 ENOUGH_RUNS = 4
 """With so many runs, the intervals of agents that learn come from the differences between runs."""
 _BLOCKS, _LEARNERS_BLOCKS = 500, 20
+
+
+class Estimate(NamedTuple):
+    """A mean. One cluster gives no interval and no error."""
+
+    mean: float
+    interval: tuple[float, float] | None
+    """95%."""
+    error: float | None
+    """The standard error."""
+
+
+def ratio_of_totals(totals: np.ndarray, sizes: np.ndarray) -> Estimate:
+    """The mean per observation, from each cluster's total and its number of observations.
+
+    The error is the cluster-robust one, and the interval is Student's, on one degree of freedom fewer than
+    there are clusters.
+    """
+    from scipy.special import stdtrit  # slow to import
+
+    clusters, mean = len(sizes), float(totals.sum() / sizes.sum())
+    if clusters == 1:
+        return Estimate(mean, None, None)
+    error = float(np.sqrt(np.square(totals - mean * sizes).sum() * clusters / (clusters - 1)) / sizes.sum())
+    margin = float(stdtrit(clusters - 1, 0.975)) * error
+    return Estimate(mean, (mean - margin, mean + margin), error)
+
+
+def clustered_mean(values: ArrayLike, clusters: ArrayLike | None = None) -> Estimate:
+    """The mean of one or more values, given each one's cluster. Without clusters they are independent."""
+    values = np.asarray(values, dtype=np.float64)
+    which = np.arange(len(values)) if clusters is None else np.unique(clusters, return_inverse=True)[1]
+    return ratio_of_totals(np.bincount(which, values), np.bincount(which))
 
 
 class Rate(NamedTuple):
@@ -32,18 +66,12 @@ def blocks_per_run(runs: int, learning: bool) -> int:
 
 def rate(totals: np.ndarray, hands: np.ndarray) -> Rate:
     """The win rate and Student's interval, from the big blinds won and the hands played in each block."""
-    from scipy.special import stdtrit  # slow to import
-
-    totals, hands = totals[hands > 0], hands[hands > 0]
-    blocks = len(hands)
-    if not blocks:
+    if not hands.any():
         return Rate(None, None, None)
-    mean = float(totals.sum() / hands.sum())
-    if blocks == 1:
+    mean, interval, error = ratio_of_totals(totals[hands > 0], hands[hands > 0])
+    if interval is None or error is None:
         return Rate(100 * mean, None, None)
-    error = float(np.sqrt(np.square(totals - mean * hands).sum() * blocks / (blocks - 1)) / hands.sum())
-    margin = float(stdtrit(blocks - 1, 0.975)) * error
-    return Rate(100 * mean, (100 * (mean - margin), 100 * (mean + margin)), 100 * error)
+    return Rate(100 * mean, (100 * interval[0], 100 * interval[1]), 100 * error)
 
 
 class RunSummary(NamedTuple):

@@ -5,13 +5,21 @@ import pytest
 from scipy import stats
 
 from holdemml.agents import Agent, play_match
-from holdemml.engine.stats.intervals import rate, summarise_runs
+from holdemml.engine.stats.intervals import clustered_mean, rate, summarise_runs
 
 
 def test_equal_blocks_give_students_interval():
     totals = np.array([12.0, -30, 4, 55, -9])
     expected = stats.ttest_1samp(totals * 10, 0).confidence_interval()
     assert rate(totals, np.full(5, 10)).interval == pytest.approx(tuple(expected))
+
+
+def test_copies_within_a_cluster_do_not_narrow_the_interval():
+    values = np.array([12.0, -30, 4, 55, -9])
+    expected = tuple(stats.ttest_1samp(values, 0).confidence_interval())
+    assert clustered_mean(values).interval == pytest.approx(expected)
+    assert clustered_mean(values.repeat(7), np.repeat(list("edcba"), 7)).interval == pytest.approx(expected)
+    assert clustered_mean([1, 3], [8, 8]) == (2, None, None)
 
 
 def test_one_block_has_no_interval():
