@@ -19,9 +19,9 @@ from ...agents.stored import unfamiliar
 from ...engine.game import TableOptions
 from ...schema import UsageError
 from ..terminal.console import command_line, note, say, warn
-from ..web.log import Log
+from ..web.hand_log import HandLog
 from ..web.server import application
-from ..web.sitting import Sitting
+from ..web.table_session import TableSession
 from .match import describe_game
 
 _USUAL_PORT = 8652
@@ -65,9 +65,9 @@ def _open_browser(address: str) -> None:
         threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
 
 
-def server_for(sitting: Sitting) -> uvicorn.Server:
+def server_for(session: TableSession) -> uvicorn.Server:
     settings = {"log_level": "error", "lifespan": "off", "ws": "none", "timeout_graceful_shutdown": 2}
-    return uvicorn.Server(uvicorn.Config(application(sitting), proxy_headers=False, **settings))
+    return uvicorn.Server(uvicorn.Config(application(session), proxy_headers=False, **settings))
 
 
 def play(
@@ -81,32 +81,32 @@ def play(
     output: str | Path = "my-hands",
     browser: bool = True,
 ) -> None:
-    """Serve a table on this machine until Ctrl-C. Each sitting's hands go to a new file in `output`."""
+    """Serve a table on this machine until Ctrl-C. Each session's hands go to a new file in `output`."""
     if not name or name != name.strip() or not name.isprintable():
         raise UsageError(f"{name!r} cannot be your name: use letters, with no space at either end")
     seated = opponents(agents, seats, name)
     game = (table or TableOptions()).apply(default_game(seated))
     if text := unfamiliar([recipe.path for recipe in seated], game, len(seated) + 1):
         warn(text)
-    log = Log(output)
+    log = HandLog(output)
     with listen(port) as listener, ExitStack() as hosts:
         for host in [recipe.host for recipe in seated if recipe.host]:
             hosts.enter_context(host(game, len(seated) + 1))
-        sitting = Sitting(name, seated, game, secrets.randbits(64) if seed is None else seed, log)
-        if not sitting.fault:
+        session = TableSession(name, seated, game, secrets.randbits(64) if seed is None else seed, log)
+        if not session.fault:
             address = f"http://127.0.0.1:{listener.getsockname()[1]}/"
-            say(f"{len(sitting.names)} seats, {describe_game(game)}: {', '.join(sitting.names)}")
+            say(f"{len(session.names)} seats, {describe_game(game)}: {', '.join(session.names)}")
             say(f"The table is at {address}")
             sys.stdout.flush()
             note(f"Your hands are saved in {log.folder} as you play. Press Ctrl-C to leave.")
             if browser:
                 _open_browser(address)
             with suppress(KeyboardInterrupt):
-                server_for(sitting).run([listener])
+                server_for(session).run([listener])
     if log.hands:
-        won = sitting.totals[0] / game.big_blind
+        won = session.totals[0] / game.big_blind
         say(f"\n{log.hands:,} hand{'s' * (log.hands != 1)}, {won:+z,.1f} bb, saved in {log.path}")
         train = ["holdemml", "train", str(log.folder), "--player", name, "-o", "my-clone"]
         say(f"To clone yourself: {command_line(train)}")
-    if sitting.fault:
-        raise UsageError(f"{sitting.fault}{'; the hands that were finished are saved' * bool(log.hands)}")
+    if session.fault:
+        raise UsageError(f"{session.fault}{'; the hands that were finished are saved' * bool(log.hands)}")

@@ -29,7 +29,7 @@ from ..reporting.findings import MEANINGS
 from ..reporting.grids import grids
 from ..reporting.matches import all_clones, match_chart, match_order, short_match, unlike
 from ..reporting.people import Person
-from ..reporting.trial import Entrant, trial
+from ..reporting.self_play import Entrant, self_play
 from ..terminal.console import printable
 from .match import describe_game
 from .rank import CHIPS_NOTE, LISTED, Ranking
@@ -68,7 +68,7 @@ def report(
     people = _people(opened)
     agents = [CloneAgent(person.clone) for person in people]
     entrants = [Entrant(agent, p.clone.game, p.tables) for agent, p in zip(agents, people, strict=True)]
-    for person, habits in zip(people, trial(entrants, seed), strict=True):
+    for person, habits in zip(people, self_play(entrants, seed), strict=True):
         person.habits = habits
     if match is None:
         match = short_match(paths, seed) if paths else []

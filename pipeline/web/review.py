@@ -7,11 +7,12 @@ import numpy as np
 from ...agents.agent import Agent, as_policy
 from ...agents.arena.faults import describe
 from ...engine import Move, View
-from ...engine.cards import CLASSES, HOLDING_CLASS, HOLDINGS, holding_index, possible
+from ...engine.cards import CLASSES, HOLDING_CLASS, HOLDINGS, holding_index
+from ...engine.ranges import RangeTracker
 from ...engine.stats.hud import positions
 from ...engine.strength.range_equity import equity_against
-from .sitting import Dealt, Step
 from .state import Json, high_first, made_hand
+from .table_session import Step, TableHand
 
 _PATIENCE = 4.0
 """Seconds for one decision of an agent that has to be asked about each holding in turn."""
@@ -23,7 +24,7 @@ class _NoRange(Exception):
     """Holds why an agent's range cannot be worked out."""
 
 
-def review(dealt: Dealt) -> Json:
+def review(dealt: TableHand) -> Json:
     """The opponents come in the order of how long they stayed in."""
     deal, setup = dealt.deal, dealt.deal.table.setup
     assert deal.actor is None, "a hand in play is never reviewed"
@@ -52,24 +53,22 @@ def review(dealt: Dealt) -> Json:
     }
 
 
-def _decisions(dealt: Dealt, seat: int) -> Json:
+def _decisions(dealt: TableHand, seat: int) -> Json:
     steps = [step for step in dealt.steps if step.action.seat == seat]
     own_cards = dealt.deal.holdings[dealt.hero]
     decisions = [_decision(step) for step in steps]
-    weights, any_size, why_not = np.ones(len(HOLDINGS)), np.ones(len(HOLDINGS)), None
+    held, any_size, why_not = RangeTracker(own_cards), RangeTracker(own_cards), None
     try:
         for step, decision in zip(steps, decisions, strict=True):
-            live = possible([*step.view.board, *own_cards])
-            exact, kind = _likelihoods(step, live & (any_size > 0))
-            weights, any_size = weights * exact, any_size * kind
-            if not weights.any():
+            held.remove(step.view.board)
+            any_size.remove(step.view.board)
+            exact, kind = _likelihoods(step, any_size.weights > 0)
+            held.update(exact)
+            any_size.update(kind)
+            if not held.weights.any():
                 raise _NoRange("It answers differently when asked again, so its range cannot be worked out.")
-            equity = equity_against(own_cards, step.view.board, weights, samples=_RUN_OUTS)
-            decision["range"] = {
-                "grid": _grid(weights, live),
-                "share": any_size[live].mean(),
-                "equity": equity,
-            }
+            equity = equity_against(own_cards, step.view.board, held.weights, samples=_RUN_OUTS)
+            decision["range"] = {"grid": held.grid(), "share": any_size.share, "equity": equity}
     except _NoRange as reason:
         why_not = str(reason)
     agent = steps[0].agent if steps else None
@@ -129,11 +128,3 @@ def _likelihoods(step: Step, wanted: np.ndarray) -> tuple[np.ndarray, np.ndarray
     if not all(np.isfinite(chances).all() and chances.min() >= 0 for chances in (exact, kind)):
         raise _NoRange("Asked about other cards, it did not answer with probabilities.")
     return exact, kind
-
-
-def _grid(weights: np.ndarray, live: np.ndarray) -> list[float | None]:
-    """Each class's mean weight, with the likeliest at 1; None where no such holding is left in the deck."""
-    combos = np.bincount(HOLDING_CLASS, live, len(CLASSES))
-    means = np.bincount(HOLDING_CLASS, weights, len(CLASSES)) / np.maximum(combos, 1)
-    shares = (means / means.max()).round(3).tolist()
-    return [share if left else None for share, left in zip(shares, combos, strict=True)]

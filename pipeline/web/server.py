@@ -20,8 +20,8 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from ...engine import Move
 from ..terminal.console import warn
 from .review import review
-from .sitting import Sitting
 from .state import Json, state
+from .table_session import TableSession
 
 MOST_BYTES = 1024
 _OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:\d{1,5})?", re.IGNORECASE)
@@ -77,41 +77,41 @@ async def _order(request: Request) -> Json:
     return order
 
 
-def _act(sitting: Sitting, order: Json) -> Json:
-    dealt = sitting.current
+def _act(session: TableSession, order: Json) -> Json:
+    dealt = session.current
     # An order from a second tab, or a double click, is for a decision that has passed: it only catches up.
     if (
         dealt
-        and not sitting.fault
-        and (order.get("sitting"), order.get("hand")) == (sitting.id, dealt.number)
+        and not session.fault
+        and (order.get("sitting"), order.get("hand")) == (session.id, dealt.number)
     ):
         if order.get("kind") == "next":
-            if sitting.over:
-                sitting.next_hand()
-        elif not sitting.over and order.get("turn") == len(dealt.steps):
+            if session.over:
+                session.next_hand()
+        elif not session.over and order.get("turn") == len(dealt.steps):
             kind, total = order.get("kind", ""), order.get("to") if order.get("kind") == "raise" else 0
             if type(total) is not int or not dealt.deal.view().is_legal(move := Move(kind, total)):
                 raise HTTPException(400, "That is not a legal move.")
-            sitting.act(move)
-        if sitting.fault:
-            warn(f"{sitting.fault}; the table has stopped")
-    return state(sitting)
+            session.act(move)
+        if session.fault:
+            warn(f"{session.fault}; the table has stopped")
+    return state(session)
 
 
-def _review(sitting: Sitting, number: str) -> Json:
-    for dealt in sitting.finished:
+def _review(session: TableSession, number: str) -> Json:
+    for dealt in session.finished:
         if str(dealt.number) == number:
             return review(dealt)
     raise HTTPException(404, "Only a hand that is over can be reviewed.")
 
 
-def application(sitting: Sitting) -> Starlette:
+def application(session: TableSession) -> Starlette:
     lock = Lock()
 
     async def answer(work: Callable[..., Json], *arguments: Any) -> Response:
         def in_turn() -> str:
             with lock:
-                return json.dumps(work(sitting, *arguments))
+                return json.dumps(work(session, *arguments))
 
         return Response(await run_in_threadpool(in_turn), headers=_HEADERS, media_type="application/json")
 

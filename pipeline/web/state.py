@@ -11,7 +11,7 @@ from ...engine.strength.evaluator import hand_name, hand_rank
 from ...engine.table import Table
 from ...schema.hand import BOARD_SIZES
 from ..stages.match import describe_game
-from .sitting import Dealt, Sitting
+from .table_session import TableHand, TableSession
 
 Json = dict[str, Any]
 _CURVE_POINTS = 120
@@ -26,25 +26,25 @@ def made_hand(cards: Sequence[str], board: Sequence[str]) -> str | None:
     return hand_name(hand_rank([*cards, *board])).capitalize() if board else None
 
 
-def state(sitting: Sitting) -> Json:
-    curve = [0, *accumulate(sitting.results)]
+def state(session: TableSession) -> Json:
+    curve = [0, *accumulate(session.results)]
     return {
-        "sitting": sitting.id,
-        "names": sitting.names,
-        "game": describe_game(sitting.game),
-        "big_blind": sitting.game.big_blind,
-        "hands": len(sitting.results),
-        "totals": sitting.totals,
+        "sitting": session.id,
+        "names": session.names,
+        "game": describe_game(session.game),
+        "big_blind": session.game.big_blind,
+        "hands": len(session.results),
+        "totals": session.totals,
         "curve": [*curve[: -1 : 1 + len(curve) // _CURVE_POINTS], curve[-1]],
-        "first_reviewable": sitting.finished[0].number if sitting.finished else None,
-        "saved_in": sitting.log.path and str(sitting.log.path),
-        "unsaved": sitting.unsaved,
-        "fault": sitting.fault and str(sitting.fault),
-        "hand": sitting.current and _hand(sitting.current, playable=not sitting.fault),
+        "first_reviewable": session.finished[0].number if session.finished else None,
+        "saved_in": session.log.path and str(session.log.path),
+        "unsaved": session.unsaved,
+        "fault": session.fault and str(session.fault),
+        "hand": session.current and _hand(session.current, playable=not session.fault),
     }
 
 
-def _hand(dealt: Dealt, playable: bool) -> Json:
+def _hand(dealt: TableHand, playable: bool) -> Json:
     deal, setup = dealt.deal, dealt.deal.table.setup
     return {
         "number": dealt.number,
@@ -58,7 +58,7 @@ def _hand(dealt: Dealt, playable: bool) -> Json:
     }
 
 
-def _frames(dealt: Dealt) -> list[Json]:
+def _frames(dealt: TableHand) -> list[Json]:
     """The table after the posts, after each action and after each new card, to be shown in turn."""
     deal = dealt.deal
     table, frames = Table(deal.table.setup), []
@@ -124,7 +124,7 @@ def _sizes(view: View) -> list[Json]:
     ]
 
 
-def _result(dealt: Dealt) -> Json:
+def _result(dealt: TableHand) -> Json:
     deal = dealt.deal
     hand = deal.hand()
     stacks = [stack + net for stack, net in zip(deal.table.setup.stacks, deal.nets, strict=True)]

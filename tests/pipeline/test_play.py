@@ -20,9 +20,9 @@ from holdemml.engine.game import standard_rules
 from holdemml.parsers import read_hands
 from holdemml.pipeline.cli import main
 from holdemml.pipeline.stages.play import listen, opponents, server_for
-from holdemml.pipeline.web.log import Log
+from holdemml.pipeline.web.hand_log import HandLog
 from holdemml.pipeline.web.server import application
-from holdemml.pipeline.web.sitting import Sitting
+from holdemml.pipeline.web.table_session import TableSession
 
 MARKUP = "<img src=x onerror=alert(1)>&amp;"
 
@@ -40,14 +40,14 @@ class Pairs(Agent):
 
 
 def sit(folder, *agents, seats=None, seed=0, game=None):
-    return Sitting("You", opponents(agents, seats, "You"), game or Game(), seed, Log(folder))
+    return TableSession("You", opponents(agents, seats, "You"), game or Game(), seed, HandLog(folder))
 
 
 class Client:
     """Calls the application in this process, with no socket."""
 
-    def __init__(self, sitting):
-        transport = httpx.ASGITransport(application(sitting))
+    def __init__(self, session):
+        transport = httpx.ASGITransport(application(session))
         self.http = httpx.AsyncClient(transport=transport, base_url="http://127.0.0.1:8652")
 
     def get(self, path, **more):
@@ -58,8 +58,8 @@ class Client:
 
 
 class Player:
-    def __init__(self, sitting):
-        self.client = Client(sitting)
+    def __init__(self, session):
+        self.client = Client(session)
         self.state = self.client.get("/api/state").json()
 
     def order(self, kind, **more):
@@ -102,10 +102,10 @@ def cards_in(state):
     ],
 )
 def test_any_offered_move_is_taken_no_hidden_card_is_sent_and_the_log_agrees(tmp_path, seats, game):
-    sitting, rng = sit(tmp_path, "random", "call", seats=seats, game=game), Random(seats)
-    player = Player(sitting)
+    session, rng = sit(tmp_path, "random", "call", seats=seats, game=game), Random(seats)
+    player = Player(session)
     while player.state["hands"] < 15:
-        hand, deal = player.state["hand"], sitting.current.deal
+        hand, deal = player.state["hand"], session.current.deal
         shown = [card for seat in deal.hand().seats for card in seat.shown] if hand["result"] else []
         assert cards_in(player.state) == {*deal.holdings[hand["order"].index(0)], *deal.board, *shown}
         assert all(f["pot"] + sum(f["stacks"]) == seats * game.stack for f in hand["frames"])
@@ -123,6 +123,39 @@ def test_any_offered_move_is_taken_no_hidden_card_is_sent_and_the_log_agrees(tmp
     assert sum(player.state["totals"]) == -sum(fee.amount for hand in hands for fee in hand.fees)
 
 
+RELEASED_KEYS = {
+    "": "sitting names game big_blind hands totals curve first_reviewable saved_in unsaved fault hand",
+    "hand": "number turn order positions cards frames choices result",
+    "hand.frames": "round board made pot stacks bets folded actor action",
+    "hand.frames.action": "seat kind amount all_in",
+    "hand.choices": "to_call pot_odds verb least most all_in sizes",
+    "hand.choices.sizes": "label to",
+    "hand.result": "nets wins stacks rake shown mucked made",
+    "review": "number board classes you opponents",
+    "review.you": "name position cards class made net",
+    "review.opponents": "name position cards class made net decisions no_range tactic",
+    "review.opponents.decisions": "round board pot to_call moves range",
+    "review.opponents.decisions.moves": "kind amount all_in chance made",
+    "review.opponents.decisions.range": "grid share equity",
+}
+
+
+def key_paths(value, path=""):
+    if isinstance(value, list):
+        return {found for item in value for found in key_paths(item, path)}
+    items = value.items() if isinstance(value, dict) else ()
+    return {path}.union(*[key_paths(item, f"{path}.{key}".lstrip(".")) for key, item in items])
+
+
+def test_the_released_routes_keep_their_keys(tmp_path):
+    player = Player(sit(tmp_path, Pairs))
+    asked = player.state
+    player.call_down()
+    found = key_paths([asked, player.state, {"review": player.review().json()}])
+    released = {f"{path}.{key}".lstrip(".") for path, keys in RELEASED_KEYS.items() for key in keys.split()}
+    assert released - found == set()
+
+
 def test_the_bet_sizes_are_those_that_their_labels_name(tmp_path):
     player = Player(sit(tmp_path, "call"))
     assert [size["to"] for size in player.state["hand"]["choices"]["sizes"]] == [200, 250, 300, 400, 10_000]
@@ -131,8 +164,8 @@ def test_the_bet_sizes_are_those_that_their_labels_name(tmp_path):
 
 
 def test_the_review_narrows_a_range_by_bayes_rule(tmp_path):
-    sitting = sit(tmp_path, Pairs, seed=1)
-    player = Player(sitting)
+    session = sit(tmp_path, Pairs, seed=1)
+    player = Player(session)
     for _ in range(60):
         player.call_down()
         review = player.review().json()
@@ -148,7 +181,7 @@ def test_the_review_narrows_a_range_by_bayes_rule(tmp_path):
         ):
             break
     assert [move["chance"] for move in first["moves"]] == pytest.approx([0.9, 0.1])
-    assert cards_in(review) >= {card for holding in sitting.current.deal.holdings for card in holding}
+    assert cards_in(review) >= {card for holding in session.current.deal.holdings for card in holding}
     before, after = (dict(zip(CLASSES, step["range"]["grid"], strict=True)) for step in (first, flop))
     assert (before["AA"], before["AKs"], before["72o"]) == (1, 0.1, 0.1)
     # Two cards of different ranks leave 1,225 holdings, of which 72 are pairs.
@@ -247,7 +280,7 @@ def test_a_faulty_agent_is_named_and_the_finished_hands_are_kept(tmp_path, fails
     assert len(read_hands(tmp_path)[0]) == saved
 
 
-def test_a_second_sitting_keeps_the_first_and_the_player_can_be_cloned(tmp_path, capsys):
+def test_a_second_session_keeps_the_first_and_the_player_can_be_cloned(tmp_path, capsys):
     first, second = (Player(sit(tmp_path / "hands", "call")) for _ in range(2))
     first.call_down(20)
     second.call_down(20)
@@ -328,8 +361,8 @@ def test_the_command_serves_until_ctrl_c(tmp_path):
         try:
             address = [process.stdout.readline() for _ in range(2)][1].split()[-1]
             with httpx.Client(base_url=address, trust_env=False, timeout=120) as client:
-                sitting = client.get("api/state").json()["sitting"]
-                client.post("api/move", json={"sitting": sitting, "hand": 1, "turn": 0, "kind": "fold"})
+                session = client.get("api/state").json()["sitting"]
+                client.post("api/move", json={"sitting": session, "hand": 1, "turn": 0, "kind": "fold"})
         finally:
             process.send_signal(signal.SIGINT)
         said = process.stdout.read()
@@ -338,9 +371,9 @@ def test_the_command_serves_until_ctrl_c(tmp_path):
 
 
 @contextmanager
-def at_the_table(sitting):
+def at_the_table(session):
     with listen(0) as listener:
-        server, address = server_for(sitting), f"http://127.0.0.1:{listener.getsockname()[1]}/"
+        server, address = server_for(session), f"http://127.0.0.1:{listener.getsockname()[1]}/"
         thread = Thread(target=server.run, args=[[listener]])
         thread.start()
         try:

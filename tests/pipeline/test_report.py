@@ -15,7 +15,7 @@ from holdemml.parsers.writers import write_hands
 from holdemml.pipeline.analysis.stat_counts import total
 from holdemml.pipeline.archive import open_archive
 from holdemml.pipeline.cli import main
-from holdemml.pipeline.reporting import matches, trial
+from holdemml.pipeline.reporting import matches, self_play
 from holdemml.pipeline.reporting.charts import line_chart
 from holdemml.pipeline.reporting.findings import departures, statistics
 from holdemml.pipeline.reporting.grids import grids
@@ -40,7 +40,7 @@ class Aces(Agent):
 
 @pytest.fixture(autouse=True)
 def short_sessions(monkeypatch):
-    monkeypatch.setattr(trial, "HANDS", 150)
+    monkeypatch.setattr(self_play, "HANDS", 150)
     monkeypatch.setattr(matches, "HANDS", 30)
 
 
@@ -186,12 +186,12 @@ def test_the_clone_is_weighted_by_the_table_sizes_that_the_person_played():
     assert (vpip.value, vpip.clone, vpip.from_clone) == (0.65, pytest.approx(0.65), 0)
 
 
-def test_the_trial_plays_the_persons_table_sizes():
+def test_the_self_play_plays_the_persons_table_sizes():
     entrants = [
-        trial.Entrant(load_agent("call"), Game(), {2: 30, 6: 10}),
-        trial.Entrant(Aces(), Game(), {2: 3, 6: 1}),
+        self_play.Entrant(load_agent("call"), Game(), {2: 30, 6: 10}),
+        self_play.Entrant(Aces(), Game(), {2: 3, 6: 1}),
     ]
-    caller, aces = trial.trial(entrants, 0)
+    caller, aces = self_play.self_play(entrants, 0)
     assert caller.tables == pytest.approx({2: 112.5, 6: 37.5}, abs=2)
     assert total(caller.counted, "pfr")[0] == 0 and not caller.sizes
     assert sum(aces.sizes["over_limpers"]) == aces.sizes["over_limpers"][2] > 0

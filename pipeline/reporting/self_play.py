@@ -1,4 +1,4 @@
-"""A short session among the clones, to count their habits at the table sizes that their people played."""
+"""Self-play among the clones, to measure their statistics at the table sizes that their people played."""
 
 import math
 from collections import Counter, defaultdict
@@ -10,13 +10,13 @@ from typing import NamedTuple
 from ...agents.agent import Agent, sample
 from ...agents.loading import load_agent
 from ...engine import Game
-from ...engine.deal import Deal, shuffle
-from ...engine.stats.counts import STRANGER
+from ...engine.deal import shuffle
+from ...engine.session import Session
 from ..analysis.stat_counts import Habits, bet_sizes, seat_counts
 from ..terminal.console import progress
 
 HANDS = 2000
-"""About so many for each clone."""
+"""Roughly how many hands each clone plays."""
 _RARE = 0.02
 
 
@@ -26,8 +26,8 @@ class Entrant(NamedTuple):
     tables: dict[int, int]
 
 
-def trial(entrants: Sequence[Entrant], seed: int) -> list[Habits]:
-    """Those who played a limit and a table size share it, and copies fill the seats."""
+def self_play(entrants: Sequence[Entrant], seed: int) -> list[Habits]:
+    """Each entrant's counts. Clones of one limit and table size play together, and copies fill the seats."""
     habits, rng = [Habits() for _ in entrants], Random(seed)
     tables: dict[tuple[str, int], dict[int, float]] = defaultdict(dict)
     for at, entrant in enumerate(entrants):
@@ -47,16 +47,16 @@ def trial(entrants: Sequence[Entrant], seed: int) -> list[Habits]:
 
 
 def _play(players: Sequence[tuple[Agent, Habits]], game: Game, seats: int, deals: int, rng: Random) -> None:
-    counts, names = [STRANGER] * len(players), [f"Seat{seat + 1}" for seat in range(seats)]
+    session, names = Session(game, [""] * len(players)), [f"Seat{seat + 1}" for seat in range(seats)]
     for _ in range(deals):
         order = list(islice(cycle(rng.sample(range(len(players)), len(players))), seats))
         rng.shuffle(order)
-        deal = Deal(game, game.setup(names, [counts[at] for at in order]), *shuffle(seats, rng))
+        deal = session.deal(*shuffle(seats, rng), order=order, names=names)
         while deal.actor is not None:
             deal.act(sample(players[order[deal.actor]][0].policy(deal.view()), rng))
+        session.settle()
         hand = deal.hand()
-        for at, seen, added in zip(order, seat_counts(hand, deal.table), deal.table.counts(), strict=True):
+        for at, seen in zip(order, seat_counts(hand, deal.table), strict=True):
             players[at][1].add(seats, seen)
-            counts[at] = counts[at].plus(added)
         for seat, spot, size in bet_sizes(hand, range(seats)):
             players[order[seat]][1].sizes[spot][size] += 1

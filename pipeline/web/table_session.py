@@ -15,10 +15,10 @@ from ...agents.loading import Recipe
 from ...agents.meta import MetaAgent
 from ...engine import Event, Game, Move, View
 from ...engine.deal import Deal, shuffle
-from ...engine.stats.counts import STRANGER
+from ...engine.session import Session
 from ...schema import Action
 from ..terminal.console import warn
-from .log import Log
+from .hand_log import HandLog
 
 REVIEWED = 200
 """How many finished hands can still be reviewed."""
@@ -36,7 +36,7 @@ class Step(NamedTuple):
 
 
 @dataclass
-class Dealt:
+class TableHand:
     number: int
     order: list[int]
     """The place at the table of each seat of the deal. The person's place is 0."""
@@ -48,29 +48,29 @@ class Dealt:
         return self.order.index(0)
 
 
-class Sitting:
+class TableSession:
     """Between calls it is the person's turn, or the hand is over, or an agent is at `fault`."""
 
-    def __init__(self, name: str, opponents: Sequence[Recipe], game: Game, seed: int, log: Log) -> None:
+    def __init__(self, name: str, opponents: Sequence[Recipe], game: Game, seed: int, log: HandLog) -> None:
         self.names = [name, *[recipe.name for recipe in opponents]]
         self.game, self.log = game, log
         self.id = secrets.token_hex(4)
-        """Tells its page from one that an earlier sitting left open."""
-        self.current: Dealt | None = None
-        self.finished: deque[Dealt] = deque(maxlen=REVIEWED)
-        self.totals = [0] * len(self.names)
+        """Lets the server ignore a page that an earlier session left open."""
+        self.current: TableHand | None = None
+        self.finished: deque[TableHand] = deque(maxlen=REVIEWED)
+        self._session = Session(game, self.names, rotation=1)
+        self.totals = self._session.totals
         self.results: list[int] = []
         """The person's net in each finished hand."""
         self.fault: Fault | None = None
         self.unsaved: str | None = None
-        self._counts = [STRANGER] * len(self.names)
-        # Apart, so that a seed deals the same cards however the hands are played.
-        self._deck, self._dice = Random(f"deck {seed}"), Random(f"dice {seed}")
+        # Two generators, so that a seed deals the same cards however the hands are played.
+        self._deck, self._rng = Random(f"deck {seed}"), Random(f"dice {seed}")
         self._agents: dict[int, Agent] = {}
         for place, recipe in enumerate(opponents, 1):
             with self._blaming(place):
                 agent = self._agents[place] = recipe.named()
-                agent.start(self._dice.getrandbits(32))
+                agent.start(self._rng.getrandbits(32))
         if not self.fault:
             self.next_hand()
 
@@ -79,11 +79,9 @@ class Sitting:
         return bool(self.finished) and self.finished[-1] is self.current
 
     def next_hand(self) -> None:
-        seats, number = len(self.names), len(self.results) + 1
-        order = [(seat + number) % seats for seat in range(seats)]
-        setup = self.game.setup([self.names[at] for at in order], [self._counts[at] for at in order])
-        listeners = {seat: partial(self._hear, place) for seat, place in enumerate(order) if place}
-        self.current = Dealt(number, order, Deal(self.game, setup, *shuffle(seats, self._deck), listeners))
+        listeners = {place: partial(self._hear, place) for place in self._agents}
+        deal = self._session.deal(*shuffle(len(self.names), self._deck), listeners)
+        self.current = TableHand(len(self.results) + 1, list(self._session.order), deal)
         self._play_on()
 
     def act(self, move: Move) -> None:
@@ -115,7 +113,7 @@ class Sitting:
             while isinstance(agent, MetaAgent):
                 agent = agent.tactic
             if policy:
-                self._move(sample(policy, self._dice), policy, agent)
+                self._move(sample(policy, self._rng), policy, agent)
         if deal.actor is None:
             self._finish(self.current)
 
@@ -124,11 +122,9 @@ class Sitting:
         view = self.current.deal.view()
         self.current.steps.append(Step(view, move, self.current.deal.act(move), policy, agent))
 
-    def _finish(self, dealt: Dealt) -> None:
+    def _finish(self, dealt: TableHand) -> None:
         deal = dealt.deal
-        for place, net, counts in zip(dealt.order, deal.nets, deal.table.counts(), strict=True):
-            self.totals[place] += net
-            self._counts[place] = self._counts[place].plus(counts)
+        self._session.settle()
         self.results.append(deal.nets[dealt.hero])
         self.finished.append(dealt)
         try:

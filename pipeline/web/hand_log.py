@@ -1,4 +1,4 @@
-"""The log of a sitting: a new file, which is valid XML after every hand."""
+"""The log of a session: a new file, which is valid XML after every hand."""
 
 import os
 from datetime import datetime
@@ -14,7 +14,7 @@ SITE = "holdemml"
 """The site of the hands that a person played at this table."""
 
 
-class Log:
+class HandLog:
     def __init__(self, folder: str | Path) -> None:
         self.folder = Path(folder)
         if self.folder.is_file():
