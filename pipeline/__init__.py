@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .archive import open_archive
+    from .messages import verbose
     from .stages.aliases import aliases
     from .stages.combine import combine
     from .stages.compare import compare
@@ -38,10 +39,12 @@ __all__ = [
     "stats",
     "train",
     "validate",
+    "verbose",
 ]
+_NOT_STAGES = {"open_archive": ".archive", "verbose": ".messages"}
 
 
 def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(".archive" if name == "open_archive" else f".stages.{name}", __name__), name)
+    return getattr(import_module(_NOT_STAGES.get(name, f".stages.{name}"), __name__), name)

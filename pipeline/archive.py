@@ -20,6 +20,7 @@ from ..parsers.identity.aliases import read_aliases
 from ..parsers.io.files import expand
 from ..schema import Hand, Player, Seat, UsageError
 from ..schema.files import Paths
+from .messages import warn
 from .store.contents import is_extracted, read_contents, warn_of_others
 from .store.copies import gather, require_hands
 from .store.folder import scratch_folder
@@ -29,8 +30,7 @@ from .store.running import NEEDS, running_counts, time_order
 from .store.sorting import sort_rows
 from .store.sources import find_sources
 from .store.tables import TEXT, hands_in, lists, pc, read_table, write_table
-from .terminal.console import warn
-from .terminal.import_summary import warn_of_losses
+from .terminal.import_summary import losses
 
 _HEADER = ("site", "hand", "time", "table_size", "scale", "small_blind", "big_blind")
 _WIDTH = len(Counts._fields)
@@ -220,8 +220,8 @@ def open_archive(sources: Paths, reading: Reading | None = None, *, quiet: bool 
             if reading.hero and parts and not any(b["hero"].true_count for b in archive.results(["hero"])):
                 warn(f"--hero {reading.hero} is in none of the hands: give the name as the logs write it")
         require_hands(archive.summary)
-        if not quiet:
-            warn_of_losses(archive.summary)
+        if not quiet and (lost := losses(archive.summary)):
+            warn(lost)
         yield archive
 
 

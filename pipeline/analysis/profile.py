@@ -15,9 +15,9 @@ from ...engine.stats.history import Played
 from ...parsers import Summary
 from ...schema import Hand, Player
 from ..archive import Archive
+from ..messages import progress
 from ..stages.rank import Standing, rank
 from ..stages.stats import POOL_HANDS
-from ..terminal.console import progress
 from ..typed_json import LONGEST_TEXT, typed
 from .stat_counts import MULTIPLES, SPOTS, Counted, Habits, bet_sizes, seat_counts
 

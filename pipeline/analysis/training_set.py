@@ -11,7 +11,7 @@ from ...models.examples import NOBODY, Collector, Examples, Role, hand_mark
 from ...models.training import Target
 from ...schema import Player
 from ..archive import Archive
-from ..terminal.console import progress
+from ..messages import progress
 
 FIELD_HANDS = 40_000
 """The field learns from a fixed sample of so many hands."""

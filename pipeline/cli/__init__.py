@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from ...schema import UsageError
+from ..messages import verbose
 from ..terminal.console import note, say
 
 _ORDER = (
@@ -56,7 +57,8 @@ def main(arguments: list[str] | None = None) -> int:
             stream.reconfigure(errors="backslashreplace")
     arguments = sys.argv[1:] if arguments is None else arguments
     try:
-        status = build_app()(args=arguments or ["--help"], prog_name="holdemml", standalone_mode=False)
+        with verbose():
+            status = build_app()(args=arguments or ["--help"], prog_name="holdemml", standalone_mode=False)
     except SystemExit as exit:
         return int(exit.code or 0)
     except typer.Abort:

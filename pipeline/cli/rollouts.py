@@ -5,7 +5,8 @@ from typing import Annotated
 import typer
 
 from ...schema.files import whole_file
-from ..terminal.console import progress, say
+from ..messages import progress
+from ..terminal.console import say
 from .options import OutFile
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from ...agents.arena.match import play_match
 from ...agents.arena.results import AgentResult, MatchResult
 from ...agents.stored import open_clone, unfamiliar
-from ..terminal.console import note, progress
+from ..messages import note, progress
 from .charts import Chart, line_chart
 
 HANDS = 1000

@@ -8,7 +8,7 @@ from ...engine.stats.counts import style
 from ...models.clone import Clone
 from ..analysis.profile import Profile, Results, read_profile
 from ..analysis.stat_counts import MULTIPLES, POT_SHARES, PREFLOP_SPOTS, SPOTS, Habits, total
-from ..terminal.console import warn
+from ..messages import warn
 from ..typed_json import typed
 from .charts import Chart, line_chart
 from .findings import Departure, Statistic, departures, statistics

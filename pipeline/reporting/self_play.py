@@ -13,7 +13,7 @@ from ...engine import Game
 from ...engine.deal import shuffle
 from ...engine.session import Session
 from ..analysis.stat_counts import Habits, bet_sizes, seat_counts
-from ..terminal.console import progress
+from ..messages import progress
 
 HANDS = 2000
 """Roughly how many hands each clone plays."""

@@ -10,8 +10,8 @@ from ...models.clone import Clone, MetaClone
 from ...models.clone_file import write_clone
 from ...schema import UsageError
 from ...schema.files import Paths, as_paths, check_outputs
+from ..messages import note
 from ..provenance import provenance
-from ..terminal.console import note
 
 
 def combine(

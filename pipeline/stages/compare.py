@@ -12,8 +12,9 @@ from ...models.paper.classifiers import CLASSIFIERS, FOLDS, Decisions, error_rat
 from ...schema import ROUNDS, Player, UsageError
 from ...schema.files import whole_file
 from ..archive import Archive
+from ..messages import progress
 from ..reporting.plots import picture_format
-from ..terminal.console import percent, print_table, progress, say
+from ..terminal.console import percent, print_table, say
 from ..workers import spread
 
 _MOST_SHOWDOWN_SEARCH = 50_000

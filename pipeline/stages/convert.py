@@ -13,13 +13,13 @@ from ...parsers.identity.anonymise import Anonymiser
 from ...parsers.writers import writer_for
 from ...schema import UsageError
 from ...schema.files import Paths, as_paths, file_name, whole_file
+from ..messages import progress
 from ..store.copies import count_phrases, gather, require_hands
 from ..store.folder import output_folder
 from ..store.pieces import Piece
 from ..store.recipe import Recipe
 from ..store.sources import Source, digest
 from ..store.tables import read_table
-from ..terminal.console import progress
 from ..workers import spread
 
 _TASK_HANDS = 100_000

@@ -7,7 +7,8 @@ from ...agents.arena.rotation import play_seating
 from ...agents.loading import recipes
 from ...engine import Game
 from ...parsers.writers import write_hands
-from ..terminal.console import progress, say
+from ..messages import progress
+from ..terminal.console import say
 from .run import MATCH_HANDS, Job, run
 
 HANDS = 9_000

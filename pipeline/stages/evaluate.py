@@ -23,7 +23,8 @@ from ...parsers import Reading
 from ...schema import ROUNDS, Player, UsageError
 from ...schema.files import Paths, as_paths, check_outputs, csv_text, whole_file
 from ..archive import Archive, open_archive
-from ..terminal.console import note, number, percent, print_table, progress, say, warn
+from ..messages import note, progress, warn
+from ..terminal.console import number, percent, print_table, say
 from ..workers import spread
 from .train import gain_text
 

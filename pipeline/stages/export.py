@@ -17,8 +17,8 @@ from ...models.clone import Clone, MetaClone
 from ...schema import UsageError
 from ...schema.files import check_outputs, file_name, whole_file
 from .. import export_notes
+from ..messages import progress, warn
 from ..provenance import provenance
-from ..terminal.console import progress, warn
 
 Files = Iterator[tuple[str, str | bytes]]
 """Each file's path within the output folder, and its content."""

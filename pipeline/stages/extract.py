@@ -10,6 +10,7 @@ import pyarrow as pa
 from ...parsers import Reading, Summary
 from ...schema import ROUNDS
 from ...schema.files import Paths, as_paths, whole_file
+from ..messages import progress
 from ..store.contents import CONTENTS, TABLES, Contents
 from ..store.copies import gather, require_hands
 from ..store.folder import Folder, output_folder
@@ -18,7 +19,6 @@ from ..store.recipe import Recipe
 from ..store.rounds import FROM_HANDS, FROM_RESULTS, round_tables, write_arff
 from ..store.running import NEEDS, running_counts
 from ..store.sources import digest
-from ..terminal.console import progress
 from ..workers import spread
 
 _ARFF = {round: f"{round}.arff" for round in ROUNDS}

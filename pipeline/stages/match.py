@@ -16,8 +16,9 @@ from ...engine.stats.intervals import ENOUGH_RUNS, Rate
 from ...models.training_domain import LIMITS
 from ...parsers.writers import write_hands, writer_for
 from ...schema.files import check_outputs, csv_text, whole_file
+from ..messages import progress, warn
 from ..reporting.plots import picture_format, plot_match
-from ..terminal.console import number, percent, print_table, progress, say, warn
+from ..terminal.console import number, percent, print_table, say
 
 
 def match(

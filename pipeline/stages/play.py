@@ -18,7 +18,8 @@ from ...agents.loading import AgentLike, Recipe, default_game, distinct, recipes
 from ...agents.stored import unfamiliar
 from ...engine.game import TableOptions
 from ...schema import UsageError
-from ..terminal.console import command_line, note, say, warn
+from ..messages import note, warn
+from ..terminal.console import command_line, say
 from ..web.hand_log import HandLog
 from ..web.server import application
 from ..web.table_session import TableSession

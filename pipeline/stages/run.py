@@ -15,7 +15,8 @@ from ...parsers.io.files import expand
 from ...schema import Player, UsageError
 from ...schema.files import Paths, check_outputs
 from ..archive import Archive, open_archive
-from ..terminal.console import note, say, warn
+from ..messages import note, warn
+from ..terminal.console import say
 from ..terminal.import_summary import print_summary, summary_json
 from ..terminal.ranking import print_ranking
 from .combine import combine

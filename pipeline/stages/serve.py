@@ -17,7 +17,7 @@ from ...engine.view import UNKNOWN_STACK
 from ...models.training_domain import LIMITS
 from ...parsers.formats.acpc.game import read_game, standard_game
 from ...schema import UsageError
-from ..terminal.console import note, progress, warn
+from ..messages import note, progress, warn
 
 ROBOPOKER_PORT = 8080
 

@@ -13,7 +13,7 @@ from ...engine.stats.hud import POSITIONS, STATISTICS, chances, positions
 from ...schema import Hand, Player, UsageError
 from ..analysis import win_rates
 from ..archive import Archive
-from ..terminal.console import progress
+from ..messages import progress
 
 By = Literal["position", "stakes", "seats", "month"]
 

@@ -16,8 +16,9 @@ from ...schema.files import Paths, as_paths, check_outputs, file_name
 from ..analysis.profile import profiles
 from ..analysis.training_set import POOL_NAME, gather
 from ..archive import Archive, open_archive
+from ..messages import note, progress, warn
 from ..provenance import provenance
-from ..terminal.console import note, number, percent, print_table, progress, say, warn
+from ..terminal.console import number, percent, print_table, say
 from .rank import best_players
 
 TOP = 5

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...parsers import Problem, Summary
 from ...schema import ROUNDS, Player, UsageError
-from ..terminal.console import warn
+from ..messages import warn
 from .tables import FORMAT, check_format
 
 CONTENTS = "extract.json"

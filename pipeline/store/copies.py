@@ -17,7 +17,7 @@ from ...engine import replay
 from ...parsers import Problem, Summary
 from ...parsers.reader import Accepted, merge
 from ...schema import HandError, UsageError
-from ..terminal.console import progress
+from ..messages import progress
 from ..workers import require_shared, spread
 from .pieces import Piece, Section, read_pieces
 from .recipe import Recipe

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from ...parsers.io.files import expand
 from ...schema import UsageError
-from ..terminal.console import warn
+from ..messages import warn
 from ..workers import cluster
 from .copies import NoHands
 from .sources import Source, find_sources

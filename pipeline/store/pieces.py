@@ -21,7 +21,7 @@ from ...parsers.io.split import INTERNAL_ERROR
 from ...parsers.reader import Accepted
 from ...schema import Skipped
 from ...schema.files import whole_file
-from ..terminal.console import progress
+from ..messages import progress
 from ..workers import spread
 from .recipe import Recipe
 from .sources import Item, Source, digest, read_item

@@ -79,7 +79,7 @@ def number(value: float | Decimal | None, spec: str = ".2f") -> str:
 
 
 @contextmanager
-def progress(title: str, total: float | None = None) -> Iterator[Callable[[float], None]]:
+def progress_bar(title: str, total: float | None = None) -> Iterator[Callable[[float], None]]:
     """Yield a function that advances a bar. Away from a terminal, long work prints a line now and then."""
     if sys.stderr.isatty():
         from rich.console import Console

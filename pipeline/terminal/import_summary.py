@@ -42,14 +42,14 @@ def print_summary(summary: Summary) -> None:
     print_counts(summary)
 
 
-def warn_of_losses(summary: Summary) -> None:
+def losses(summary: Summary) -> str | None:
     """One line for a stage that prints no summary, if any hand or file was lost."""
     rejected = [f"{counted(summary.rejected, 'hand')} rejected"] if summary.rejected else []
-    if losses := rejected + _unread(summary):
-        warn(
-            f"{counted(summary.hands, 'hand')} accepted, but {' and '.join(losses)}:"
-            " `holdemml validate` on the logs says why"
+    if lost := " and ".join(rejected + _unread(summary)):
+        return (
+            f"{counted(summary.hands, 'hand')} accepted, but {lost}: `holdemml validate` on the logs says why"
         )
+    return None
 
 
 def summary_json(summary: Summary) -> dict[str, Any]:

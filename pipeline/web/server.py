@@ -18,7 +18,7 @@ from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from ...engine import Move
-from ..terminal.console import warn
+from ..messages import warn
 from .review import review
 from .state import Json, state
 from .table_session import TableSession

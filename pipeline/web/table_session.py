@@ -17,7 +17,7 @@ from ...engine import Event, Game, Move, View
 from ...engine.deal import Deal, shuffle
 from ...engine.session import Session
 from ...schema import Action
-from ..terminal.console import warn
+from ..messages import warn
 from .hand_log import HandLog
 
 REVIEWED = 200

@@ -318,7 +318,7 @@ def test_a_seed_deals_the_same_cards_however_the_hands_are_played(tmp_path):
             player.send("next")
 
 
-def test_copies_fill_the_seats_and_those_left_out_are_named(capsys):
+def test_copies_fill_the_seats_and_those_left_out_are_named(caplog):
     assert [r.name for r in opponents(["call", "hsb"], 6, "You")] == [
         "call",
         "hsb",
@@ -327,7 +327,7 @@ def test_copies_fill_the_seats_and_those_left_out_are_named(capsys):
         "call-3",
     ]
     assert [r.name for r in opponents(["call", "hsb"], 2, "You")] == ["call"]
-    assert "no seat for hsb" in capsys.readouterr().err
+    assert "no seat for hsb" in caplog.text
 
 
 def test_wrong_calls_get_one_line(tmp_path, capsys):

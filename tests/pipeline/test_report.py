@@ -117,11 +117,11 @@ def test_winnings_that_are_not_money_say_so(folder, tmp_path, currency, caveat):
 
 
 @pytest.mark.parametrize("profile", [None, {"version": 2}, {"version": 1, "tables": "many"}])
-def test_a_clone_without_a_usable_profile_is_still_shown(folder, tmp_path, capsys, profile):
+def test_a_clone_without_a_usable_profile_is_still_shown(folder, tmp_path, caplog, profile):
     clone = altered(folder, tmp_path / "a.clone", profile=profile, trust={"test": MARKUP})
     page = text(page_of([clone], tmp_path / "r.html"))
     assert "no usable record" in page and "Not checked against the person" in page and "VPIP" in page
-    assert ("profile in the clone of Limpet is left out" in capsys.readouterr().err) == bool(profile)
+    assert ("profile in the clone of Limpet is left out" in caplog.text) == bool(profile)
 
 
 @pytest.mark.parametrize("number", [0, 1, 10**17])

@@ -212,13 +212,14 @@ def test_a_file_whose_reading_failed_is_tried_again(stage, logs, monkeypatch):
     assert again(stage, logs) == fresh(stage, logs) != short
 
 
-def test_the_only_copy_of_a_deleted_log_is_not_dropped_in_silence(stage, logs, capsys):
+def test_the_only_copy_of_a_deleted_log_is_not_dropped_in_silence(stage, logs, caplog):
     again(stage, logs)
     (logs / "3.txt").unlink()
     again(stage, logs)
-    assert f"no longer {logs.resolve() / '3.txt'}" in capsys.readouterr().err
+    assert f"no longer {logs.resolve() / '3.txt'}" in caplog.text
+    caplog.clear()
     again(stage, logs)
-    assert not capsys.readouterr().err
+    assert not caplog.text
 
 
 def test_a_file_that_another_command_is_writing_is_left(stage, logs):

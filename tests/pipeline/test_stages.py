@@ -185,11 +185,11 @@ def test_tables_keep_their_aliases_beside_logs_and_when_extracted_again(logs, tm
             assert {player.name for player in archive.players()} == {"Ada", "Bo", "Cyd", "Dev", "Eli", "Fay"}
 
 
-def test_logs_in_a_folder_of_tables_are_not_missed_in_silence(logs, capsys):
+def test_logs_in_a_folder_of_tables_are_not_missed_in_silence(logs, caplog):
     extract([logs], logs)
     validate([logs])
     with open_archive([logs], quiet=True):
-        assert capsys.readouterr().err.count("are read, and not 0.txt and 4 more") == 2
+        assert caplog.text.count("are read, and not 0.txt and 4 more") == 2
 
 
 def test_the_commands_do_without_pandas_and_leave_it_usable(logs, tmp_path):
@@ -214,13 +214,13 @@ def test_a_players_hands_and_a_fixed_sample(logs):
             archive.find("ada ")
 
 
-def test_opening_an_archive_warns_once_of_what_was_lost(logs, tmp_path, capsys):
+def test_opening_an_archive_warns_once_of_what_was_lost(logs, tmp_path, caplog):
     save(logs / "wrong.txt", hand_text(2).replace("$6.90", "$6.91"))
     extract([logs], tmp_path / "out")
     for source, lines in ((logs, 1), (tmp_path / "out", 1), (logs / "0.txt", 0)):
-        capsys.readouterr()
+        caplog.clear()
         played(source)
-        assert capsys.readouterr().err.count("1 hand rejected and 1 file could not be read") == lines
+        assert caplog.text.count("1 hand rejected and 1 file could not be read") == lines
 
 
 @pytest.mark.parametrize("stage", STAGES)

@@ -132,7 +132,7 @@ def test_a_pool_scored_on_showdowns_is_called_biased_beside_the_owner(folder, tm
     assert "The logs hide cards of pool, so" in capsys.readouterr().out
 
 
-def test_a_player_chosen_by_rule_with_too_few_showdowns_is_left_out(hands, tmp_path, capsys):
+def test_a_player_chosen_by_rule_with_too_few_showdowns_is_left_out(hands, tmp_path, caplog):
     def stone_stays(hand):
         return "Stone" in [hand.seats[seat].name for seat in hand.remaining()]
 
@@ -142,7 +142,7 @@ def test_a_player_chosen_by_rule_with_too_few_showdowns_is_left_out(hands, tmp_p
         ("Plain", True),
         ("Wild/One", False),
     }
-    assert "left out, since Stone showed down 0 of" in capsys.readouterr().err
+    assert "left out, since Stone showed down 0 of" in caplog.text
     with pytest.raises(UsageError, match="Stone showed down 0"):
         train([logs], tmp_path / "clones", players=NAMES, method="paper")
 
