@@ -25,7 +25,7 @@ from .store.contents import is_extracted, read_contents, warn_of_others
 from .store.copies import gather, require_hands
 from .store.folder import scratch_folder
 from .store.recipe import Recipe
-from .store.results import RESULTS, distinct_players, first_rows, with_aliases
+from .store.results import RESULTS, distinct_players, first_rows, read_results, with_aliases
 from .store.running import NEEDS, running_counts, time_order
 from .store.sorting import sort_rows
 from .store.sources import find_sources
@@ -53,7 +53,7 @@ class _Part:
     def results(self, columns: Sequence[str]) -> pa.Table:
         renamed = self.aliases is not None and not {"site", "player"}.isdisjoint(columns)
         wanted = [*columns, *["site", "player", "logged_site", "logged_name"] * renamed]
-        table = read_table(self._results, list(dict.fromkeys([*wanted, *["seat"] * (self.kept is not None)])))
+        table = read_results(self._results, self._hands, list(dict.fromkeys([*wanted, "seat"])))
         if self.kept is not None:
             table = table.filter(np.repeat(self.kept, np.diff(first_rows(table))))
         if renamed:
@@ -162,6 +162,15 @@ class Archive:
                 counts = map(Counts._make, rows.tolist())
                 for hand in hands_in(pa.Table.from_batches([batch])):
                     yield Played(hand, players_of(hand, self.aliases), tuple(islice(counts, len(hand.seats))))
+
+    def hands_by_key(self, keys: Collection[str]) -> dict[str, Hand]:
+        """The hands that have these keys."""
+        found: dict[str, Hand] = {}
+        for part in self._parts:
+            wanted = pc.is_in(part.hands(["key"])["key"], pa.array(list(keys), TEXT))
+            if pc.any(wanted).as_py():
+                found |= {hand.key: hand for hand in hands_in(part.hands().filter(wanted))}
+        return found
 
     def _last_key(self, players: Collection[Player] | None, most: int) -> pa.Scalar:
         """The sample is the hands with the lowest keys, which are hashes. This is the highest of them."""

@@ -12,7 +12,7 @@ from ..agents.transcript import situation
 from ..engine import View
 from ..engine.cards import CLASSES, HOLDING_CLASS
 from ..engine.deal import Deal, shuffle
-from ..engine.stats.counts import STRANGER
+from ..engine.session import Session
 from ..engine.strength.preflop import preflop_column
 from ..models.clone import Clone
 from ..models.features import BOARD_START, COLUMN, DEFINITIONS, FEATURES, features
@@ -114,20 +114,20 @@ def examples(clone: Clone) -> list[dict[str, Any]]:
 
 
 def _decisions(clone: Clone) -> Iterator[tuple[Deal, View]]:
-    """Random play with uneven stacks, from the hand on when the players have counts."""
+    """Decisions from random play with uneven stacks. The first hands only give the players counts."""
     game, seats, rng = clone.game, clone.experience.seats[1], Random(0)
-    names, counts = [f"Seat{seat}" for seat in range(seats)], [STRANGER] * seats
+    session = Session(game, [f"Seat{seat}" for seat in range(seats)])
     for number in range(_EXAMPLE_HANDS):
-        stacks = [round(game.stack * rng.uniform(0.7, 1.4)) + game.ante for _ in names]
-        deal = Deal(game, game.setup(names, counts, stacks), *shuffle(seats, rng))
+        stacks = [round(game.stack * rng.uniform(0.7, 1.4)) + game.ante for _ in range(seats)]
+        deal = session.deal(*shuffle(seats, rng), order=range(seats), stacks=stacks)
         while deal.actor is not None:
             view = deal.view()
             if number >= 20 and rng.random() < 0.3:
                 yield deal, view
             moves = [view.fold(), view.call(), view.raise_pot(rng.uniform(0.3, 1)), view.all_in()]
             deal.act(rng.choices(moves, [30, 45, 24, 1])[0])
-        counts = [before.plus(added) for before, added in zip(counts, deal.table.counts(), strict=True)]
-        rng.shuffle(counts)
+        session.settle()
+        rng.shuffle(session.counts)
 
 
 def _example(clone: Clone, deal: Deal, view: View) -> dict[str, Any]:

@@ -31,7 +31,7 @@ class Range:
     position: str
     situation: str
     """One of `SITUATIONS`."""
-    rival: str | None
+    opponent: str | None
     """The position of the opponent who limped or raised."""
     view: View
     """The decision itself, without hole cards."""
@@ -45,7 +45,7 @@ class Range:
     @property
     def title(self) -> str:
         """Such as "BTN unopened" or "BB vs CO open"."""
-        return " ".join([self.position, *(["vs", self.rival] if self.rival else []), self.situation])
+        return " ".join([self.position, *(["vs", self.opponent] if self.opponent else []), self.situation])
 
     def weights(self, kind: str) -> np.ndarray:
         """(169,): how often each hand gets here and then makes this kind of move."""
@@ -97,31 +97,33 @@ class _Walk:
         for place, seat in enumerate(self.order):
             if self.wanted & {"unopened", "3-bet"} and (first := self._ask(_Line(), seat, "unopened", None)):
                 yield first
-                for rival in self.order[place + 1 :] if "3-bet" in self.wanted else ():
-                    yield from self._reraised(_Line(), first, rival, "3-bet")
-            for rival in self.order[:place]:
+                for opponent in self.order[place + 1 :] if "3-bet" in self.wanted else ():
+                    yield from self._reraised(_Line(), first, opponent, "3-bet")
+            for opponent in self.order[:place]:
                 if "limp" in self.wanted and (
-                    made := self._ask(_Line().then(rival, CALL), seat, "limp", rival)
+                    made := self._ask(_Line().then(opponent, CALL), seat, "limp", opponent)
                 ):
                     yield made
-                opened = self._raised(_Line(), rival) if self.wanted & {"open", "4-bet"} else None
-                if opened and (made := self._ask(opened, seat, "open", rival)):
+                opened = self._raised(_Line(), opponent) if self.wanted & {"open", "4-bet"} else None
+                if opened and (made := self._ask(opened, seat, "open", opponent)):
                     yield made
                     if "4-bet" in self.wanted:
-                        yield from self._reraised(opened, made, rival, "4-bet")
+                        yield from self._reraised(opened, made, opponent, "4-bet")
 
-    def _reraised(self, line: _Line, own: Range, rival: int, situation: str) -> Iterator[Range]:
+    def _reraised(self, line: _Line, own: Range, opponent: int, situation: str) -> Iterator[Range]:
         if own.raise_to:
             seat = own.view.seat
             line = line.then(seat, Move("raise", own.raise_to))._replace(reach=own.weights("raise"))
-            if (raised := self._raised(line, rival)) and (made := self._ask(raised, seat, situation, rival)):
+            if (raised := self._raised(line, opponent)) and (
+                made := self._ask(raised, seat, situation, opponent)
+            ):
                 yield made
 
-    def _raised(self, line: _Line, rival: int) -> _Line | None:
-        view = self._view(line, rival)
+    def _raised(self, line: _Line, opponent: int) -> _Line | None:
+        view = self._view(line, opponent)
         if not view or not view.can_raise:
             return None
-        return line.then(rival, view.raise_to(_TIMES[len(line.moves)] * max(view.bets)))
+        return line.then(opponent, view.raise_to(_TIMES[len(line.moves)] * max(view.bets)))
 
     def _view(self, line: _Line, seat: int) -> View | None:
         """The seat's next decision after the line, if it has one before the flop."""
@@ -135,7 +137,7 @@ class _Walk:
                 table.act(move)
         return table.view((), ())
 
-    def _ask(self, line: _Line, seat: int, situation: str, rival: int | None) -> Range | None:
+    def _ask(self, line: _Line, seat: int, situation: str, opponent: int | None) -> Range | None:
         if not (view := self._view(line, seat)):
             return None
         moves, by_holding = self.agent.range_policy(view)
@@ -147,7 +149,7 @@ class _Walk:
         return Range(
             position=self.positions[seat],
             situation=situation,
-            rival=None if rival is None else self.positions[rival],
+            opponent=None if opponent is None else self.positions[opponent],
             view=view,
             reach=line.reach,
             chances=by_class @ kinds,

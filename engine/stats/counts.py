@@ -11,7 +11,7 @@ from ...schema import Action
 TIGHT_VPIP = 0.28
 AGGRESSIVE_AF = 1.0
 
-# A stranger is taken for an ordinary player, with the weight of this many chances.
+# The prior of each rate is an ordinary player's, with the weight of this many opportunities.
 _PRIOR_WEIGHT = 10
 _PRIOR_VPIP, _PRIOR_PFR, _PRIOR_RAISE_SHARE, _PRIOR_FOLD = 0.26, 0.17, 0.6, 0.5
 
@@ -30,7 +30,7 @@ def _shrunk(hits: int, chances: int, prior: float) -> float:
 
 
 class Counts(NamedTuple):
-    """Chances and what was done with them. A rate with no chances is None."""
+    """Opportunities, and how many were taken. A rate with no opportunities is None."""
 
     vpip_chances: int = 0
     vpips: int = 0

@@ -1,4 +1,4 @@
-"""Positions, and the chances that trackers count: 3-bets, steals, continuation bets and showdowns."""
+"""Positions, and the opportunities that trackers count: 3-bets, steals, continuation bets and showdowns."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -24,7 +24,7 @@ STATISTICS = {
 """The key and the label of each rate."""
 
 Chances = dict[str, bool]
-"""For each statistic that a seat had the chance of in a hand, whether it took it."""
+"""For each statistic for which a seat had an opportunity in a hand, whether it took it."""
 
 
 def positions(seats: int, posts: Sequence[Post]) -> list[str]:
@@ -45,7 +45,7 @@ def positions(seats: int, posts: Sequence[Post]) -> list[str]:
 
 
 def chances(hand: Hand, table: Table) -> list[Chances]:
-    """Each seat's chances in a valid hand, given the table that `replay` returned."""
+    """Each seat's opportunities in a valid hand, given the table that `replay` returned."""
     seats: list[Chances] = [{} for _ in hand.seats]
     for found, counts in zip(seats, table.counts(), strict=True):
         if counts.vpip_chances:
@@ -67,7 +67,7 @@ def chances(hand: Hand, table: Table) -> list[Chances]:
 
 
 def _before_the_flop(hand: Hand, table: Table, seats: list[Chances]) -> int | None:
-    """Note the preflop chances, and return the last raiser."""
+    """Note the preflop opportunities, and return the last raiser."""
     position = positions(len(seats), hand.posts)
     blinds = {post.seat for post in hand.posts if post.kind in ("small_blind", "big_blind")}
     raisers: list[int] = []
@@ -108,7 +108,7 @@ def _on_the_flop(hand: Hand, table: Table, seats: list[Chances], raiser: int | N
 
 
 class Tally:
-    """Chances added up over many hands."""
+    """Opportunities added up over many hands."""
 
     def __init__(self) -> None:
         self.chances: Counter[str] = Counter()
@@ -120,5 +120,5 @@ class Tally:
             self.taken[name] += taken
 
     def rate(self, name: str) -> float | None:
-        """The share of a statistic's chances that were taken; None without any."""
+        """The share of a statistic's opportunities that were taken; None without any."""
         return self.taken[name] / self.chances[name] if self.chances[name] else None

@@ -8,20 +8,23 @@ from itertools import islice
 from pathlib import PureWindowsPath
 from typing import Any
 
-from ...engine import replay
+import numpy as np
+import pyarrow as pa
+
 from ...engine.deal import SIMULATED
-from ...engine.stats.all_in_ev import SeatResult, seat_results
-from ...engine.stats.history import Played
 from ...parsers import Summary
-from ...schema import Hand, Player
+from ...schema import Player
 from ..archive import Archive
 from ..messages import progress
 from ..stages.rank import Standing, rank
-from ..stages.stats import POOL_HANDS
+from ..store.results import UNDATED, distinct_rows, flags, numbers, seconds
 from ..typed_json import LONGEST_TEXT, typed
-from .stat_counts import MULTIPLES, SPOTS, Counted, Habits, bet_sizes, seat_counts
+from .pool import COLUMNS, FIGURES, MONEY_COLUMNS, PoolComparison, Totals
+from .stat_counts import MULTIPLES, SPOTS, Counted, bet_sizes
 
 VERSION = 1
+POOL_HANDS = 100_000
+"""The pool's bet sizes come from a fixed sample of so many hands, where there are more."""
 _POINTS = 150
 """A long curve has from one to two times so many."""
 _CURRENCIES, _REASONS = 6, 25
@@ -113,7 +116,7 @@ class Profile:
     is_pool: bool
     simulated: bool
     tables: dict[int, int]
-    """Hands by the number of players dealt in. The pool counts each of its seats in a sample of hands."""
+    """Hands by the number of players dealt in. The pool counts each of its seats."""
     dealt: int
     """Hands whose cards the log gives whatever became of them."""
     shown: int
@@ -147,125 +150,111 @@ def read_profile(stored: Any) -> Profile:
 
 
 class _Curve:
-    """Running totals, of which ever fewer are kept as the hands go on."""
+    """A row for each hand in one currency: the time, the money won at a showdown, and each curve's step."""
 
     def __init__(self) -> None:
-        self.now: tuple[int, float, float, float] = (0, 0.0, 0.0, 0.0)
-        self.points: list[tuple[int, float, float, float]] = [self.now]
-        self.step = 1
-        self.at_showdown = 0.0
-        self.first = self.last = None
+        self._rows: list[np.ndarray] = []
 
-    def add(self, hand: Hand, result: SeatResult, showdown: bool) -> None:
-        if result.net is None or result.all_in_net is None:
-            return
-        hands, net, all_in, shown = self.now
-        won = result.net / hand.big_blind
-        self.now = hands + 1, net + won, all_in + result.all_in_net / hand.big_blind, shown + won * showdown
-        self.at_showdown += showdown * result.net / 10**hand.scale
-        if hand.time:
-            self.first, self.last = self.first or hand.time[:10], hand.time[:10]
-        if self.now[0] % self.step == 0:
-            self.points.append(self.now)
-            if len(self.points) > 2 * _POINTS:
-                self.points, self.step = self.points[::2], 2 * self.step
+    def add(self, rows: np.ndarray) -> None:
+        self._rows.append(rows)
 
     def results(self, standing: Standing) -> Results:
-        points = [*self.points, *[self.now] * (self.points[-1] != self.now)]
-        rounded = [(hands, round(a, 2), round(b, 2), round(c, 2)) for hands, a, b, c in points]
-        return Results(Row.of(standing), self.first, self.last, rounded, round(self.at_showdown, 6))
+        rows = np.concatenate([np.zeros((0, 5)), *self._rows])
+        rows = rows[np.argsort(rows[:, 0], kind="stable")]
+        times = rows[rows[:, 0] > UNDATED, 0].astype("datetime64[s]").astype("datetime64[D]")
+        first, last = (str(times[0]), str(times[-1])) if len(times) else (None, None)
+        step = 1
+        while len(rows) // step >= 2 * _POINTS:
+            step *= 2
+        running = np.vstack([np.zeros(3), rows[:, 2:].cumsum(axis=0)]).round(2)
+        points = [(at, *running[at].tolist()) for at in sorted({*range(0, len(rows), step), len(rows)})]
+        return Results(Row.of(standing), first, last, points, round(float(rows[:, 1].sum()), 6))
 
 
-class _Subject(Habits):
+class _Details:
+    """What a profile holds besides the statistics."""
+
     def __init__(self) -> None:
-        super().__init__()
         self.dealt = self.shown = 0
         self.simulated = True
+        self.sizes: dict[str, list[int]] = defaultdict(lambda: [0] * len(MULTIPLES))
         self.curves: dict[str | None, _Curve] = defaultdict(_Curve)
-        self.in_pool = Habits()
-        """Their part in the pool's figures, which is taken out again."""
 
-    def sit(self, hand: Hand, seat: int, seen: dict) -> None:
-        self.add(len(hand.seats), seen)
-        if len(hand.seats[seat].cards) == 2:
-            self.dealt += hand.seats[seat].dealt
-            self.shown += not hand.seats[seat].dealt
-        self.simulated &= hand.site == SIMULATED
+    def add_cards(self, site: str, known: np.ndarray, dealt: np.ndarray) -> None:
+        self.dealt += int((known & dealt).sum())
+        self.shown += int((known & ~dealt).sum())
+        self.simulated &= site == SIMULATED
 
 
-class _Ledger:
-    def __init__(self, players: Iterable[Player], pool_sizes: bool) -> None:
-        self.people = {player: _Subject() for player in players}
-        self.pool, self.pool_sizes = _Subject(), pool_sizes
+def _add_details(batch: pa.RecordBatch, chosen: np.ndarray, people: list[_Details], pool: _Details) -> None:
+    known, dealt = flags(batch["cards"].is_valid()) == 1, flags(batch["dealt"]) == 1
+    net, showdown = numbers(batch["net"]), flags(batch["showdown"])
+    in_blinds = np.array([net, numbers(batch["all_in_net"]), net * showdown]) / numbers(batch["big_blind"])
+    curves = np.column_stack([seconds(batch["time"]), net * showdown, *in_blinds])
+    settled, in_pool = flags(batch["net"].is_valid()) == 1, flags(batch["hero"]) == 0
+    cells, cell = distinct_rows(chosen, batch["site"], batch["currency"])
+    for at, (who, site, currency) in enumerate(cells):
+        rows = cell == at
+        if (rows & in_pool).any():
+            pool.add_cards(site, known[rows & in_pool], dealt[rows & in_pool])
+        if who >= 0:
+            people[who].add_cards(site, known[rows], dealt[rows])
+            people[who].curves[currency].add(curves[rows & settled])
 
-    def add(self, played: Played, *, own: bool, pool: bool) -> None:
-        hand, table = played.hand, replay(played.hand)
-        sizing: dict[int, list[_Subject]] = defaultdict(list)
-        results = None
-        for seat, (player, seen) in enumerate(zip(played.players, seat_counts(hand, table), strict=True)):
-            person = None if hand.seats[seat].anonymous else self.people.get(player)
-            if pool and seat != hand.hero:
-                self.pool.sit(hand, seat, seen)
-                if self.pool_sizes:
-                    sizing[seat].append(self.pool)
-                if person:
-                    person.in_pool.add(len(hand.seats), seen)
-            if own and person:
-                person.sit(hand, seat, seen)
-                sizing[seat].append(person)
-                results = results or seat_results(hand, table)
-                showdown = table.folded.count(False) > 1 and not table.folded[seat]
-                person.curves[hand.currency].add(hand, results[seat], showdown)
-        for seat, spot, size in bet_sizes(hand, sizing):
-            for subject in sizing[seat]:
-                subject.sizes[spot][size] += 1
 
-    def others(self, person: _Subject) -> Counted:
-        """The pool without a person, at the table sizes that they played."""
-        return {
-            seats: {
-                name: (taken - own[0], count - own[1])
-                for name, (taken, count) in self.pool.counted[seats].items()
-                for own in [person.in_pool.counted[seats].get(name, (0, 0))]
-            }
-            for seats in person.tables
-            if seats in self.pool.tables
-        }
+def _add_sizes(archive: Archive, people: dict[Player, _Details], pool: _Details | None) -> None:
+    with progress("Profiling") as advance:
+        for played in archive.hands(people) if people else ():
+            seats = {seat: people[player] for seat, player in enumerate(played.players) if player in people}
+            for seat, spot, size in bet_sizes(played.hand, seats):
+                seats[seat].sizes[spot][size] += 1
+            advance(1)
+        if pool is None:
+            return
+        for hand, _, _ in archive.hands(most=POOL_HANDS):
+            for _, spot, size in bet_sizes(hand, set(range(len(hand.seats))) - {hand.hero}):
+                pool.sizes[spot][size] += 1
+            advance(1)
+
+
+def _counted(totals: Totals, sizes: Iterable[int]) -> Counted:
+    counted: Counted = {seats: {} for seats in sizes if seats in totals.hands}
+    for name in FIGURES[len(MONEY_COLUMNS) :]:
+        for seats, sums in totals.by_seats(name).items():
+            if seats in counted and sums.opportunities:
+                counted[seats][name] = round(sums.total), sums.opportunities
+    return counted
 
 
 def profiles(archive: Archive, players: Iterable[Player], *, pool: bool = False) -> dict[Player | None, dict]:
     """The profile of each player, and under None of the pool, as JSON. Its figures are those of `stats`."""
-    ledger = _Ledger(players, pool)
-    sampled = archive.summary.hands > POOL_HANDS
-    hands = archive.players()
-    again = sum([hands[player] for player in ledger.people]) * sampled
-    with progress("Profiling", min(archive.summary.hands, POOL_HANDS) + again) as advance:
-        for played in archive.hands(most=POOL_HANDS):
-            ledger.add(played, own=not sampled, pool=True)
-            advance(1)
-        for played in archive.hands(ledger.people) if again else ():
-            ledger.add(played, own=True, pool=False)
-            advance(1)
-    standings = sorted(rank(archive).players, key=lambda one: -one.hands) if ledger.people else []
+    people, everyone = {player: _Details() for player in players}, _Details()
+    sums = PoolComparison(people)
+    for batch in archive.results([*COLUMNS, "time", "showdown", "cards", "dealt"]):
+        sums.add(batch)
+        _add_details(batch, sums.chosen(batch), list(people.values()), everyone)
+    _add_sizes(archive, people, everyone if pool else None)
+    standings = sorted(rank(archive).players, key=lambda one: -one.hands) if people else []
     imported = Imported.of(archive.summary)
 
-    def profile(player: Player | None, subject: _Subject) -> dict:
+    def profile(player: Player | None, details: _Details) -> dict:
+        own = Totals.of((sums.own[player] if player else sums.pool).values())
+        others = Totals.of([sums.others(player, group) for group in list(sums.pool)] if player else [])
         rows = (one for one in standings if (one.site, one.player) == player)
-        results = (subject.curves[one.currency].results(one) for one in islice(rows, _CURRENCIES))
         made = Profile(
             version=VERSION,
             is_pool=player is None,
-            simulated=subject.simulated,
-            tables=dict(subject.tables),
-            dealt=subject.dealt,
-            shown=subject.shown,
-            own=dict(subject.counted),
-            pool=ledger.others(subject) if player else {},
-            sizes=dict(subject.sizes),
-            results=list(results),
+            simulated=details.simulated,
+            tables=dict(own.hands),
+            dealt=details.dealt,
+            shown=details.shown,
+            own=_counted(own, own.hands),
+            pool=_counted(others, own.hands),
+            sizes=dict(details.sizes),
+            results=[details.curves[one.currency].results(one) for one in islice(rows, _CURRENCIES)],
             imported=imported,
         )
         return json.loads(json.dumps(asdict(made)))
 
-    subjects = {**ledger.people, **({None: ledger.pool} if pool else {})}
-    return {player: profile(player, subject) for player, subject in subjects.items()}
+    subjects = {**people, **({None: everyone} if pool else {})}
+    return {player: profile(player, details) for player, details in subjects.items()}

@@ -8,6 +8,7 @@ from ...engine import View, decisions
 from ...engine.stats.hud import chances
 from ...engine.table import Table
 from ...schema import Hand
+from .pool import Sums, matched_mean
 
 SPOTS = {
     "open": "Open",
@@ -33,7 +34,9 @@ Counted = dict[int, dict[str, Count]]
 """By the number of players dealt in, and then by statistic."""
 
 
-class Habits:
+class StatCounts:
+    """One player's hands, statistics and bet sizes, added up as they are played."""
+
     def __init__(self) -> None:
         self.tables: dict[int, int] = defaultdict(int)
         self.counted: Counted = defaultdict(dict)
@@ -90,12 +93,10 @@ def total(counted: Counted, name: str) -> Count:
 
 def matched(others: Counted, own: Counted, name: str) -> tuple[float, float] | None:
     """The others' rate and its standard error, with table sizes weighted as in one's own opportunities."""
-    weights = rate = variance = 0.0
-    for seats, by_name in own.items():
-        weight, (taken, count) = by_name.get(name, (0, 0))[1], others.get(seats, {}).get(name, (0, 0))
-        if count:
-            cautious = (taken + 1) / (count + 2)
-            weights += weight
-            rate += weight * taken / count
-            variance += weight**2 * cautious * (1 - cautious) / count
-    return (rate / weights, variance**0.5 / weights) if weights else None
+
+    def sums(counted: Counted) -> dict[int, Sums]:
+        counts = {seats: by_name.get(name, (0, 0)) for seats, by_name in counted.items()}
+        return {seats: Sums(count, taken, taken, 0) for seats, (taken, count) in counts.items()}
+
+    found = matched_mean(sums(own), sums(others))
+    return found and (found.mean, found.error)

@@ -1,4 +1,4 @@
-"""How sure a win rate is, and what to believe of it. Everything is in big blinds a hand."""
+"""Standard errors and empirical Bayes estimates of win rates. Everything is in big blinds a hand."""
 
 from typing import NamedTuple
 

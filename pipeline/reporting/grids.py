@@ -23,10 +23,10 @@ def _situation(found: Range, first: str) -> str | None:
     if found.situation == "unopened":
         return "First in"
     if found.situation == "open":
-        return f"Facing an open from {found.rival}"
+        return f"Facing an open from {found.opponent}"
     if found.situation == "limp":
-        return f"Facing a limp from {first}" if found.rival == first else None
-    return "Opened, and BB 3-bets" if found.rival == "BB" else None
+        return f"Facing a limp from {first}" if found.opponent == first else None
+    return "Opened, and BB 3-bets" if found.opponent == "BB" else None
 
 
 def _grid(found: Range, label: str) -> dict[str, Any]:

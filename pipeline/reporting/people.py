@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ...engine.stats.counts import style
 from ...models.clone import Clone
 from ..analysis.profile import Profile, Results, read_profile
-from ..analysis.stat_counts import MULTIPLES, POT_SHARES, PREFLOP_SPOTS, SPOTS, Habits, total
+from ..analysis.stat_counts import MULTIPLES, POT_SHARES, PREFLOP_SPOTS, SPOTS, StatCounts, total
 from ..messages import warn
 from ..typed_json import typed
 from .charts import Chart, line_chart
@@ -58,7 +58,7 @@ def _beats(interval: tuple[float, float] | None) -> bool | None:
 class Person:
     def __init__(self, clone: Clone, name: str) -> None:
         self.clone, self.name = clone, name
-        self.habits = Habits()
+        self.habits = StatCounts()
         """The clone's own, once it has been watched."""
         self.profile: Profile | None = None
         self.trust: Trust | None = None

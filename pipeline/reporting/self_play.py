@@ -12,7 +12,7 @@ from ...agents.loading import load_agent
 from ...engine import Game
 from ...engine.deal import shuffle
 from ...engine.session import Session
-from ..analysis.stat_counts import Habits, bet_sizes, seat_counts
+from ..analysis.stat_counts import StatCounts, bet_sizes, seat_counts
 from ..messages import progress
 
 HANDS = 2000
@@ -26,9 +26,9 @@ class Entrant(NamedTuple):
     tables: dict[int, int]
 
 
-def self_play(entrants: Sequence[Entrant], seed: int) -> list[Habits]:
+def self_play(entrants: Sequence[Entrant], seed: int) -> list[StatCounts]:
     """Each entrant's counts. Clones of one limit and table size play together, and copies fill the seats."""
-    habits, rng = [Habits() for _ in entrants], Random(seed)
+    habits, rng = [StatCounts() for _ in entrants], Random(seed)
     tables: dict[tuple[str, int], dict[int, float]] = defaultdict(dict)
     for at, entrant in enumerate(entrants):
         for seats, hands in entrant.tables.items():
@@ -38,7 +38,7 @@ def self_play(entrants: Sequence[Entrant], seed: int) -> list[Habits]:
         for (_, seats), shares in sorted(tables.items()):
             players = [(entrants[at].agent, habits[at]) for at in shares]
             if len(players) == 1:
-                players.append((load_agent("regular"), Habits()))
+                players.append((load_agent("regular"), StatCounts()))
             game = Counter(entrants[at].game for at in shares).most_common(1)[0][0]
             each = HANDS * sum(shares.values()) / len(shares)
             _play(players, game, seats, math.ceil(each * len(players) / seats), rng)
@@ -46,7 +46,9 @@ def self_play(entrants: Sequence[Entrant], seed: int) -> list[Habits]:
     return habits
 
 
-def _play(players: Sequence[tuple[Agent, Habits]], game: Game, seats: int, deals: int, rng: Random) -> None:
+def _play(
+    players: Sequence[tuple[Agent, StatCounts]], game: Game, seats: int, deals: int, rng: Random
+) -> None:
     session, names = Session(game, [""] * len(players)), [f"Seat{seat + 1}" for seat in range(seats)]
     for _ in range(deals):
         order = list(islice(cycle(rng.sample(range(len(players)), len(players))), seats))

@@ -120,7 +120,7 @@ def _ranges(clone: Clone, game: Game, sizes: Sequence[int]) -> Files:
                 seats,
                 made.position,
                 made.situation,
-                made.rival,
+                made.opponent,
                 game.stack / blind,
                 max(view.bets) / blind,
             ]

@@ -1,21 +1,27 @@
 """The `results` table: a row for each seat of each hand, in the order of the `hands` table."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from operator import not_
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from ...engine import Counts
+from ...engine import Counts, replay
 from ...engine.stats.all_in_ev import seat_results
-from ...engine.stats.hud import positions
+from ...engine.stats.hud import STATISTICS, Chances, chances, positions
+from ...engine.table import Table
 from ...parsers.reader import Accepted
-from ...schema import Player
-from .tables import CHIPS, FLAG, SMALL, TEXT, pc, table_of
+from ...schema import Hand, Player
+from .tables import CHIPS, FLAG, SMALL, TEXT, hands_in, pc, read_table, table_of
 
+UNDATED = -(2**62)
 _MONEY = pa.float64()
+_ADDED = {"small_blind": _MONEY, "cards": TEXT, "dealt": FLAG} | dict.fromkeys(STATISTICS, FLAG)
+"""The columns that tables from the first release lack. They are rebuilt from the hands when read."""
 RESULTS = pa.schema(
     {
         "key": TEXT,
@@ -43,6 +49,7 @@ RESULTS = pa.schema(
         "logged_name": TEXT,
     }
     | dict.fromkeys(Counts._fields, pa.int16())
+    | _ADDED
 )
 _FROM_HANDS = ("key", "site", "hand", "scale", "currency", "big_blind", "time", "table_size")
 _AMOUNTS = pa.schema({"net": CHIPS, "fee": _MONEY, "all_in_net": _MONEY})
@@ -84,11 +91,79 @@ def results_table(
         "logged_site": columns["site"],
         "logged_name": seats.field("name"),
     }
-    numbers = np.frombuffer(b"".join(map(_packed, counts)), np.int16).reshape(-1, len(Counts._fields))
-    results = pa.Table.from_pydict(
-        columns | dict(zip(Counts._fields, numbers.T.copy(), strict=True)), RESULTS
-    )
+    packed = np.frombuffer(b"".join(map(_packed, counts)), np.int16).reshape(-1, len(Counts._fields))
+    columns |= dict(zip(Counts._fields, packed.T.copy(), strict=True))
+    columns |= _added_columns([(one.hand, one.table) for one in accepted], hands)
+    results = pa.Table.from_pydict(columns, RESULTS)
     return with_aliases(results, aliases) if aliases else results
+
+
+def _added_columns(played: Iterable[tuple[Hand, Table]], hands: pa.Table) -> dict[str, Any]:
+    listed = hands["seats"].combine_chunks()
+    of, seats = listed.value_parent_indices().to_numpy(), listed.flatten()
+    cards = seats.field("cards")
+    unit = 10.0 ** hands["scale"].to_numpy()[of]
+    found = [seat for hand, table in played for seat in chances(hand, table)]
+    return statistic_columns(found) | {
+        "small_blind": hands["small_blind"].to_numpy()[of] / unit,
+        "cards": pc.if_else(pc.equal(cards.value_lengths(), 2), pc.binary_join(cards, ""), None),
+        "dealt": seats.field("dealt"),
+    }
+
+
+def statistic_columns(seats: Iterable[Chances]) -> dict[str, pa.Array]:
+    """For each statistic, whether each seat took its opportunity; null where it had none."""
+    rows = b"".join([_packed_chances(tuple(found.items())) for found in seats])
+    columns = np.frombuffer(rows, np.uint8).reshape(-1, len(STATISTICS)).T
+    return {name: pa.array(c == 1, mask=c == 2) for name, c in zip(STATISTICS, columns, strict=True)}
+
+
+@lru_cache(maxsize=4096)
+def _packed_chances(found: tuple[tuple[str, bool], ...]) -> bytes:
+    return bytes([dict(found).get(name, 2) for name in STATISTICS])
+
+
+def read_results(path: Path, hands: Path, columns: Sequence[str]) -> pa.Table:
+    """Columns of a file of results, given the file of its hands. Those that it lacks are worked out."""
+    table = read_table(path, columns)
+    if missing := [name for name in columns if name not in table.column_names]:
+        stored = read_table(hands)
+        added = _added_columns(((hand, replay(hand)) for hand in hands_in(stored)), stored)
+        for name in missing:
+            table = table.append_column(name, pa.array(added[name], _ADDED[name]))
+    return table.select(list(columns))
+
+
+def numbers(column: pa.Array) -> NDArray[Any]:
+    """A column of numbers, with 0 for null."""
+    return (column.fill_null(0) if column.null_count else column).to_numpy()
+
+
+def seconds(times: pa.Array) -> NDArray[np.int64]:
+    """A column of times as seconds since 1970, with `UNDATED` for null."""
+    known = flags(times.is_valid()) == 1
+    return np.where(known, numbers(times.cast(pa.timestamp("s")).cast(pa.int64())), UNDATED)
+
+
+def flags(column: pa.Array) -> NDArray[np.uint8]:
+    """A column of booleans as 1 and 0, with 0 for null."""
+    return numbers(pc.and_kleene(column, column.is_valid()).cast(pa.uint8()))
+
+
+def distinct_rows(*columns: pa.Array | np.ndarray) -> tuple[list[tuple], NDArray[np.int64]]:
+    """The combinations of values that the columns hold, and which of them each row has."""
+    found: list[tuple] = [()]
+    rows = np.zeros(len(columns[0]), np.int64)
+    for column in columns:
+        if isinstance(column, np.ndarray):
+            values, codes = np.unique(column, return_inverse=True)
+        else:
+            encoded = pc.dictionary_encode(column, null_encoding="encode")
+            values, codes = encoded.dictionary, numbers(encoded.indices)
+        values = values.tolist()
+        pairs, rows = np.unique(rows * len(values) + codes, return_inverse=True)
+        found = [(*found[pair // len(values)], values[pair % len(values)]) for pair in pairs.tolist()]
+    return found, rows
 
 
 @lru_cache(maxsize=4096)
@@ -100,12 +175,8 @@ def distinct_players(
     sites: pa.ChunkedArray, names: pa.ChunkedArray
 ) -> tuple[list[Player], NDArray[np.int64]]:
     """The players that two columns name, and which of them each row is."""
-    site, name = (pc.dictionary_encode(values.combine_chunks()) for values in (sites, names))
-    all_sites, all_names = site.dictionary.to_pylist(), name.dictionary.to_pylist()
-    codes = site.indices.to_numpy().astype(np.int64) * len(all_names) + name.indices.to_numpy()
-    found, rows = np.unique(codes, return_inverse=True)
-    pairs = zip((found // len(all_names)).tolist(), (found % len(all_names)).tolist(), strict=True)
-    return [Player(all_sites[s], all_names[n]) for s, n in pairs], rows
+    found, rows = distinct_rows(sites.combine_chunks(), names.combine_chunks())
+    return list(map(Player._make, found)), rows
 
 
 def with_aliases(results: pa.Table, aliases: Mapping[Player, Player]) -> pa.Table:

@@ -101,12 +101,12 @@ def test_the_figures_are_those_of_stats_and_a_long_curve_is_thinned(log):
     )
 
 
-def test_only_the_pool_is_sampled(log, monkeypatch):
-    whole = profile_of(log, "Player1")
+def test_only_the_pools_bet_sizes_are_sampled(log, monkeypatch):
+    person, pool = profile_of(log, "Player1"), profile_of(log, None)
     monkeypatch.setattr(module, "POOL_HANDS", 100)
-    sampled = profile_of(log, "Player1")
-    assert replace(sampled, pool=whole.pool) == whole
-    assert 0 < total(sampled.pool, "vpip")[1] <= 300
+    sampled = profile_of(log, None)
+    assert (profile_of(log, "Player1"), replace(sampled, sizes=pool.sizes)) == (person, pool)
+    assert 0 < sum(sampled.sizes["open"]) < sum(pool.sizes["open"]) / 3
 
 
 def test_a_profile_of_version_1_is_read():
