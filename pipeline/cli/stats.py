@@ -37,7 +37,7 @@ def stats(
     from ..archive import open_archive
     from ..provenance import provenance
     from ..stages import stats as stage
-    from ..terminal.ranking import print_stats
+    from ..terminal.stats import print_stats
 
     if show is not None and show not in stage.LABELS:
         raise UsageError(f"{show} is not a statistic: choose from {', '.join(stage.LABELS)}")

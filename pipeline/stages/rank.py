@@ -6,20 +6,22 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute
 
 from ...engine import Counts
 from ...schema import Player, UsageError
 from ...schema.files import csv_text, whole_file
 from ..analysis import win_rates
 from ..archive import Archive
+from ..frames import flat_columns, flat_row, frame
+from ..store.tables import pc
 from .aliases import likely_aliases
 
-pc: Any = pyarrow.compute  # its functions are made at run time, so they have no types
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 ORDERS = (
     *("estimate", "bb_per_100", "all_in_bb_per_100", "expectation", "earnings", "fees"),
@@ -76,9 +78,13 @@ class Ranking:
         """The ranking as `rank --json` prints it."""
         return vars(self) | {"players": [standing._asdict() for standing in self.players]}
 
+    def to_frame(self) -> "DataFrame":
+        """A row for each of `players`, with the interval as `low` and `high`, and money as floats."""
+        return frame([standing._asdict() for standing in self.players], Standing._fields)
+
 
 def _sums(batch: pa.RecordBatch) -> pa.Table:
-    """A row of figures to add up for each seat. Passing names share one row, which only the field counts."""
+    """The figures to add up for each seat. Anonymous seats share one player, None, who is not ranked."""
     column = batch.column
     return pa.table(
         {key: column(key) for key in _KEYS}
@@ -258,10 +264,9 @@ def best_players(archive: Archive, top: int, min_hands: int) -> list[Player]:
 
 def write_csv(standings: list[Standing], path: str | Path) -> None:
     """Write the rows for a spreadsheet, with the interval in two columns."""
-    columns = [n for name in Standing._fields for n in (("low", "high") if name == "interval" else (name,))]
     with whole_file(path) as scratch, scratch.open("w", encoding="utf-8-sig", newline="") as file:
-        writer = csv.DictWriter(file, columns, extrasaction="ignore")
+        writer = csv.DictWriter(file, flat_columns(Standing._fields))
         writer.writeheader()
         for standing in standings:
-            row = standing._asdict() | dict(zip(("low", "high"), standing.interval or (), strict=False))
+            row = flat_row(standing._asdict())
             writer.writerow({k: csv_text(v) if isinstance(v, str) else v for k, v in row.items()})

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ...engine.stats.hud import STATISTICS
 from ...schema import Hand, Player, UsageError
@@ -11,8 +11,12 @@ from ..analysis.example_hands import ExampleHands
 from ..analysis.groups import GROUPINGS, By
 from ..analysis.pool import PoolComparison, Totals, matched_mean
 from ..archive import Archive
+from ..frames import frame
 from ..messages import progress
 from ..store.results import distinct_rows
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 MONEY = {"win_rate": "Win rate", "fees": "Fees paid", "all_in_win_rate": "All-in adjusted"}
 """The key and the label of each figure in bb/100."""
@@ -52,6 +56,21 @@ class Group(NamedTuple):
             for name, figure in self.figures.items()
         }
         return self._asdict() | {"figures": figures}
+
+
+class Stats(dict[Player, list[Group]]):
+    """Each player's groups of hands."""
+
+    def to_frame(self) -> "DataFrame":
+        """A row for each player, group and figure, with the interval as `low` and `high`."""
+        rows = [
+            {"player": player.name, "site": player.site, "figure": name} | group._asdict() | figure._asdict()
+            for player, groups in self.items()
+            for group in groups
+            for name, figure in group.figures.items()
+        ]
+        columns = ["player", "site", *Group._fields, "figure", *Figure._fields]
+        return frame(rows, [name for name in columns if name not in ("figures", "examples")])
 
 
 def wilson(taken: float, count: int) -> tuple[float, float]:
@@ -109,7 +128,7 @@ def owner(archive: Archive) -> Player:
     return owners.pop()
 
 
-def stats(archive: Archive, players: Iterable[Player], *, by: By | None = None) -> dict[Player, list[Group]]:
+def stats(archive: Archive, players: Iterable[Player], *, by: By | None = None) -> Stats:
     """Each player's groups of hands. Their pool is everyone else but the logs' owner."""
     if by not in GROUPINGS:
         raise UsageError(f"hands cannot be grouped by {by}: choose from {', '.join(filter(None, GROUPINGS))}")
@@ -123,7 +142,7 @@ def stats(archive: Archive, players: Iterable[Player], *, by: By | None = None) 
             examples.add(batch, sums.chosen(batch), groups)
             advance(len(batch))
     hands = archive.hands_by_key(examples.all_keys())
-    found: dict[Player, list[Group]] = {player: [] for player in players}
+    found = Stats({player: [] for player in players})
     for player, groups in sums.own.items():
         for key in sorted(groups, key=lambda key: (key[0] or "", grouping.label(*key[1:]))):
             totals = groups[key], sums.others(player, key), sums.field[key[0]]

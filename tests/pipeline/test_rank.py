@@ -9,6 +9,8 @@ from scipy import stats
 
 from helpers import run_json
 from holdemml.parsers.writers import write_hands
+from holdemml.pipeline import open_archive, rank
+from holdemml.pipeline import stats as player_stats
 from holdemml.pipeline.analysis import win_rates
 from holdemml.pipeline.cli import main
 from holdemml.schema.hand import hand_key
@@ -143,6 +145,15 @@ def test_shrinking_brings_estimates_nearer_the_truth(spread):
     assert np.std(beliefs.estimates - truth) < 0.8 * np.std(means - truth)
     assert np.mean(abs(beliefs.estimates - truth) < 1.96 * beliefs.errors) > 0.93
     assert np.std(beliefs.estimates) > 0.005
+
+
+def test_results_come_as_data_frames(tmp_path):
+    with open_archive(log(tmp_path / "a.xml", (3, ["Ida", "Ugo"], "f", {"scale": 2}))) as archive:
+        ranked = rank(archive).to_frame().set_index("player")
+        counted = player_stats(archive, [archive.find("Ugo")]).to_frame().set_index("figure")
+    assert ranked.earnings.to_dict() == {"Ida": 0.15, "Ugo": -0.15}
+    assert (ranked.low < ranked.bb_per_100).all() and (ranked.bb_per_100 < ranked.high).all()
+    assert list(counted.loc["vpip", ["player", "value", "opportunities", "low"]]) == ["Ugo", 0, 3, 0]
 
 
 def figures(capsys, path, *arguments):
