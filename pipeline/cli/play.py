@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 from typer import Option
 
+from ...schema import UsageError
 from .options import Agents, seats
 
 
@@ -26,8 +27,14 @@ def play(
 ) -> None:
     """Sit down against clones or bots, at a table in your browser."""
     from ..stages.play import play
+    from ..terminal.play import print_closing, print_opening
 
-    play(agents, seats=seats, port=port, table=table, seed=seed, name=name, output=output, browser=browser)
+    options = {"seats": seats, "port": port, "table": table, "seed": seed, "name": name, "output": output}
+    session = play(agents, browser=browser, ready=print_opening, **options)
+    print_closing(session)
+    if session.fault:
+        saved = "; the hands that were finished are saved" if session.log.hands else ""
+        raise UsageError(f"{session.fault}{saved}")
 
 
 COMMANDS = [play]

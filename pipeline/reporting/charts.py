@@ -47,10 +47,10 @@ class Chart(NamedTuple):
 
 
 def line_chart(curves: Sequence[tuple[str, str, Sequence[float], Sequence[float]]]) -> Chart:
-    """From each curve's label, style, hands and winnings."""
+    """A chart of curves, each given as its label, CSS class, hand numbers and winnings."""
     across = Scale(0, max([6, *[hand for _, _, hands, _ in curves for hand in hands]]))
     up = scale_of(value for _, _, _, values in curves for value in values)
-    ends = _apart([100 - up(values[-1]) for _, _, _, values in curves])
+    ends = _spread_out([100 - up(values[-1]) for _, _, _, values in curves])
     lines = [
         Line(
             label,
@@ -67,7 +67,7 @@ def line_chart(curves: Sequence[tuple[str, str, Sequence[float], Sequence[float]
     )
 
 
-def _apart(places: list[float]) -> list[float]:
+def _spread_out(places: list[float]) -> list[float]:
     """The places of labels, moved so that they keep their order and do not overlap."""
     gap = min(_LABEL_GAP, 100 / max(len(places), 1))
     order, moved = sorted(range(len(places)), key=places.__getitem__), places.copy()

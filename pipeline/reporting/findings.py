@@ -38,7 +38,7 @@ _WORDS = {
     "won_at_showdown": ("Wins more showdowns", "Wins fewer showdowns", "Wins {} of them"),
     "af": ("Is more aggressive", "Is less aggressive", "Bets or raises rather than calls {} of the time"),
 }
-_CLEAR = 2.8
+_CLEAR_Z = 2.8
 """Standard errors. With eleven statistics, chance alone gives one such gap in about one report of twenty."""
 _LEAST_CHANCES = 20
 _LEAST_GAP = 0.07
@@ -70,12 +70,12 @@ def _gap(taken: int, chances: int, other: tuple[float, float] | None) -> float:
     value, (rate, error) = taken / chances, other
     spread = max(value * (1 - value), rate * (1 - rate))
     size = 2 * (math.asin(math.sqrt(value)) - math.asin(math.sqrt(min(rate, 1))))
-    clear = abs(value - rate) > _CLEAR * math.sqrt(spread / chances + error**2)
+    clear = abs(value - rate) > _CLEAR_Z * math.sqrt(spread / chances + error**2)
     return size if clear and abs(size) >= _LEAST_GAP else 0.0
 
 
 def statistics(own: Counted, pool: Counted, clone: Counted) -> list[Statistic]:
-    """Without the person's counts, the clone's stand alone."""
+    """A row for each statistic. If the person has no counts, the rows hold only the clone's rates."""
     rows = []
     for key, label in _LABELS.items():
         taken, chances = total(own, key)

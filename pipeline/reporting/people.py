@@ -1,4 +1,4 @@
-"""All that the page says of one clone and its person."""
+"""The facts that the report gives about one clone and its person."""
 
 from dataclasses import dataclass
 from functools import cached_property

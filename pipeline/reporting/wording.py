@@ -1,4 +1,4 @@
-"""Figures as the page writes them."""
+"""The templates' filters, which format numbers and names."""
 
 from ...agents.meta import SwitchRule
 from ..terminal.import_summary import counted

@@ -19,9 +19,10 @@ from holdemml.engine.cards import CLASSES
 from holdemml.engine.game import standard_rules
 from holdemml.parsers import read_hands
 from holdemml.pipeline.cli import main
-from holdemml.pipeline.stages.play import listen, opponents, server_for
+from holdemml.pipeline.stages.play import opponents
 from holdemml.pipeline.web.hand_log import HandLog
 from holdemml.pipeline.web.server import application
+from holdemml.pipeline.web.serving import listen, server_for
 from holdemml.pipeline.web.table_session import TableSession
 
 MARKUP = "<img src=x onerror=alert(1)>&amp;"
@@ -373,7 +374,7 @@ def test_the_command_serves_until_ctrl_c(tmp_path):
 @contextmanager
 def at_the_table(session):
     with listen(0) as listener:
-        server, address = server_for(session), f"http://127.0.0.1:{listener.getsockname()[1]}/"
+        server, address = server_for(application(session)), f"http://127.0.0.1:{listener.getsockname()[1]}/"
         thread = Thread(target=server.run, args=[[listener]])
         thread.start()
         try:
