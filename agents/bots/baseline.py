@@ -1,4 +1,4 @@
-"""The fixed yardsticks."""
+"""The baselines."""
 
 import numpy as np
 

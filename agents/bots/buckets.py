@@ -1,6 +1,6 @@
-"""Sixteen grades of hand, quick enough to work out for every sampled deal of a search.
+"""A card abstraction of 16 buckets, quick enough to compute for every sampled deal of a search.
 
-Fourteen go by the share of holdings that a hand beats now. Two are flush and open straight draws.
+Fourteen go by present hand strength. Two are flush and open-ended straight draws.
 """
 
 from functools import cache, lru_cache
@@ -15,9 +15,9 @@ from ...schema.hand import BOARD_SIZES, Cards
 from .regular import starting_order
 
 _EDGES = np.array([0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.78, 0.85, 0.9, 0.94, 0.97, 0.988, 1])
-BARE_DRAW, MADE_DRAW, GRADES = 14, 15, 16
+BARE_DRAW, MADE_DRAW, BUCKETS = 14, 15, 16
 STRENGTHS = np.array([*(_EDGES[:-1] + _EDGES[1:]) / 2, 0.25, 0.62])
-"""The share of holdings that a typical hand of each grade beats."""
+"""The share of holdings that a typical hand of each bucket beats."""
 _BY_THOUSANDTH = np.searchsorted(_EDGES[1:-1], np.arange(1001) / 1000, side="right").astype(np.uint8)
 
 
@@ -37,8 +37,8 @@ def _ranks(mask: int) -> int:
 
 
 @compiled
-def grade(holding: int, board: int, round: int, strength: float) -> int:
-    """The grade after the flop of a holding that beats this share of others."""
+def bucket_of(holding: int, board: int, round: int, strength: float) -> int:
+    """The bucket after the flop of a holding that beats this share of others."""
     if round < 3 and strength < 0.78:
         cards = holding | board
         drawing = _OUTS[_ranks(cards)] > _OUTS[_ranks(board)] + 1
@@ -50,34 +50,34 @@ def grade(holding: int, board: int, round: int, strength: float) -> int:
 
 
 @compiled
-def _grade_all(board: int, round: int) -> NDArray[np.uint8]:
+def _bucket_all(board: int, round: int) -> NDArray[np.uint8]:
     ranks = mask_ranks(board)
     up_to = np.zeros(BEST_RANK + 1, dtype=np.int16)
     for rank in ranks:
         up_to[rank] += rank > 0
     for rank in range(1, BEST_RANK + 1):
         up_to[rank] += up_to[rank - 1]
-    grades = np.zeros(len(ranks), dtype=np.uint8)
+    buckets = np.zeros(len(ranks), dtype=np.uint8)
     for at, rank in enumerate(ranks):
         if rank:
             strength = (up_to[rank - 1] + up_to[rank]) / (2 * up_to[BEST_RANK])
-            grades[at] = grade(HOLDING_MASKS[at], board, round, strength)
-    return grades
+            buckets[at] = bucket_of(HOLDING_MASKS[at], board, round, strength)
+    return buckets
 
 
 @cache
 def _before_flop() -> NDArray[np.uint8]:
-    grades = np.zeros((4, len(HOLDINGS)), dtype=np.uint8)
-    grades[0] = _BY_THOUSANDTH[(999 * (1 - starting_order())).astype(int)]
-    return grades
+    buckets = np.zeros((4, len(HOLDINGS)), dtype=np.uint8)
+    buckets[0] = _BY_THOUSANDTH[(999 * (1 - starting_order())).astype(int)]
+    return buckets
 
 
 @lru_cache(maxsize=16)
-def board_grades(board: Cards) -> NDArray[np.uint8]:
-    """Every holding's grade in each round so far, of shape (4, 1326). The array is shared."""
+def board_buckets(board: Cards) -> NDArray[np.uint8]:
+    """Every holding's bucket in each round so far, of shape (4, 1326). The array is shared."""
     if not board:
         return _before_flop()
     round = BOARD_SIZES.index(len(board))
-    grades = board_grades(board[: BOARD_SIZES[round - 1]]).copy()
-    grades[round] = _grade_all(card_mask(board), round)
-    return grades
+    buckets = board_buckets(board[: BOARD_SIZES[round - 1]]).copy()
+    buckets[round] = _bucket_all(card_mask(board), round)
+    return buckets

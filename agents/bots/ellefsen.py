@@ -15,7 +15,7 @@ from ...engine.strength.preflop import preflop_column
 from ...schema import Action, Hand
 from ...schema.hand import ROUNDS
 from .formula import Choices, Formula, Holdings, Values, ladder, pick, strength
-from .learner import Learner
+from .learner import LearningBot
 from .settings import check
 from .spots import KINDS, kind_of, played, raises_in_round, shown
 
@@ -61,10 +61,10 @@ class Rollout(Formula):
         """Which holdings raise, and which call. Each raise in the round asks for a better hand."""
         rating, raises, fair = rated(view, holdings), raises_in_round(view), 1 / (view.opponents + 1)
         if view.round == 0:
-            doubt, calls = 0.88, rating >= min(view.pot_odds, fair) * 1.15 ** min(raises, 3)
+            decay, calls = 0.88, rating >= min(view.pot_odds, fair) * 1.15 ** min(raises, 3)
         else:
-            doubt, calls = 0.6, rating ** (1 + raises) >= view.pot_odds
-        return rating >= 1 - (1 - fair) * doubt ** (1 + raises), calls
+            decay, calls = 0.6, rating ** (1 + raises) >= view.pot_odds
+        return rating >= 1 - (1 - fair) * decay ** (1 + raises), calls
 
 
 class Context(NamedTuple):
@@ -89,7 +89,7 @@ class Context(NamedTuple):
 
 
 @dataclass(kw_only=True, eq=False)
-class Modeller(Learner, Rollout):
+class Modeller(LearningBot, Rollout):
     """Learns the mean strength that each opponent shows down after each action in each context."""
 
     min_shows: int = 3
@@ -101,7 +101,7 @@ class Modeller(Learner, Rollout):
         self._seen: dict[str, dict[Context, tuple[float, int]]] = {}
         """The sum of the strengths shown, and their number."""
 
-    def study(self, setup: Setup, hand: Hand, own_seat: int) -> None:
+    def learn_from(self, setup: Setup, hand: Hand, own_seat: int) -> None:
         holdings = shown(hand)
         holdings.pop(own_seat, None)
         for view, action in played(setup, hand.actions, hand.board) if holdings else ():

@@ -1,4 +1,4 @@
-"""Bots that study each hand once it is over."""
+"""Bots that learn from each hand once it is over."""
 
 from dataclasses import dataclass
 
@@ -9,8 +9,8 @@ from .settings import check_switches
 
 
 @dataclass(kw_only=True, eq=False)
-class Learner(Agent):
-    """Write `study`, and `describe` to say what was learned. Opponents are known by their names."""
+class LearningBot(Agent):
+    """Write `learn_from`, and `describe` to say what was learned. Opponents are known by their names."""
 
     learn: bool = True
 
@@ -22,8 +22,8 @@ class Learner(Agent):
         if isinstance(event, HandStarted):
             self._setup = event.setup
         elif isinstance(event, HandEnded) and self.learn and self._setup:
-            self.study(self._setup, event.hand, event.seat)
+            self.learn_from(self._setup, event.hand, event.seat)
 
-    def study(self, setup: Setup, hand: Hand, own_seat: int) -> None:
+    def learn_from(self, setup: Setup, hand: Hand, own_seat: int) -> None:
         """Learn from a hand, as this seat saw it."""
         raise NotImplementedError

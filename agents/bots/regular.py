@@ -11,7 +11,7 @@ from ...engine.strength.hand_strength import EHS, HS, PPOT
 from ...engine.strength.preflop import preflop_column
 from .formula import Choices, Formula, Holdings, Values, ladder, pick, strength
 from .settings import check
-from .spots import raises_in_round, rivals
+from .spots import opponents_of, raises_in_round
 
 # How much wider than its usual share of hands it opens, by the players still to act.
 _OPENING = (0.9, 1.7, 1.7, 1.15, 0.9, 0.75, 0.65, 0.58, 0.52, 0.48)
@@ -26,9 +26,9 @@ def starting_order() -> np.ndarray:
     return (equity[:, None] < equity).mean(axis=1)
 
 
-def _above(values: Values, line: float, blur: float) -> Values:
-    """1 well above a line and 0 well below it. People draw no sharp lines."""
-    share = 0.5 + (values - line) / (2 * blur)
+def _above(values: Values, line: float, ramp: float) -> Values:
+    """A soft threshold: 0 below `line - ramp`, rising linearly to 1 at `line + ramp`."""
+    share = 0.5 + (values - line) / (2 * ramp)
     return min(max(share, 0.0), 1.0) if isinstance(share, float) else share.clip(0.0, 1.0)
 
 
@@ -67,7 +67,7 @@ class Regular(Formula):
         raises, high = raises_in_round(view), max(view.big_blind, *view.bets)
         callers = sum([action.kind == "call" for action in view.actions])
         loose, bold = self.looseness, self.aggression
-        behind = len(set(rivals(view)) - {action.seat for action in view.actions})
+        behind = len(set(opponents_of(view)) - {action.seat for action in view.actions})
         if not raises:
             width = loose * (3.2 if len(view.stacks) == 2 and behind else _OPENING[behind])
             raising = width * min(0.15 + 1.2 * bold, 1.0) * (0.7 if callers else 1.0)
@@ -107,14 +107,16 @@ class Regular(Formula):
 
     def _facing_bet(self, view: View, made: Values, drawing: Values) -> Choices:
         raises, odds = raises_in_round(view), view.pot_odds
-        doubt = (
+        continuing = (
             (0.8 - 1.3 * odds + 0.4 * (self.looseness - 0.23))
             * 0.5 ** (raises - 1)
             * 0.85 ** (view.round - 1)
         )
-        doubt = max(doubt, 0.04)
-        calls = 1 - (1 - _above(made, 1 - doubt, 0.25 * doubt)) * (1 - drawing * _above(-odds, -0.33, 0.06))
-        value = _above(made, 1 - 0.25 * doubt, 0.1 * doubt) * (0.3 + 0.6 * self.aggression)
+        continuing = max(continuing, 0.04)
+        calls = 1 - (1 - _above(made, 1 - continuing, 0.25 * continuing)) * (
+            1 - drawing * _above(-odds, -0.33, 0.06)
+        )
+        value = _above(made, 1 - 0.25 * continuing, 0.1 * continuing) * (0.3 + 0.6 * self.aggression)
         bluffs = self.bluff * (0.08 + 0.6 * drawing) * (raises == 1)
         return ladder(view, view.raise_pot(1.2 * self.size), value + (1 - value) * bluffs, calls)
 

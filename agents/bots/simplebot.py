@@ -11,7 +11,7 @@ from ...engine.compiled import compiled
 from ...engine.strength.evaluator import CARD_MASKS, HOLDING_MASKS, card_mask, mask_ranks
 from ...engine.strength.hand_strength import HS, PPOT
 from .formula import Choices, Formula, Holdings, Values, ladder, pick, strength
-from .spots import pot_up_to, raises_in_round, rivals
+from .spots import opponents_of, pot_up_to, raises_in_round
 
 _HIGH, _LOW = (HOLDING_CARDS // 4).T
 _SUITED = HOLDING_CARDS[:, 0] % 4 == HOLDING_CARDS[:, 1] % 4
@@ -45,7 +45,7 @@ def _preflop(view: View, holdings: Holdings, bets: int) -> Choices:
 
 
 def _bet(view: View) -> Move:
-    all_ins = [view.paid[seat] for seat in rivals(view) if not view.stacks[seat]]
+    all_ins = [view.paid[seat] for seat in opponents_of(view) if not view.stacks[seat]]
     size = 2 / 3 * (pot_up_to(view, min(all_ins, default=view.pot)) + view.to_call)
     if not view.to_call and view.stack < 2 * size:
         return view.all_in()

@@ -31,7 +31,7 @@ def pot_up_to(view: View, stake: int) -> int:
     return view.pot - sum([paid - stake for paid in view.paid if paid > stake])
 
 
-def rivals(view: View) -> list[int]:
+def opponents_of(view: View) -> list[int]:
     """The other seats that have not folded."""
     return [seat for seat, folded in enumerate(view.folded) if not folded and seat != view.seat]
 
@@ -56,7 +56,7 @@ def move_for(view: View, kind: int, total: float) -> Move:
     return view.raise_to(total) if kind == RAISES else view.call() if kind == CALLS else view.fold()
 
 
-def dice_for(view: View, seed: int) -> np.random.Generator:
+def decision_rng(view: View, seed: int) -> np.random.Generator:
     """Random numbers fixed by a seed and a decision, so that a policy that samples can be asked twice."""
     hand = (seed, view.setup.counts[view.seat], view.seat, HOLDING_INDEX[view.cards])
     decision = repr((*hand, view.board, view.paid, len(view.actions)))

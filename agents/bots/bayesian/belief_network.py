@@ -1,6 +1,6 @@
 """Inference in the network of `bayesian`, and the one table that it learns: an opponent's actions by type.
 
-A rival's type in each round hangs on its final type, so the actions of earlier rounds still count.
+An opponent's type in each round depends on its final type, so the actions of earlier rounds still count.
 """
 
 from collections.abc import Sequence
@@ -49,7 +49,7 @@ def board_type(view: View) -> int:
     return hand_type(card_mask(view.board))
 
 
-class Rival:
+class Opponent:
     """The action node of one opponent."""
 
     def __init__(self) -> None:
@@ -74,7 +74,7 @@ class Rival:
         return dealt, acted
 
     def likelihood(self, findings: Sequence[Finding], round: int, board: int) -> Floats:
-        """How well each final type and type now fit this rival's findings and the board of one round."""
+        """How well each final type and type now fit this opponent's findings and the board of one round."""
         fit = self._round(findings, round, board)[1]
         for other, seen in {(finding.round, finding.board) for finding in findings if finding.round != round}:
             dealt, acted = self._round(findings, other, seen)
@@ -104,17 +104,17 @@ class Outlook(NamedTuple):
     win: Floats
     """The chance to win, given that someone stays."""
     stays: Floats
-    """By rival: the chance that it stays, given that someone does."""
+    """By opponent: the chance that it stays, given that someone does."""
 
 
 def outlook(round: int, fits: Floats, folds: Floats) -> Outlook:
-    """`fits` is each rival's `likelihood`, and `folds` its chance to fold to the move with each type."""
+    """`fits` is each opponent's `likelihood`, and `folds` its chance to fold to the move with each type."""
     tables = card_tables()
     staying = (fits * (1 - folds[:, None, :])).sum(axis=2)
-    evidence = fits.sum(axis=2) @ tables.rival.T + 1e-300
-    stays = staying @ tables.rival.T / evidence
-    beaten = staying @ (tables.rival * tables.win).T / evidence
-    # Every rival's evidence holds the one board, which must count once.
+    evidence = fits.sum(axis=2) @ tables.opponent.T + 1e-300
+    stays = staying @ tables.opponent.T / evidence
+    beaten = staying @ (tables.opponent * tables.win).T / evidence
+    # Every opponent's evidence holds the one board, which must count once.
     own = tables.current[round].T * tables.final * np.exp(np.log(evidence).mean(axis=0)) + 1e-300
     nobody = (1 - stays).prod(axis=0)
     contested = own @ (1 - nobody)

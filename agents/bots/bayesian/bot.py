@@ -11,29 +11,29 @@ from ....engine.cards import HOLDING_INDEX
 from ....schema import Hand
 from ....schema.hand import BOARD_SIZES, ROUNDS
 from ..formula import Choices, Formula, Holdings, Values
-from ..learner import Learner
+from ..learner import LearningBot
 from ..settings import check, check_switches
-from ..spots import CALLS, FOLDS, RAISES, kind_of, played, pot_up_to, raises_in_round, rivals, shown
+from ..spots import CALLS, FOLDS, RAISES, kind_of, opponents_of, played, pot_up_to, raises_in_round, shown
 from .belief_network import (
     ACTIONS,
     BET,
     FOLD,
     RAISE,
     Finding,
-    Rival,
+    Opponent,
     board_type,
     final_seen_from_outside,
     outlook,
 )
 from .hand_types import QUEENS, TYPE_NAMES, TYPES, Floats, card_tables, holding_types
 
-_STRANGER = Rival()
+_STRANGER = Opponent()
 _SANDBAG_ABOVE, _SANDBAG_RATE, _SANDBAG_CALLS = 0.6, 0.5, 0.75
 _CREDIBLE, _LIKELY_TO_BET = 0.15, 0.3
 _EDGE = 1.15  # a bet needs this much more than its fair share of the calls, since it may be raised
 
 
-class Reading(NamedTuple):
+class Assessment(NamedTuple):
     """What the network makes of a decision. Arrays have an entry for each own type now."""
 
     win: Floats
@@ -42,7 +42,7 @@ class Reading(NamedTuple):
     bluff: np.ndarray
     """The kind of action while bluffing."""
     pressed: bool
-    """Whether a rival has bet or raised in this round."""
+    """Whether an opponent has bet or raised in this round."""
     credible: bool
     """Whether a bluff may start."""
     hopeless: bool
@@ -50,7 +50,7 @@ class Reading(NamedTuple):
 
 
 @dataclass(kw_only=True, eq=False)
-class Bayesian(Learner, Formula):
+class Bayesian(LearningBot, Formula):
     """McGain: a Bayesian network over 17 hand types that learns each opponent, sandbags and bluffs."""
 
     sandbagging: bool = True
@@ -64,51 +64,51 @@ class Bayesian(Learner, Formula):
         check_switches(self, "sandbagging", "bluffing")
         check(self, 0.0, 1.0, "bluff_rate")
         check(self, 0.0, 100.0, "size")
-        self._rivals: dict[str, Rival] = {}
+        self._opponents: dict[str, Opponent] = {}
 
     def choices(self, view: View, holdings: Holdings) -> Choices:
         """Sandbagging and bluffing last for more than a decision. Rather than being kept as a state, they are
         inferred from the own actions so far, which gives the same play and a policy without side effects."""
         findings: list[Finding] = []
-        moods: Sequence[Values] = (1.0, 0.0, 0.0)
+        modes: Sequence[Values] = (1.0, 0.0, 0.0)
         for spot, action in played(view.setup, view.actions, view.board):
             if spot.seat == view.seat and (self.sandbagging or self.bluffing):
-                moods, chances = self._step(spot, findings, holdings, moods)
-                moods = [
-                    mood * (odds[kind_of(action)] + 1e-9) for mood, odds in zip(moods, chances, strict=True)
+                modes, chances = self._step(spot, findings, holdings, modes)
+                modes = [
+                    mode * (odds[kind_of(action)] + 1e-9) for mode, odds in zip(modes, chances, strict=True)
                 ]
-                moods = [mood / sum(moods) for mood in moods]
+                modes = [mode / sum(modes) for mode in modes]
             findings.append(Finding.of(spot, action))
-        moods, chances = self._step(view, findings, holdings, moods)
+        modes, chances = self._step(view, findings, holdings, modes)
         return [
-            (move, sum([mood * odds[kind] for mood, odds in zip(moods, chances, strict=True)]))
+            (move, sum([mode * odds[kind] for mode, odds in zip(modes, chances, strict=True)]))
             for kind, move in enumerate((view.fold(), view.call(), view.raise_pot(self.size)))
         ]
 
     def _step(
-        self, view: View, findings: Sequence[Finding], holdings: Holdings, moods: Sequence[Values]
+        self, view: View, findings: Sequence[Finding], holdings: Holdings, modes: Sequence[Values]
     ) -> tuple[Sequence[Values], list[list[Values]]]:
         """The chances that it plays straight, sandbags and bluffs, and for each, those of each action."""
-        reading, types = self.read(view, findings), holding_types(view.board)[holdings]
-        straight, sandbags, bluffs = moods
+        assessment, types = self.assess(view, findings), holding_types(view.board)[holdings]
+        straight, sandbags, bluffs = modes
         if view.round >= 2:
             straight, sandbags = straight + sandbags, 0.0
         if self.sandbagging and view.round < 3:
-            starts = _SANDBAG_RATE * (reading.win[types] > _SANDBAG_ABOVE)
+            starts = _SANDBAG_RATE * (assessment.win[types] > _SANDBAG_ABOVE)
             sandbags = sandbags + (straight + bluffs) * starts
             straight, bluffs = straight * (1 - starts), bluffs * (1 - starts)
-        if self.bluffing and reading.credible:
+        if self.bluffing and assessment.credible:
             straight, bluffs = straight * (1 - self.bluff_rate), bluffs + straight * self.bluff_rate
-        if reading.hopeless:
+        if assessment.hopeless:
             straight, bluffs = straight + bluffs, 0.0
-        plain, bluff = ([1.0 * (kinds[types] == kind) for kind in range(3)] for kinds in reading[1:3])
+        plain, bluff = ([1.0 * (kinds[types] == kind) for kind in range(3)] for kinds in assessment[1:3])
         slow = [0.0, _SANDBAG_CALLS, 1 - _SANDBAG_CALLS] if view.can_raise else [0.0, 1.0, 0.0]
-        return (straight, sandbags, bluffs), [plain, plain if reading.pressed else slow, bluff]
+        return (straight, sandbags, bluffs), [plain, plain if assessment.pressed else slow, bluff]
 
-    def read(self, view: View, findings: Sequence[Finding]) -> Reading:
+    def assess(self, view: View, findings: Sequence[Finding]) -> Assessment:
         """Enter the findings, and weigh up the actions."""
-        round, board, seats = view.round, board_type(view), rivals(view)
-        models = [self._rivals.get(view.setup.names[seat], _STRANGER) for seat in seats]
+        round, board, seats = view.round, board_type(view), opponents_of(view)
+        models = [self._opponents.get(view.setup.names[seat], _STRANGER) for seat in seats]
         fits = np.array(
             [
                 model.likelihood([found for found in findings if found.seat == seat], round, board)
@@ -137,9 +137,9 @@ class Bayesian(Learner, Formula):
             now = card_tables().final @ fits
             expected = (now[:, :, None] * chances).sum(axis=1) / now.sum(axis=1, keepdims=True)
             hopeless = bool(expected[:, [BET, RAISE]].max() > _LIKELY_TO_BET)
-        return Reading(called.win, plain, bluff, pressed, credible, hopeless)
+        return Assessment(called.win, plain, bluff, pressed, credible, hopeless)
 
-    def study(self, setup: Setup, hand: Hand, own_seat: int) -> None:
+    def learn_from(self, setup: Setup, hand: Hand, own_seat: int) -> None:
         findings = [Finding.of(*decision) for decision in played(setup, hand.actions, hand.board)]
         boards = [hand.board[:size] for size in BOARD_SIZES if size <= len(hand.board)]
         types = {
@@ -147,27 +147,27 @@ class Bayesian(Learner, Formula):
             for seat, cards in shown(hand).items()
         }
         for seat in {finding.seat for finding in findings} - {own_seat}:
-            if (name := setup.names[seat]) not in self._rivals:
-                self._rivals[name] = Rival()
+            if (name := setup.names[seat]) not in self._opponents:
+                self._opponents[name] = Opponent()
             theirs = [finding for finding in findings if finding.seat == seat]
             if seat in types:
-                self._rivals[name].credit(theirs, types[seat])
+                self._opponents[name].credit(theirs, types[seat])
             elif hand.seats[seat].mucked and types:
-                self._rivals[name].spread(theirs, max([held[-1] for held in types.values()]))
+                self._opponents[name].spread(theirs, max([held[-1] for held in types.values()]))
             else:
-                self._rivals[name].spread(theirs)
+                self._opponents[name].spread(theirs)
 
     def describe(self) -> str:
         """Each opponent's action table, without the rows that it has not been seen in."""
         lines = []
-        for name, rival in sorted(self._rivals.items()):
+        for name, opponent in sorted(self._opponents.items()):
             lines += [
                 f"{name}: actions by hand type, facing a bet and not",
                 f"  {'round':9}{'type':16}" + "".join(f"{label:>7}" for label in (*ACTIONS, "seen")),
             ]
-            seen = (rival.counts - _STRANGER.counts).sum(axis=2)
+            seen = (opponent.counts - _STRANGER.counts).sum(axis=2)
             for round, held in np.argwhere(seen > 0.5).tolist():
-                row = "".join(f"{chance:7.0%}" for chance in rival.chances[round, held])
+                row = "".join(f"{chance:7.0%}" for chance in opponent.chances[round, held])
                 lines.append(f"  {ROUNDS[round]:9}{TYPE_NAMES[held]:16}{row}{seen[round, held]:7.0f}")
         return "\n".join(lines) or "No hand has been learned from."
 

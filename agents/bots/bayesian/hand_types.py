@@ -75,8 +75,8 @@ class CardTables(NamedTuple):
 
     final: Floats
     """The own final type."""
-    rival: Floats
-    """A rival's final type, given the own."""
+    opponent: Floats
+    """An opponent's final type, given the own."""
     win: Floats
     """The chance to win given both final types, with ties as half."""
     current: Floats

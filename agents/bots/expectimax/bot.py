@@ -13,18 +13,18 @@ from ....schema import Hand
 from ....schema.hand import ROUNDS
 from ..betting import SEATS, history, history_of
 from ..formula import strength
-from ..learner import Learner
+from ..learner import LearningBot
 from ..settings import check
-from ..spots import KINDS, dice_for, move_for, shown
+from ..spots import KINDS, decision_rng, move_for, shown
 from .profile_tree import ACTIONS, TURNS, UNSEEN, Profiles, line_of
 from .search import Knowledge, action_values, sample_strengths
 
-_NO_HABITS = np.zeros((TURNS, ACTIONS))
+_NO_COUNTS = np.zeros((TURNS, ACTIONS))
 _PRINTED = 0.02  # the share of an opponent's hands that a line needs to be printed
 
 
 @dataclass(kw_only=True, eq=False)
-class Expectimax(Learner):
+class Expectimax(LearningBot):
     """Golbert: maximises its expected winnings against a tree of what each opponent has done and shown."""
 
     deals: int = 100
@@ -52,16 +52,16 @@ class Expectimax(Learner):
         known = Knowledge(
             profiles.nodes,
             np.array([profiles.roots.get(name, UNSEEN) for name in names], dtype=np.int64),
-            np.array([profiles.habits.get(name, _NO_HABITS) for name in names]),
+            np.array([profiles.action_counts.get(name, _NO_COUNTS) for name in names]),
         )
         if view.round == 3:
             strengths = np.full((4, 1), strength(view.board, HS, HOLDING_INDEX[view.cards]))
         else:
-            own, board, dice = card_mask(view.cards), card_mask(view.board), dice_for(view, self._seed)
-            strengths = sample_strengths(own, board, view.round, self.deals, dice)
+            own, board, rng = card_mask(view.cards), card_mask(view.board), decision_rng(view, self._seed)
+            strengths = sample_strengths(own, board, view.round, self.deals, rng)
         return action_values(*history_of(view), known, strengths, self.cutoff)
 
-    def study(self, setup: Setup, hand: Hand, own_seat: int) -> None:
+    def learn_from(self, setup: Setup, hand: Hand, own_seat: int) -> None:
         spots, kinds = history(setup, hand.actions)
         seen = {seat: strength(hand.board, HS, HOLDING_INDEX[held]) for seat, held in shown(hand).items()}
         for seat, player in enumerate(hand.seats):

@@ -87,7 +87,7 @@ class Profiles:
     def __init__(self) -> None:
         self.nodes = np.zeros(64, dtype=_NODE)
         self.roots: dict[str, int] = {}
-        self.habits: dict[str, NDArray[np.float64]] = {}
+        self.action_counts: dict[str, NDArray[np.float64]] = {}
         """How often each action was taken in each kind of turn, whatever came before."""
         self._size = 1
         self._showdowns: dict[int, Counter[tuple[float, bool]]] = defaultdict(Counter)
@@ -96,10 +96,10 @@ class Profiles:
     def learn(self, name: str, line: NDArray[np.int64], showdown: tuple[float, bool] | None) -> None:
         """Add a hand: its `line_of`, and the strength shown or the bound on a mucked hand."""
         if name not in self.roots:
-            self.roots[name], self.habits[name] = self._add(), np.zeros((TURNS, ACTIONS))
+            self.roots[name], self.action_counts[name] = self._add(), np.zeros((TURNS, ACTIONS))
         path = [self.roots[name]]
         for turn, action in line.tolist():
-            self.habits[name][turn, action] += 1
+            self.action_counts[name][turn, action] += 1
             for key in (turn, action):
                 path.append(child(self.nodes, path[-1], key) or self._add(path[-1], key))
         self.nodes["reached"][path] += 1

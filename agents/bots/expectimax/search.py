@@ -1,6 +1,6 @@
 """The search of `expectimax`: the betting is laid out down to a cut-off in probability, then valued upwards.
 
-The dealer has one bucket, so the opponents act alike on every board and one tree serves all sampled deals.
+The opponent model ignores the board, so one betting tree serves all the sampled deals.
 """
 
 from math import erf
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from ....engine.compiled import compiled
 from ....engine.strength.evaluator import mask_rank
 from ..betting import NOBODY, SEATS, SPOT, Spot, Spots, act, can_raise, owed, raise_total
-from ..mcts.determinizations import rank_yardsticks, sample_boards, share_beaten
+from ..mcts.determinizations import rank_references, sample_boards, share_beaten
 from ..spots import CALLS, FOLDS, RAISES
 from .profile_tree import ACTIONS, OVERBETS, child, line_of, turn_key
 
@@ -20,10 +20,10 @@ Floats = NDArray[np.float64]
 
 _OWN_SIZES = np.array([0.55, 1.0])
 _THEIR_SIZES = np.array([0.0, 0.0, 0.75, 2.5])
-# A stranger's actions by the bets to call, and the share of the way to the nuts that each action promises.
+# A stranger's actions by the bets to call, and how far towards the nuts each action moves its strength.
 _USUAL = np.array([[0, 65, 33, 2], [30, 55, 14, 1], [40, 48, 11, 1], [60, 34, 5, 1]]) / 100
-_PROMISE = np.array([[0, 0, 0.3, 0.4], [0, 0.1, 0.45, 0.55], [0, 0.2, 0.5, 0.6], [0, 0.4, 0.6, 0.6]])
-_TRUST = 3.0  # the observations that what is known higher up counts for
+_STRENGTH_SHIFT = np.array([[0, 0, 0.3, 0.4], [0, 0.1, 0.45, 0.55], [0, 0.2, 0.5, 0.6], [0, 0.4, 0.6, 0.6]])
+_PRIOR_COUNT = 3.0  # the weight of the parent's estimate, in observations
 _GROUPS = 6
 _NORMAL = np.array([(1 + erf(z / 2**0.5)) / 2 for z in np.linspace(-4, 4, 257)])
 
@@ -42,22 +42,22 @@ _NODE = np.dtype(
 
 
 class Knowledge(NamedTuple):
-    """`Profiles.nodes`, and by seat, the root and the habits."""
+    """`Profiles.nodes`, and by seat, the root and the action counts."""
 
     profiles: Spots
     roots: NDArray[np.int64]
-    habits: Floats
+    action_counts: Floats
 
 
 @compiled
 def sample_strengths(own: int, board: int, round: int, deals: int, rng: np.random.Generator) -> Floats:
     """The hand's strength on sampled boards, by round and deal. Rounds that have been dealt stay 0."""
     boards, strengths = sample_boards(board, own, round, deals, rng), np.zeros((4, deals))
-    yardsticks = np.empty(128, dtype=np.int16)
+    references = np.empty(128, dtype=np.int16)
     for later in range(round + 1, 4):
-        some = yardsticks if later == 3 else yardsticks[:32]  # earlier rounds only sort the deals into groups
+        some = references if later == 3 else references[:32]  # earlier rounds only sort the deals into groups
         for deal in range(deals):
-            rank_yardsticks(boards[deal, later], some, rng)
+            rank_references(boards[deal, later], some, rng)
             strengths[later, deal] = share_beaten(mask_rank(own | boards[deal, later]), some)
     return strengths
 
@@ -78,14 +78,14 @@ def action_values(
 
 
 @compiled
-def _believe(node: Spot, seat: int, profiles: Spots, place: int, promise: float) -> None:
-    """Move a seat to a place in its profile. With few showdowns there, the belief from above counts most."""
-    seen, mean, keep = profiles[place], node.mean[seat], 1 - promise
+def _believe(node: Spot, seat: int, profiles: Spots, place: int, shift: float) -> None:
+    """Move a seat to a node of its profile, whose strength is shrunk towards the estimate at the parent."""
+    seen, mean, keep = profiles[place], node.mean[seat], 1 - shift
     above = 1 - keep * (1 - mean)
     square = keep**2 * (node.square[seat] - mean**2) + above**2
     node.place[seat] = place
-    node.mean[seat] = (seen.strength + _TRUST * above) / (seen.shows + _TRUST)
-    node.square[seat] = (seen.squares + _TRUST * square) / (seen.shows + _TRUST)
+    node.mean[seat] = (seen.strength + _PRIOR_COUNT * above) / (seen.shows + _PRIOR_COUNT)
+    node.square[seat] = (seen.squares + _PRIOR_COUNT * square) / (seen.shows + _PRIOR_COUNT)
 
 
 @compiled
@@ -98,7 +98,7 @@ def _follow_hand(root: Spot, spots: Spots, kinds: NDArray[np.int64], known: Know
         for row in range(len(line)):
             turn, action = line[row, 0], line[row, 1]
             place = child(known.profiles, child(known.profiles, root.place[seat], turn), action)
-            _believe(root, seat, known.profiles, place, float(_PROMISE[turn % 4, action]))
+            _believe(root, seat, known.profiles, place, float(_STRENGTH_SHIFT[turn % 4, action]))
 
 
 @compiled
@@ -146,12 +146,12 @@ def _their_turn(nodes: Spots, tree: Spots, at: int, known: Knowledge, odds: Floa
     spot, profiles = tree[at], known.profiles
     seat = spot.actor
     key = turn_key(spot, seat)
-    turn, habits = child(profiles, nodes[at].place[seat], key), known.habits[seat, key]
-    met = habits[0] + habits[1] + habits[2] + habits[3]
+    turn, action_counts = child(profiles, nodes[at].place[seat], key), known.action_counts[seat, key]
+    met = action_counts[0] + action_counts[1] + action_counts[2] + action_counts[3]
     for action in range(ACTIONS):
-        habit = (habits[action] + _TRUST * _USUAL[key % 4, action]) / (met + _TRUST)
+        base_rate = (action_counts[action] + _PRIOR_COUNT * _USUAL[key % 4, action]) / (met + _PRIOR_COUNT)
         taken = profiles[child(profiles, turn, action)].reached
-        odds[action] = (taken + _TRUST * habit) / (profiles[turn].reached + _TRUST)
+        odds[action] = (taken + _PRIOR_COUNT * base_rate) / (profiles[turn].reached + _PRIOR_COUNT)
     if not can_raise(spot):
         odds[CALLS], odds[RAISES], odds[OVERBETS] = 1 - odds[FOLDS], 0.0, 0.0
     elif raise_total(spot, _THEIR_SIZES[OVERBETS]) == raise_total(spot, 1.0):
@@ -163,7 +163,7 @@ def _their_turn(nodes: Spots, tree: Spots, at: int, known: Knowledge, odds: Floa
             ]
             new.chance = odds[action]
             new.reach *= odds[action]
-            _believe(new, seat, profiles, child(profiles, turn, action), _PROMISE[key % 4, action])
+            _believe(new, seat, profiles, child(profiles, turn, action), _STRENGTH_SHIFT[key % 4, action])
 
 
 @compiled
@@ -188,7 +188,7 @@ def _leaf(node: Spot, spot: Spot, root: Spot, profiles: Spots, strengths: Floats
         pot, matched = pot + theirs - spot.paid[seat], max(matched, theirs)
         if spot.live[seat]:
             seen = profiles[node.place[seat]]
-            all_fold *= seen.gave_up / (seen.reached + _TRUST) if owed(spot, seat) > 0 else 0.0
+            all_fold *= seen.gave_up / (seen.reached + _PRIOR_COUNT) if owed(spot, seat) > 0 else 0.0
             mean = node.mean[seat]
             scale = 1 / np.sqrt(max(node.square[seat] - mean**2, 4e-4))
             low, high = _normal(-mean * scale), _normal((1 - mean) * scale)  # no strength lies beyond these

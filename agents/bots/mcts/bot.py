@@ -9,21 +9,30 @@ from ....engine.cards import HOLDING_INDEX, HOLDINGS, possible
 from ....engine.strength.evaluator import board_ranks, card_mask
 from ....schema import Action, Hand
 from ..betting import Spots, history, history_of
-from ..buckets import GRADES, board_grades
-from ..learner import Learner
+from ..buckets import BUCKETS, board_buckets
+from ..learner import LearningBot
 from ..settings import check
-from ..spots import dice_for, move_for, rivals
-from .determinizations import sample_worlds
-from .opponent_model import BETS, FACTS, RERAISES, STAYS, OpponentModel, chances, describe_spot, narrow
+from ..spots import decision_rng, move_for, opponents_of
+from .determinizations import determinize
+from .opponent_model import (
+    BETS,
+    FEATURES,
+    RERAISES,
+    STAYS,
+    OpponentModel,
+    choice_probabilities,
+    describe_spot,
+    narrow,
+)
 from .search import search
 
 _STRANGER = OpponentModel()
-_LARGEST_TREE = 200  # iterations; beyond that, new worlds help more than a deeper look at the same ones
+_LARGEST_TREE = 200  # iterations; beyond that, new deals help more than a deeper look at the same ones
 _CAUTION = 1.0  # standard errors held against an action
 
 
 @dataclass(kw_only=True, eq=False)
-class TreeSearch(Learner):
+class TreeSearch(LearningBot):
     """Meerkat testbed: a Monte Carlo tree search, with a model of each opponent that learns as it plays."""
 
     iterations: int = 150
@@ -46,29 +55,29 @@ class TreeSearch(Learner):
     def action_values(self, view: View) -> tuple[Spots, np.ndarray, np.ndarray]:
         """The actions that are searched, the chips that each should net, and the standard errors."""
         spots, kinds = history_of(view)
-        grades = board_grades(view.board)
+        buckets = board_buckets(view.board)
         models = [self._models.get(name, _STRANGER) for name in view.setup.names]
         ranges = np.empty((len(models), len(HOLDINGS)))
         ranges[:] = possible(view.cards + view.board)
-        for seat in rivals(view):
-            narrow(models[seat].weights, spots, kinds, seat, grades, ranges[seat])
+        for seat in opponents_of(view):
+            narrow(models[seat].weights, spots, kinds, seat, buckets, ranges[seat])
         own, board = HOLDING_INDEX[view.cards], card_mask(view.board)
         weights = np.array([model.weights for model in models])
         sizes = np.array([model.sizes[:, :, 0] for model in models])
-        dice, trees, found = dice_for(view, self._seed), -(-self.iterations // _LARGEST_TREE), []
+        rng, trees, found = decision_rng(view, self._seed), -(-self.iterations // _LARGEST_TREE), []
         for _ in range(trees):
-            worlds = sample_worlds(spots[-1], own, board, grades, ranges, dice)
-            found.append(search(spots[-1], worlds, weights, sizes, self.iterations // trees))
+            deals = determinize(spots[-1], own, board, buckets, ranges, rng)
+            found.append(search(spots[-1], deals, weights, sizes, self.iterations // trees))
         choices, values, variances = zip(*found, strict=True)
         return choices[0], view.pot * np.mean(values, axis=0), view.pot * np.sqrt(sum(variances)) / trees
 
-    def study(self, setup: Setup, hand: Hand, own_seat: int) -> None:
+    def learn_from(self, setup: Setup, hand: Hand, own_seat: int) -> None:
         spots, kinds = history(setup, hand.actions)
-        grades = board_grades(hand.board)
+        buckets = board_buckets(hand.board)
         for seat in sorted({action.seat for action in hand.actions} - {own_seat}):
             if (name := setup.names[seat]) not in self._models:
                 self._models[name] = OpponentModel()
-            self._models[name].learn(spots, kinds, seat, grades, _could_hold(hand, seat))
+            self._models[name].learn(spots, kinds, seat, buckets, _could_hold(hand, seat))
 
     def describe(self) -> str:
         """What each opponent is expected to do in a few heads-up spots."""
@@ -116,10 +125,10 @@ _SAMPLE_SPOTS = (
 
 def _expected(model: OpponentModel, actions: tuple[Action, ...], question: int) -> np.ndarray:
     spot = history(Game().setup(["big blind", "button"]), actions)[0][-1]
-    facts, by_grade = np.empty(FACTS), np.empty(GRADES)
-    describe_spot(spot, int(spot["actor"]), facts)
-    chances(model.weights[min(spot["round"], 1), question], facts, by_grade)
-    return by_grade
+    features, by_bucket = np.empty(FEATURES), np.empty(BUCKETS)
+    describe_spot(spot, int(spot["actor"]), features)
+    choice_probabilities(model.weights[min(spot["round"], 1), question], features, by_bucket)
+    return by_bucket
 
 
 BOTS = {"mcts": TreeSearch}

@@ -1,4 +1,4 @@
-"""Sampled deals for a search: the rest of the board, and a holding for each rival from its range."""
+"""Determinizations: sampled deals of the rest of the board, and of a holding from each opponent's range."""
 
 from typing import NamedTuple
 
@@ -9,30 +9,30 @@ from ....engine.compiled import compiled
 from ....engine.strength.equity import draw
 from ....engine.strength.evaluator import CARD_MASKS, HOLDING_MASKS, mask_rank
 from ..betting import Spot
-from ..buckets import STRENGTHS, grade
+from ..buckets import STRENGTHS, bucket_of
 
 RUN_OUTS, PER_RUN_OUT = 92, 4  # twice round the 46 rivers that can follow a turn
-WORLDS = RUN_OUTS * PER_RUN_OUT
-_YARDSTICKS = 128
-# Coprime with WORLDS and different for each seat, so that the seats' holdings are unrelated.
+DEALS = RUN_OUTS * PER_RUN_OUT
+_REFERENCES = 128
+# Coprime with DEALS and different for each seat, so that the seats' holdings are unrelated.
 _STRIDES = (141, 101, 109, 85, 79, 155, 107, 133, 67, 97)
 _MISSING = (5, 2, 1, 0)
-# Strong holdings decide the big pots, so heads-up they are drawn more often and count for less.
-_TILT = 1 / np.sqrt(1.05 - STRENGTHS)
-_KEENNESS = (2 * STRENGTHS - 1).clip(0) ** 2
+# Importance sampling: strong holdings decide the big pots, so heads-up they are drawn more often.
+_OVERSAMPLING = 1 / np.sqrt(1.05 - STRENGTHS)
+_COMMITMENT = (2 * STRENGTHS - 1).clip(0) ** 2
 
 
-class Worlds(NamedTuple):
-    """The last axis of each array runs over the worlds."""
+class Determinizations(NamedTuple):
+    """The last axis of each array runs over the sampled deals."""
 
     weights: NDArray[np.float32]
     """They sum to 1."""
-    grades: NDArray[np.uint8]
+    buckets: NDArray[np.uint8]
     """By seat and round."""
     losses: NDArray[np.float32]
     """By seat: 1 where it beats the searcher at a showdown, a half for a tie."""
     payoffs: NDArray[np.float32]
-    """By seat, from -1 to 1: who gains from later betting. That takes two hands keen to go on."""
+    """By seat, from -1 to 1: the implied odds of later betting, which takes two strong hands."""
 
 
 @compiled
@@ -56,7 +56,7 @@ def sample_boards(
 
 
 @compiled
-def rank_yardsticks(board: int, ranks: NDArray[np.int16], rng: np.random.Generator) -> None:
+def rank_references(board: int, ranks: NDArray[np.int16], rng: np.random.Generator) -> None:
     """Fill in the ranks of holdings spread evenly over those that a board allows."""
     at, count = int(rng.random() * len(HOLDING_MASKS)), 0
     while count < len(ranks):
@@ -67,100 +67,100 @@ def rank_yardsticks(board: int, ranks: NDArray[np.int16], rng: np.random.Generat
 
 
 @compiled
-def share_beaten(rank: int, yardsticks: NDArray[np.int16]) -> float:
+def share_beaten(rank: int, references: NDArray[np.int16]) -> float:
     """Hand strength, estimated from the ranks of some other holdings."""
     score, own = np.int16(0), np.int16(rank)
-    for at in range(len(yardsticks)):
-        score = np.int16(score + (own > yardsticks[at]) + (own >= yardsticks[at]))
-    return int(score) / (2 * len(yardsticks))
+    for at in range(len(references)):
+        score = np.int16(score + (own > references[at]) + (own >= references[at]))
+    return int(score) / (2 * len(references))
 
 
 @compiled
 def _deal_range(
     chances: NDArray[np.float64], taken: NDArray[np.int64], seat: int, rng: np.random.Generator
 ) -> NDArray[np.int64]:
-    """A holding for each world, spread evenly over a range, and clear of the cards `taken` there."""
+    """A holding for each deal, spread evenly over a range, and clear of the cards `taken` there."""
     up_to = np.cumsum(chances)
-    holdings, start = np.empty(WORLDS, dtype=np.int64), rng.random()
+    holdings, start = np.empty(DEALS, dtype=np.int64), rng.random()
     stride = _STRIDES[seat]
-    for world in range(WORLDS):
-        point, holding = (world * stride % WORLDS + start) / WORLDS, 0
+    for deal in range(DEALS):
+        point, holding = (deal * stride % DEALS + start) / DEALS, 0
         for _ in range(50):
             holding = min(int(np.searchsorted(up_to, point * up_to[-1], side="right")), len(up_to) - 1)
-            if not HOLDING_MASKS[holding] & taken[world]:
+            if not HOLDING_MASKS[holding] & taken[deal]:
                 break
             point = rng.random()
-        while HOLDING_MASKS[holding] & taken[world]:  # the whole range is blocked
+        while HOLDING_MASKS[holding] & taken[deal]:  # the whole range is blocked
             holding = int(rng.random() * len(up_to))
-        holdings[world] = holding
-        taken[world] |= HOLDING_MASKS[holding]
+        holdings[deal] = holding
+        taken[deal] |= HOLDING_MASKS[holding]
     return holdings
 
 
 @compiled
-def sample_worlds(
+def determinize(
     spot: Spot,
     own: int,
     board: int,
     known: NDArray[np.uint8],
     ranges: NDArray[np.float64],
     rng: np.random.Generator,
-) -> Worlds:
-    """Worlds for the actor, who holds `own`. `known` is `board_grades`, and `ranges` goes by seat."""
+) -> Determinizations:
+    """Deals for the actor, who holds `own`. `known` is `board_buckets`, and `ranges` goes by seat."""
     hero, now = spot.actor, spot.round
     boards = sample_boards(board, HOLDING_MASKS[own], now, RUN_OUTS, rng)
-    taken, weights = np.empty(WORLDS, dtype=np.int64), np.empty(WORLDS, dtype=np.float32)
-    for world in range(WORLDS):
-        taken[world] = boards[world // PER_RUN_OUT, 3] | HOLDING_MASKS[own]
-    holdings, tilted = np.full((spot.seats, WORLDS), own, dtype=np.int64), spot.in_hand == 2
+    taken, weights = np.empty(DEALS, dtype=np.int64), np.empty(DEALS, dtype=np.float32)
+    for deal in range(DEALS):
+        taken[deal] = boards[deal // PER_RUN_OUT, 3] | HOLDING_MASKS[own]
+    holdings, oversampled = np.full((spot.seats, DEALS), own, dtype=np.int64), spot.in_hand == 2
     weights[:] = 1.0
     for seat in range(spot.seats):
         if spot.live[seat] and seat != hero:
             chances = ranges[seat].copy()
-            for holding in range(len(chances) if tilted else 0):
-                chances[holding] *= _TILT[known[now, holding]]
+            for holding in range(len(chances) if oversampled else 0):
+                chances[holding] *= _OVERSAMPLING[known[now, holding]]
             dealt = _deal_range(chances, taken, seat, rng)
-            for world in range(WORLDS):
-                holdings[seat, world] = dealt[world]
-                weights[world] /= _TILT[known[now, dealt[world]]] if tilted else 1.0
+            for deal in range(DEALS):
+                holdings[seat, deal] = dealt[deal]
+                weights[deal] /= _OVERSAMPLING[known[now, dealt[deal]]] if oversampled else 1.0
 
-    grades = _grade_worlds(spot, holdings, boards, known, rng)
-    losses = np.zeros((spot.seats, WORLDS), dtype=np.float32)
-    payoffs, total = np.zeros((spot.seats, WORLDS), dtype=np.float32), weights.sum()
-    for world in range(WORLDS):
-        weights[world] /= total
-        full = boards[world // PER_RUN_OUT, 3]
+    buckets = _bucket_deals(spot, holdings, boards, known, rng)
+    losses = np.zeros((spot.seats, DEALS), dtype=np.float32)
+    payoffs, total = np.zeros((spot.seats, DEALS), dtype=np.float32), weights.sum()
+    for deal in range(DEALS):
+        weights[deal] /= total
+        full = boards[deal // PER_RUN_OUT, 3]
         mine = mask_rank(HOLDING_MASKS[own] | full)
         for seat in range(spot.seats):
             if spot.live[seat] and seat != hero:
-                theirs = mask_rank(HOLDING_MASKS[holdings[seat, world]] | full)
-                losses[seat, world] = 0.5 * (theirs > mine) + 0.5 * (theirs >= mine)
-                keen = min(_KEENNESS[grades[hero, 3, world]], _KEENNESS[grades[seat, 3, world]])
-                payoffs[seat, world] = keen * (1 - 2 * losses[seat, world])
-    return Worlds(weights, grades, losses, payoffs)
+                theirs = mask_rank(HOLDING_MASKS[holdings[seat, deal]] | full)
+                losses[seat, deal] = 0.5 * (theirs > mine) + 0.5 * (theirs >= mine)
+                committed = min(_COMMITMENT[buckets[hero, 3, deal]], _COMMITMENT[buckets[seat, 3, deal]])
+                payoffs[seat, deal] = committed * (1 - 2 * losses[seat, deal])
+    return Determinizations(weights, buckets, losses, payoffs)
 
 
 @compiled
-def _grade_worlds(
+def _bucket_deals(
     spot: Spot,
     holdings: NDArray[np.int64],
     boards: NDArray[np.int64],
     known: NDArray[np.uint8],
     rng: np.random.Generator,
 ) -> NDArray[np.uint8]:
-    grades = np.zeros((spot.seats, 4, WORLDS), dtype=np.uint8)
-    yardsticks = np.empty(_YARDSTICKS, dtype=np.int16)
+    buckets = np.zeros((spot.seats, 4, DEALS), dtype=np.uint8)
+    references = np.empty(_REFERENCES, dtype=np.int16)
     for seat in range(spot.seats):
-        for world in range(WORLDS):
-            grades[seat, spot.round, world] = known[spot.round, holdings[seat, world]]
+        for deal in range(DEALS):
+            buckets[seat, spot.round, deal] = known[spot.round, holdings[seat, deal]]
     for round in range(spot.round + 1, 4):
-        for world in range(WORLDS):
-            board = boards[world // PER_RUN_OUT, round]
-            if world % PER_RUN_OUT == 0:
-                rank_yardsticks(board, yardsticks, rng)
+        for deal in range(DEALS):
+            board = boards[deal // PER_RUN_OUT, round]
+            if deal % PER_RUN_OUT == 0:
+                rank_references(board, references, rng)
             for seat in range(spot.seats):
                 if spot.live[seat]:
-                    cards = int(HOLDING_MASKS[holdings[seat, world]])
-                    strength = share_beaten(mask_rank(cards | board), yardsticks)
-                    grades[seat, round, world] = grade(cards, board, round, strength)
-    return grades
+                    cards = int(HOLDING_MASKS[holdings[seat, deal]])
+                    strength = share_beaten(mask_rank(cards | board), references)
+                    buckets[seat, round, deal] = bucket_of(cards, board, round, strength)
+    return buckets

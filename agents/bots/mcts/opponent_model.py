@@ -1,8 +1,8 @@
-"""What `mcts` believes of an opponent: the chance of each action, given the spot and the grade of the hand.
+"""The opponent model of `mcts`: the probability of each action, given the spot and the hand's bucket.
 
-An action answers up to three yes-or-no questions, each a logistic curve over the grades that the spot shifts
-and bends. The curves start as those of an ordinary player. After every hand a Kalman filter moves them, with
-the hidden cards summed out: folded and mucked hands teach too, so the model is not fitted to winners alone.
+An action is up to three binary choices. Each is a logistic regression on the products of the spot's features
+with basis functions of hand strength, and its prior is an ordinary player. An extended Kalman filter updates
+the weights after every hand. Hidden cards are marginalised, so folded and mucked hands count too.
 """
 
 import numpy as np
@@ -10,57 +10,57 @@ from numpy.typing import NDArray
 
 from ....engine.compiled import compiled
 from ..betting import FIXED_LIMIT, OVERBET, Spot, Spots, can_raise, owed, pot_share
-from ..buckets import BARE_DRAW, GRADES, STRENGTHS
+from ..buckets import BARE_DRAW, BUCKETS, STRENGTHS
 from ..spots import FOLDS, RAISES
 
 Floats = NDArray[np.float64]
 
 STAYS, RERAISES, BETS, OVERBETS = range(4)
 """The questions. Facing a bet: does it stay, and then raise? Checked to: does it bet? Is a bet oversized?"""
-_SLIP = 0.003  # no action is ever ruled out
-_DRIFT = 5e-4  # doubt that comes back with each lesson, so that a change of tactics is followed
+_FLOOR = 0.003  # no action is ever ruled out
+_DRIFT = 5e-4  # process noise for each update, so that a change of tactics is followed
 
-_FACTS = (
-    *("always", "turn", "river", "raised", "reraised", "raised_again", "odds", "price", "rivals", "seats"),
+_FEATURES = (
+    *("always", "turn", "river", "raised", "reraised", "raised_again", "odds", "price", "opponents", "seats"),
     *("position", "initiative", "bettor_behind", "was_bet_at", "has_bet"),
 )
-_SHAPES = ("level", "slope", "above_average", "near_nuts", "draw")
-FACTS, SHAPES = len(_FACTS), len(_SHAPES)
+_BASES = ("level", "slope", "above_average", "near_nuts", "draw")
+FEATURES, BASES = len(_FEATURES), len(_BASES)
 _LOGITS = np.log(STRENGTHS / (1 - STRENGTHS))
 CURVES = np.column_stack(
-    [np.ones(GRADES), _LOGITS, _LOGITS.clip(0), (_LOGITS - 2).clip(0), np.arange(GRADES) >= BARE_DRAW]
+    [np.ones(BUCKETS), _LOGITS, _LOGITS.clip(0), (_LOGITS - 2).clip(0), np.arange(BUCKETS) >= BARE_DRAW]
 )
-_DOUBT = np.outer([1.0] + [0.4] * (FACTS - 1), [1.5, 0.6, 0.6, 0.6, 1.0]).ravel() ** 2
+_PRIOR_VARIANCE = np.outer([1.0] + [0.4] * (FEATURES - 1), [1.5, 0.6, 0.6, 0.6, 1.0]).ravel() ** 2
 
 
-def _curve(shape: tuple[float, ...], **shifts: float | tuple[float, float]) -> Floats:
-    """Each fact shifts the level, or the level and the slope."""
-    weights = np.zeros((FACTS, SHAPES))
-    weights[0] = shape
-    for fact, shift in shifts.items():
-        weights[_FACTS.index(fact), : np.size(shift)] = shift
+def _curve(basis: tuple[float, ...], **shifts: float | tuple[float, float]) -> Floats:
+    """Each feature shifts the level, or the level and the slope."""
+    weights = np.zeros((FEATURES, BASES))
+    weights[0] = basis
+    for feature, shift in shifts.items():
+        weights[_FEATURES.index(feature), : np.size(shift)] = shift
     return weights
 
 
 # fmt: off
-ORDINARY = np.array([
+PRIOR_WEIGHTS = np.array([
     [
         _curve((2.5, 2.0, 0, 0, 0), raised=-0.8, reraised=-0.4, raised_again=-1.4, price=(-1.8, 0.2),
-               rivals=-1.7, seats=-1.8),
-        _curve((-0.4, 0, 0.6, 0.8, 0), raised=-2.4, reraised=-0.8, raised_again=-0.5, rivals=-0.3),
-        _curve((-2.0, 0, 1.2, 0, 0), rivals=-0.5),
+               opponents=-1.7, seats=-1.8),
+        _curve((-0.4, 0, 0.6, 0.8, 0), raised=-2.4, reraised=-0.8, raised_again=-0.5, opponents=-0.3),
+        _curve((-2.0, 0, 1.2, 0, 0), opponents=-0.5),
         _curve((-3.0, 0, 0.3, 0, 0), reraised=1.0, raised_again=1.0),
     ],
     [
         _curve((-0.3, 1.8, 0, 0, 3.0), turn=-0.3, river=-0.5, reraised=-1.4, raised_again=-1.2, odds=-0.9,
-               price=-0.6, rivals=-0.9, was_bet_at=-0.3),
+               price=-0.6, opponents=-0.9, was_bet_at=-0.3),
         _curve((-2.8, 0, 0.5, 0.7, 0.6), reraised=-0.7, raised_again=-0.5, river=-0.3),
-        _curve((-1.5, 0, 1.0, -0.4, 1.0), rivals=-0.5, position=0.3, initiative=0.6, bettor_behind=-0.8),
+        _curve((-1.5, 0, 1.0, -0.4, 1.0), opponents=-0.5, position=0.3, initiative=0.6, bettor_behind=-0.8),
         _curve((-3.5, 0, 0.3, 0, 0)),
     ],
 ])
 # fmt: on
-"""The weights of a stranger, by stage (before and after the flop), question, fact and shape."""
+"""The weights of a stranger, by stage (before and after the flop), question, feature and basis."""
 
 
 class OpponentModel:
@@ -68,51 +68,55 @@ class OpponentModel:
 
     def __init__(self) -> None:
         self.hands = 0
-        self.weights = ORDINARY.copy()
-        self.doubt = np.tile(np.diag(_DOUBT), (2, 4, 1, 1))
+        self.weights = PRIOR_WEIGHTS.copy()
+        self.covariance = np.tile(np.diag(_PRIOR_VARIANCE), (2, 4, 1, 1))
         """The covariance of each question's weights."""
         self.sizes = np.array([[[0.8, 1.0], [2.5, 1.0]], [[0.7, 1.0], [2.0, 1.0]]])
         """By stage, for usual and oversized bets: the mean share of the pot, and how many were seen."""
 
     def learn(
-        self, spots: Spots, kinds: NDArray[np.int64], seat: int, grades: NDArray[np.uint8], held: Floats
+        self, spots: Spots, kinds: NDArray[np.int64], seat: int, buckets: NDArray[np.uint8], held: Floats
     ) -> None:
         """Learn from a finished hand. `held` is 1 for each holding that the seat can have had, else 0."""
         self.hands += 1
-        _learn(self.weights, self.doubt, self.sizes, spots, kinds, seat, grades, held)
+        _learn(self.weights, self.covariance, self.sizes, spots, kinds, seat, buckets, held)
 
 
 @compiled
-def describe_spot(spot: Spot, seat: int, facts: Floats) -> None:
-    """Fill in `_FACTS` for a seat."""
+def describe_spot(spot: Spot, seat: int, features: Floats) -> None:
+    """Fill in `_FEATURES` for a seat."""
     call, bettor = owed(spot, seat), spot.bettor
     last, bet_at = True, 0
     for other in range(spot.seats):
         last &= other <= seat or not spot.live[other]
         bet_at += spot.led[other] if other != seat else 0
     unit = max(spot.pot - call, spot.big_blind) if spot.round else spot.big_blind
-    facts[0], facts[1], facts[2] = 1.0, spot.round == 2, spot.round == 3
-    facts[3], facts[4], facts[5] = spot.raises > 0 and spot.round == 0, spot.raises > 1, spot.raises > 2
-    facts[6] = 10 * call / (spot.pot + call) - 2.8 if call else 0.0
-    facts[7] = np.log(call / unit) if call > unit else 0.0
-    facts[8], facts[9] = np.log(max(spot.in_hand - 1, 1)), np.log(spot.seats / 2)
-    facts[10], facts[11] = last, bettor == seat
-    facts[12] = bettor > seat and spot.live[bettor] and not spot.raises
-    facts[13], facts[14] = bet_at, spot.led[seat]
+    features[0], features[1], features[2] = 1.0, spot.round == 2, spot.round == 3
+    features[3], features[4], features[5] = (
+        spot.raises > 0 and spot.round == 0,
+        spot.raises > 1,
+        spot.raises > 2,
+    )
+    features[6] = 10 * call / (spot.pot + call) - 2.8 if call else 0.0
+    features[7] = np.log(call / unit) if call > unit else 0.0
+    features[8], features[9] = np.log(max(spot.in_hand - 1, 1)), np.log(spot.seats / 2)
+    features[10], features[11] = last, bettor == seat
+    features[12] = bettor > seat and spot.live[bettor] and not spot.raises
+    features[13], features[14] = bet_at, spot.led[seat]
 
 
 @compiled
-def chances(weights: Floats, facts: Floats, out: Floats) -> None:
-    """Fill in the chance of a yes to one question, for each grade."""
+def choice_probabilities(weights: Floats, features: Floats, out: Floats) -> None:
+    """Fill in the chance of a yes to one question, for each bucket."""
     out[:] = 0.0
-    for shape in range(SHAPES):
+    for basis in range(BASES):
         amount = 0.0
-        for fact in range(FACTS):
-            amount += weights[fact, shape] * facts[fact]
-        for grade in range(GRADES):
-            out[grade] += amount * CURVES[grade, shape]
-    for grade in range(GRADES):
-        out[grade] = _SLIP + (1 - 2 * _SLIP) / (1 + np.exp(-out[grade]))
+        for feature in range(FEATURES):
+            amount += weights[feature, basis] * features[feature]
+        for bucket in range(BUCKETS):
+            out[bucket] += amount * CURVES[bucket, basis]
+    for bucket in range(BUCKETS):
+        out[bucket] = _FLOOR + (1 - 2 * _FLOOR) / (1 + np.exp(-out[bucket]))
 
 
 @compiled
@@ -140,22 +144,22 @@ def narrow(
     spots: Spots,
     kinds: NDArray[np.int64],
     seat: int,
-    grades: NDArray[np.uint8],
+    buckets: NDArray[np.uint8],
     held: Floats,
 ) -> Floats:
-    """Weigh each holding in `held` by the chance of a seat's actions. Gives each answer's chance by grade."""
+    """Weigh each holding in `held` by the chance of a seat's actions. Gives each one's chance by bucket."""
     answers = _answers(spots, kinds, seat)
-    facts, likely = np.empty(FACTS), np.empty((len(answers), GRADES))
+    features, likely = np.empty(FEATURES), np.empty((len(answers), BUCKETS))
     for row in range(len(answers)):
         spot = spots[answers[row, 0]]
-        describe_spot(spot, seat, facts)
-        chances(weights[min(spot.round, 1), answers[row, 1]], facts, likely[row])
+        describe_spot(spot, seat, features)
+        choice_probabilities(weights[min(spot.round, 1), answers[row, 1]], features, likely[row])
         if not answers[row, 2]:
-            for grade in range(GRADES):
-                likely[row, grade] = 1 - likely[row, grade]
+            for bucket in range(BUCKETS):
+                likely[row, bucket] = 1 - likely[row, bucket]
         total = 1e-300
         for holding in range(len(held)):
-            held[holding] *= likely[row, grades[spot.round, holding]]
+            held[holding] *= likely[row, buckets[spot.round, holding]]
             total += held[holding]
         for holding in range(len(held)):  # a long raising war would underflow
             held[holding] *= 1 / total
@@ -165,28 +169,28 @@ def narrow(
 @compiled
 def _learn(
     weights: Floats,
-    doubt: Floats,
+    covariance: Floats,
     sizes: Floats,
     spots: Spots,
     kinds: NDArray[np.int64],
     seat: int,
-    grades: NDArray[np.uint8],
+    buckets: NDArray[np.uint8],
     held: Floats,
 ) -> None:
-    likely = narrow(weights, spots, kinds, seat, grades, held)
-    answers, facts = _answers(spots, kinds, seat), np.empty(FACTS)
+    likely = narrow(weights, spots, kinds, seat, buckets, held)
+    answers, features = _answers(spots, kinds, seat), np.empty(FEATURES)
     for row in range(len(answers)):
         at, question, yes = answers[row, 0], answers[row, 1], answers[row, 2]
         spot = spots[at]
         stage = min(spot.round, 1)
-        # How likely each grade is, going by everything known of the hand but this one answer.
-        belief = np.zeros(GRADES)
+        # How likely each bucket is, going by everything known of the hand but this one answer.
+        belief = np.zeros(BUCKETS)
         for holding in range(len(held)):
-            belief[grades[spot.round, holding]] += held[holding]
-        for grade in range(GRADES):
-            belief[grade] /= likely[row, grade]
-        describe_spot(spot, seat, facts)
-        _update(weights[stage, question], doubt[stage, question], facts, belief, yes)
+            belief[buckets[spot.round, holding]] += held[holding]
+        for bucket in range(BUCKETS):
+            belief[bucket] /= likely[row, bucket]
+        describe_spot(spot, seat, features)
+        _update(weights[stage, question], covariance[stage, question], features, belief, yes)
         if question == OVERBETS:
             size = sizes[stage, yes]
             size[1] += 1
@@ -194,28 +198,28 @@ def _learn(
 
 
 @compiled
-def _update(weights: Floats, doubt: Floats, facts: Floats, belief: Floats, yes: int) -> None:
-    """One step of an extended Kalman filter, on the chance of a yes averaged over the grades."""
-    by_grade, size = np.empty(GRADES), FACTS * SHAPES
-    chances(weights, facts, by_grade)
-    total, expected, slopes = 1e-300, 0.0, np.zeros(SHAPES)
-    for grade in range(GRADES):
-        total += belief[grade]
-    for grade in range(GRADES):
-        chance, share = by_grade[grade], belief[grade] / total
+def _update(weights: Floats, covariance: Floats, features: Floats, belief: Floats, yes: int) -> None:
+    """One step of an extended Kalman filter, on the chance of a yes averaged over the buckets."""
+    by_bucket, size = np.empty(BUCKETS), FEATURES * BASES
+    choice_probabilities(weights, features, by_bucket)
+    total, expected, gradients = 1e-300, 0.0, np.zeros(BASES)
+    for bucket in range(BUCKETS):
+        total += belief[bucket]
+    for bucket in range(BUCKETS):
+        chance, share = by_bucket[bucket], belief[bucket] / total
         expected += share * chance
-        for shape in range(SHAPES):
-            slopes[shape] += share * chance * (1 - chance) * CURVES[grade, shape]
+        for basis in range(BASES):
+            gradients[basis] += share * chance * (1 - chance) * CURVES[bucket, basis]
     gain, spread = np.zeros(size), expected * (1 - expected) + 1e-9
     for row in range(size):
-        gradient = facts[row // SHAPES] * slopes[row % SHAPES]
+        gradient = features[row // BASES] * gradients[row % BASES]
         for column in range(size):
-            gain[column] += doubt[row, column] * gradient
+            gain[column] += covariance[row, column] * gradient
     for row in range(size):
-        spread += gain[row] * facts[row // SHAPES] * slopes[row % SHAPES]
+        spread += gain[row] * features[row // BASES] * gradients[row % BASES]
     for row in range(size):
         step = gain[row] / spread
-        weights[row // SHAPES, row % SHAPES] += step * (yes - expected)
+        weights[row // BASES, row % BASES] += step * (yes - expected)
         for column in range(size):
-            doubt[row, column] = (1 - _DRIFT) * (doubt[row, column] - step * gain[column])
-        doubt[row, row] += _DRIFT * _DOUBT[row]
+            covariance[row, column] = (1 - _DRIFT) * (covariance[row, column] - step * gain[column])
+        covariance[row, row] += _DRIFT * _PRIOR_VARIANCE[row]

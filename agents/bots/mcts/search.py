@@ -1,9 +1,9 @@
-"""The search of `mcts`: a tree of betting actions, in which every node carries all the sampled worlds.
+"""The search of `mcts`: a tree of betting actions, in which every node carries all the determinizations.
 
 An iteration walks down to a leaf, expands it, estimates its children and backs the values up. An opponent's
-node splits each world among its actions as the opponent model says. The searcher's node takes the best action
-for each group of worlds in which its own hand looks alike, so it never acts on cards that it could not see.
-Since all actions are tried on the same worlds, most of the sampling noise cancels between them.
+node splits each deal among its actions as the opponent model says. The searcher's node takes the best action
+for each group of deals in which its own hand looks alike, so it never acts on cards that it could not see.
+All actions are tried on the same deals (common random numbers), so most sampling noise cancels.
 """
 
 from typing import NamedTuple
@@ -13,10 +13,19 @@ from numpy.typing import NDArray
 
 from ....engine.compiled import compiled
 from ..betting import FIXED_LIMIT, NOBODY, SPOT, Spot, Spots, act, all_in_total, can_raise, owed, raise_total
-from ..buckets import GRADES
+from ..buckets import BUCKETS
 from ..spots import CALLS, FOLDS, RAISES
-from .determinizations import PER_RUN_OUT, RUN_OUTS, WORLDS, Worlds
-from .opponent_model import BETS, FACTS, OVERBETS, RERAISES, STAYS, Floats, chances, describe_spot
+from .determinizations import DEALS, PER_RUN_OUT, RUN_OUTS, Determinizations
+from .opponent_model import (
+    BETS,
+    FEATURES,
+    OVERBETS,
+    RERAISES,
+    STAYS,
+    Floats,
+    choice_probabilities,
+    describe_spot,
+)
 
 Row = NDArray[np.float32]
 
@@ -26,16 +35,16 @@ _LATER_SIZES = np.array([0.75, _ALL_IN])
 _WIDEST = 2 + len(_FIRST_SIZES)
 _GROUP = np.array([0, 0, 0, 1, 1, 2, 2, 3, 4, 4, 5, 6, 6, 7, 8, 8], dtype=np.uint8)
 _GROUPS = 9
-_CURIOSITY = 0.4  # an action that is this share of the pot worse than the best gets 1/e of its visits
-_GROWTH = (0.0, 0.6, 1.4, 2.4, 2.4)  # pots that two keen hands each bet, by the rounds left
-_ROOT_CURIOSITY = 1.4  # searching an action raises its value, so those that are compared get like shares
+_TEMPERATURE = 0.4  # an action that is this share of the pot worse than the best gets 1/e of its visits
+_GROWTH = (0.0, 0.6, 1.4, 2.4, 2.4)  # pots that two strong hands each bet, by the rounds left
+_ROOT_TEMPERATURE = 1.4  # searching an action raises its value, so those that are compared get like shares
 _HELD_OUT = 0.5  # see `_back_up`
 
 _NODE = np.dtype(
     (
         np.record,
         [
-            *[(name, "f8") for name in ("total", "appeal")],
+            *[(name, "f8") for name in ("total", "priority")],
             *[(name, "i4") for name in ("kind", "parent", "first", "children", "visits", "solved")],
         ],
     ),
@@ -49,42 +58,45 @@ class Tree(NamedTuple):
     nodes: Spots
     spots: Spots
     reach: Row
-    """The weight of each world, times the chance that the opponents play to the node in it."""
+    """The weight of each deal, times the chance that the opponents play to the node in it."""
     values: Row
     """What the searcher nets from the root on, in pots, times `reach`, summed by run-out."""
 
 
 class Scratch(NamedTuple):
-    facts: Floats
+    features: Floats
     odds: Floats
     sums: Floats
     rows: Row
 
 
 def search(
-    spot: Spot, worlds: Worlds, weights: Floats, sizes: Floats, iterations: int
+    spot: Spot, deals: Determinizations, weights: Floats, sizes: Floats, iterations: int
 ) -> tuple[Spots, Floats, Floats]:
     """The actor's choices, each with a `kind` and a `total`, their values in pots, and the variances.
 
     `weights` and `sizes` are those of each seat's opponent model.
     """
     room = 1 + _WIDEST * iterations
-    reach, values = np.empty((room, WORLDS), "f4"), np.empty((room, RUN_OUTS), "f4")
+    reach, values = np.empty((room, DEALS), "f4"), np.empty((room, RUN_OUTS), "f4")
     tree = Tree(np.zeros(room, dtype=_NODE), np.empty(room, dtype=SPOT), reach, values)
     scratch = Scratch(
-        np.empty(FACTS), np.empty((7, GRADES)), np.empty((_WIDEST + 1, _GROUPS)), np.empty((4, WORLDS), "f4")
+        np.empty(FEATURES),
+        np.empty((7, BUCKETS)),
+        np.empty((_WIDEST + 1, _GROUPS)),
+        np.empty((4, DEALS), "f4"),
     )
-    tree.spots[0], reach[0] = spot, worlds.weights
-    _grow(tree, worlds, weights, sizes, scratch, iterations)
+    tree.spots[0], reach[0] = spot, deals.weights
+    _grow(tree, deals, weights, sizes, scratch, iterations)
 
     choices = slice(1, 1 + tree.nodes["children"][0])
-    means, shares = values[choices].sum(axis=1), worlds.weights.reshape(RUN_OUTS, -1).sum(axis=1)
+    means, shares = values[choices].sum(axis=1), deals.weights.reshape(RUN_OUTS, -1).sum(axis=1)
     return tree.nodes[choices], means, np.square(values[choices] - means[:, None] * shares).sum(axis=1)
 
 
 @compiled
 def _grow(
-    tree: Tree, worlds: Worlds, weights: Floats, sizes: Floats, scratch: Scratch, iterations: int
+    tree: Tree, deals: Determinizations, weights: Floats, sizes: Floats, scratch: Scratch, iterations: int
 ) -> None:
     nodes, spots = tree.nodes, tree.spots
     hero, size = spots[0].actor, 1
@@ -95,13 +107,13 @@ def _grow(
         if spots[at].actor == hero:
             _expand_own(tree, at)
         else:
-            _expand_rival(tree, at, worlds, weights, sizes, scratch)
+            _expand_opponent(tree, at, deals, weights, sizes, scratch)
         size += nodes[at].children
         for child in range(nodes[at].first, size):
             nodes[child].solved = spots[child].actor == NOBODY or not spots[child].live[hero]
-            _estimate(tree, child, worlds, weights, scratch)
+            _estimate(tree, child, deals, weights, scratch)
         while at != NOBODY:
-            _back_up(tree, at, worlds.grades[hero, spots[at].round], scratch.sums)
+            _back_up(tree, at, deals.buckets[hero, spots[at].round], scratch.sums)
             at = nodes[at].parent
         if nodes[0].solved:
             break
@@ -109,12 +121,12 @@ def _grow(
 
 @compiled
 def _select(nodes: Spots) -> int:
-    """The leaf to expand. A node's unsolved children share its visits in proportion to their appeal."""
+    """The leaf to expand. A node's unsolved children share its visits in proportion to their priority."""
     at = 0
     while nodes[at].children:
         best, most = 0, -1.0
         for child in range(nodes[at].first, nodes[at].first + nodes[at].children):
-            due = nodes[child].appeal / (nodes[child].visits + 0.5)
+            due = nodes[child].priority / (nodes[child].visits + 0.5)
             if not nodes[child].solved and due > most:
                 best, most = child, due
         at = best
@@ -146,49 +158,49 @@ def _expand_own(tree: Tree, at: int) -> None:
                 _add_child(nodes, spots, at, RAISES, total)
                 last = total
     for child in range(nodes[at].first, nodes[at].first + nodes[at].children):
-        for world in range(WORLDS):
-            reach[child, world] = reach[at, world]
+        for deal in range(DEALS):
+            reach[child, deal] = reach[at, deal]
 
 
 @compiled
-def _expand_rival(
-    tree: Tree, at: int, worlds: Worlds, weights: Floats, sizes: Floats, scratch: Scratch
+def _expand_opponent(
+    tree: Tree, at: int, deals: Determinizations, weights: Floats, sizes: Floats, scratch: Scratch
 ) -> None:
-    nodes, spots, reach, facts, odds = tree.nodes, tree.spots, tree.reach, scratch.facts, scratch.odds
+    nodes, spots, reach, features, odds = tree.nodes, tree.spots, tree.reach, scratch.features, scratch.odds
     spot = spots[at]
     seat, stage = spot.actor, min(spot.round, 1)
     facing, raising = owed(spot, seat) > 0, can_raise(spot)
     usual, large = raise_total(spot, sizes[seat, stage, 0]), raise_total(spot, sizes[seat, stage, 1])
     stays, raises, overbets = odds[4], odds[5], odds[6]
     stays[:], raises[:], overbets[:] = 1.0, 0.0, 0.0
-    describe_spot(spot, seat, facts)
+    describe_spot(spot, seat, features)
     if facing:
-        chances(weights[seat, stage, STAYS], facts, stays)
+        choice_probabilities(weights[seat, stage, STAYS], features, stays)
     if raising:
-        chances(weights[seat, stage, RERAISES if facing else BETS], facts, raises)
+        choice_probabilities(weights[seat, stage, RERAISES if facing else BETS], features, raises)
     if raising and large > usual:
-        chances(weights[seat, stage, OVERBETS], facts, overbets)
-    overbetting = overbets.sum() > 0.08 * GRADES
-    for grade in range(GRADES):
-        raised = stays[grade] * raises[grade]
-        odds[0, grade], odds[1, grade] = 1 - stays[grade], stays[grade] - raised
-        odds[3, grade] = raised * overbets[grade] * overbetting
-        odds[2, grade] = raised - odds[3, grade]
+        choice_probabilities(weights[seat, stage, OVERBETS], features, overbets)
+    overbetting = overbets.sum() > 0.08 * BUCKETS
+    for bucket in range(BUCKETS):
+        raised = stays[bucket] * raises[bucket]
+        odds[0, bucket], odds[1, bucket] = 1 - stays[bucket], stays[bucket] - raised
+        odds[3, bucket] = raised * overbets[bucket] * overbetting
+        odds[2, bucket] = raised - odds[3, bucket]
 
-    grades = worlds.grades[seat, spot.round]
+    buckets = deals.buckets[seat, spot.round]
     for action, offered in enumerate((facing, True, raising, overbetting)):
         if offered:
             child = _add_child(nodes, spots, at, min(action, RAISES), large if action == 3 else usual)
             mass = 0.0
-            for world in range(WORLDS):
-                reach[child, world] = reach[at, world] * odds[action, grades[world]]
-                mass += reach[child, world]
-            nodes[child].appeal = mass
+            for deal in range(DEALS):
+                reach[child, deal] = reach[at, deal] * odds[action, buckets[deal]]
+                mass += reach[child, deal]
+            nodes[child].priority = mass
 
 
 @compiled
 def _later_bets(spot: Spot, pot: float) -> float:
-    """What each of two keen hands will bet in the rounds that have not been opened."""
+    """What each of two strong hands will bet in the rounds that have not been opened."""
     first = spot.round if spot.round and not spot.raises else spot.round + 1
     if spot.limit != FIXED_LIMIT:
         return pot * _GROWTH[4 - first]
@@ -199,7 +211,7 @@ def _later_bets(spot: Spot, pot: float) -> float:
 
 
 @compiled
-def _estimate(tree: Tree, at: int, worlds: Worlds, weights: Floats, scratch: Scratch) -> None:
+def _estimate(tree: Tree, at: int, deals: Determinizations, weights: Floats, scratch: Scratch) -> None:
     """Value a new node: those who owe chips call or fold, and the hands show down. Exact at a hand's end."""
     spot, root, reach, values = tree.spots[at], tree.spots[0], tree.reach[at], tree.values[at]
     hero, unit, nets = root.actor, 1 / root.pot, scratch.rows[3]
@@ -211,21 +223,21 @@ def _estimate(tree: Tree, at: int, worlds: Worlds, weights: Floats, scratch: Scr
         for seat in range(spot.seats):
             dead -= spot.paid[seat]
         while low < stake or dead > 0:
-            low = _add_side_pot(spot, hero, low, dead, unit, worlds, weights, scratch, nets)
+            low = _add_side_pot(spot, hero, low, dead, unit, deals, weights, scratch, nets)
             dead = 0.0
 
     if call > 0:
-        grades, gains = worlds.grades[hero, spot.round], scratch.sums[0]
+        buckets, gains = deals.buckets[hero, spot.round], scratch.sums[0]
         gains[:] = 0.0
-        for world in range(WORLDS):
-            gains[_GROUP[grades[world]]] += (nets[world] - folding) * reach[world]
-        for world in range(WORLDS):
-            if gains[_GROUP[grades[world]]] < 0:
-                nets[world] = folding
+        for deal in range(DEALS):
+            gains[_GROUP[buckets[deal]]] += (nets[deal] - folding) * reach[deal]
+        for deal in range(DEALS):
+            if gains[_GROUP[buckets[deal]]] < 0:
+                nets[deal] = folding
     for run_out in range(RUN_OUTS):
         total = np.float32(0)
-        for world in range(run_out * PER_RUN_OUT, (run_out + 1) * PER_RUN_OUT):
-            total += nets[world] * reach[world]
+        for deal in range(run_out * PER_RUN_OUT, (run_out + 1) * PER_RUN_OUT):
+            total += nets[deal] * reach[deal]
         values[run_out] = total
 
 
@@ -236,7 +248,7 @@ def _add_side_pot(
     low: float,
     dead: float,
     unit: float,
-    worlds: Worlds,
+    deals: Determinizations,
     weights: Floats,
     scratch: Scratch,
     values: Row,
@@ -259,11 +271,11 @@ def _add_side_pot(
         if seat == hero or not spot.live[seat] or spot.paid[seat] + owing <= low:
             continue
         if owing > 0:
-            describe_spot(spot, seat, scratch.facts)
-            chances(weights[seat, min(spot.round, 1), STAYS], scratch.facts, odds)
-            grades = worlds.grades[seat, spot.round]
-            for world in range(WORLDS):
-                stay[world] = odds[grades[world]]
+            describe_spot(spot, seat, scratch.features)
+            choice_probabilities(weights[seat, min(spot.round, 1), STAYS], scratch.features, odds)
+            buckets = deals.buckets[seat, spot.round]
+            for deal in range(DEALS):
+                stay[deal] = odds[buckets[deal]]
         else:
             stay[:] = 1.0
         adds = np.float32((top - max(min(spot.paid[seat], top), low)) * unit)
@@ -271,23 +283,23 @@ def _add_side_pot(
         if low == 0 and spot.actor != NOBODY:
             behind = min(spot.stack[hero] - call, spot.stack[seat] - owing)
             later = min(_later_bets(spot, spot.pot + call + owing), behind) / np.sqrt(spot.in_hand - 1)
-        implied, losses, payoffs = np.float32(later * unit), worlds.losses[seat], worlds.payoffs[seat]
-        for world in range(WORLDS):
-            survives = one - stay[world] * losses[world]
-            prize[world] = prize[world] * survives + ahead[world] * adds * stay[world] * (one - losses[world])
-            ahead[world] *= survives
-        for world in range(WORLDS):
-            values[world] += implied * stay[world] * payoffs[world]
-    for world in range(WORLDS):
-        values[world] += prize[world]
+        implied, losses, payoffs = np.float32(later * unit), deals.losses[seat], deals.payoffs[seat]
+        for deal in range(DEALS):
+            survives = one - stay[deal] * losses[deal]
+            prize[deal] = prize[deal] * survives + ahead[deal] * adds * stay[deal] * (one - losses[deal])
+            ahead[deal] *= survives
+        for deal in range(DEALS):
+            values[deal] += implied * stay[deal] * payoffs[deal]
+    for deal in range(DEALS):
+        values[deal] += prize[deal]
     return top
 
 
 @compiled
-def _back_up(tree: Tree, at: int, grades: NDArray[np.uint8], sums: Floats) -> None:
+def _back_up(tree: Tree, at: int, buckets: NDArray[np.uint8], sums: Floats) -> None:
     """Value a node from its children.
 
-    The action that did best on some worlds looks better on them than it is, and more so the deeper the tree.
+    The action that did best on some deals looks better on them than it is, and more so the deeper the tree.
     So part of a run-out's value comes from the action that did best on the other run-outs of its group.
     """
     nodes, spots, values = tree.nodes, tree.spots, tree.values
@@ -307,15 +319,15 @@ def _back_up(tree: Tree, at: int, grades: NDArray[np.uint8], sums: Floats) -> No
     mass, reach = sums[_WIDEST], tree.reach[at]
     sums[:] = 0.0
     for run_out in range(RUN_OUTS):
-        group = _GROUP[grades[run_out * PER_RUN_OUT]]
-        for world in range(run_out * PER_RUN_OUT, (run_out + 1) * PER_RUN_OUT):
-            mass[group] += reach[world]
+        group = _GROUP[buckets[run_out * PER_RUN_OUT]]
+        for deal in range(run_out * PER_RUN_OUT, (run_out + 1) * PER_RUN_OUT):
+            mass[group] += reach[deal]
         for choice in range(children):
             sums[choice, group] += values[first + choice, run_out]
-    _set_appeal(nodes, at, sums, spots[at].pot / spots[0].pot)
+    _set_priority(nodes, at, sums, spots[at].pot / spots[0].pot)
     passive = 1 if nodes[first].kind == FOLDS else 0  # what is done when nothing else is known
     for run_out in range(RUN_OUTS):
-        group, best, fair, most = _GROUP[grades[run_out * PER_RUN_OUT]], 0, 0, -np.inf
+        group, best, fair, most = _GROUP[buckets[run_out * PER_RUN_OUT]], 0, 0, -np.inf
         for choice in range(children):
             best = choice if sums[choice, group] > sums[best, group] else best
             others = sums[choice, group] - values[first + choice, run_out] + 1e-9 * (choice == passive)
@@ -327,15 +339,15 @@ def _back_up(tree: Tree, at: int, grades: NDArray[np.uint8], sums: Floats) -> No
 
 
 @compiled
-def _set_appeal(nodes: Spots, at: int, sums: Floats, pot: float) -> None:
-    """An action of the searcher appeals as far as it is near the best, in each group of worlds."""
+def _set_priority(nodes: Spots, at: int, sums: Floats, pot: float) -> None:
+    """The priority of the searcher's actions: a softmax of their values, summed over the groups of deals."""
     first, children, mass = nodes[at].first, nodes[at].children, sums[_WIDEST]
     for choice in range(children):
-        nodes[first + choice].appeal = 0.0
+        nodes[first + choice].priority = 0.0
     for group in range(_GROUPS):
         if mass[group] > 0:
-            most, scale = -np.inf, (_CURIOSITY if at else _ROOT_CURIOSITY) * mass[group] * pot
+            most, scale = -np.inf, (_TEMPERATURE if at else _ROOT_TEMPERATURE) * mass[group] * pot
             for choice in range(children):
                 most = max(most, sums[choice, group])
             for choice in range(children):
-                nodes[first + choice].appeal += mass[group] * np.exp((sums[choice, group] - most) / scale)
+                nodes[first + choice].priority += mass[group] * np.exp((sums[choice, group] - most) / scale)
