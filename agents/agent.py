@@ -18,6 +18,20 @@ class Agent:
     name: str = ""
     """Shown in results; the class's name is used when it is empty."""
 
+    learns: bool = False
+    """Whether it hears events, and so may change as it plays. Writing `observe` sets this."""
+    seeded: bool = False
+    """Whether its play may depend on the seed given to `start`. Writing `start` sets this."""
+    answers_ranges: bool = False
+    """Whether it answers for all holdings at once. Writing `range_policy` sets this."""
+
+    def __init_subclass__(cls, **options: object) -> None:
+        super().__init_subclass__(**options)
+        for flag, method in (("learns", "observe"), ("seeded", "start"), ("answers_ranges", "range_policy")):
+            nearest = next(base for base in cls.__mro__ if flag in vars(base) or method in vars(base))
+            if flag not in vars(nearest):  # a class that declares the flag has the last word
+                setattr(cls, flag, True)
+
     def policy(self, view: View) -> Move | Policy:
         """One move, or a few with their probabilities.
 

@@ -10,16 +10,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..engine import Move, View
-from ..engine.deal import Deal
 from ..engine.game import TableOptions
-from ..engine.stats.counts import STRANGER
 from ..engine.view import CALL, FOLD
 from ..models.features import FEATURES, features
 from ..schema import UsageError
 from ..schema.hand import Limit
 from .agent import Agent
+from .arena.deals import choose
 from .arena.faults import IllegalAnswer
-from .arena.rotation import Seating, choose
+from .arena.rotation import Rotation
 from .loading import AgentLike, Recipe, default_game, recipes
 from .transcript import situation, transcript
 
@@ -108,16 +107,10 @@ class HoldemEnv(gymnasium.Env[Observation, np.int64]):
             self._sit_down(int(self.np_random.integers(2**63)) if seed is None else seed, rotation or 0)
         while self._playing:  # The opponents hear how an abandoned hand ends.
             self.step(0)
-        self._order, self._cut = next(self._deals)
-        names = [self._recipes[at].name for at in self._order]
-        setup = self.game.setup(names, [self._counts[at] for at in self._order])
-        listeners = {
-            seat: self._agents[at].observe
-            for seat, at in enumerate(self._order)
-            if type(self._agents[at]).observe is not Agent.observe
-        }
-        self._deal = Deal(self.game, setup, self._cut.holdings, self._cut.board, listeners)
-        self._seat, self._playing = self._order.index(0), True
+        self._dealt = next(self._deals)
+        listeners = {at: agent.observe for at, agent in enumerate(self._agents) if agent.learns}
+        self._deal = self._session.deal(self._dealt.holdings, self._dealt.board, listeners)
+        self._seat, self._playing = self._session.order.index(0), True
         self._hands += 1
         return self._play_to_turn()
 
@@ -136,8 +129,7 @@ class HoldemEnv(gymnasium.Env[Observation, np.int64]):
         if deal.actor is not None:
             return observation, 0.0, False, False, info
         self._playing = False
-        for at, added in zip(self._order, deal.table.counts(), strict=True):
-            self._counts[at] = self._counts[at].plus(added)
+        self._session.settle()
         return observation, deal.nets[self._seat] / self.game.big_blind, True, False, info
 
     def action_masks(self) -> NDArray[np.bool_]:
@@ -157,29 +149,29 @@ class HoldemEnv(gymnasium.Env[Observation, np.int64]):
         return transcript(self._deal.hand(str(self._hands))) if over else situation(self._deal)
 
     def _sit_down(self, seed: int, rotation: int) -> None:
-        seating = Seating(
+        plan = Rotation(
             agents=tuple(range(len(self._recipes))),
             recipes=tuple(self._recipes),
             game=self.game,
             seed=seed,
             run=0,
             stream=0,
-            rotation=rotation,
+            offset=rotation,
             first=1,
             hands=sys.maxsize,
         )
-        self._deals, self._counts = seating.deals(), [STRANGER] * len(self._recipes)
+        self._deals, self._session = plan.deals(), plan.session()
         self._agents, self._playing, self._hands = [recipe.named() for recipe in self._recipes], False, 0
-        for agent, own_seed in zip(self._agents, seating.seeds(), strict=True):
+        for agent, own_seed in zip(self._agents, plan.seeds(), strict=True):
             agent.start(own_seed)
 
     def _play_to_turn(self) -> tuple[Observation, dict[str, Any]]:
         deal = self._deal
         while deal.actor not in (None, self._seat):
             view = deal.view()
-            agent = self._agents[self._order[view.seat]]
+            agent = self._agents[self._session.order[view.seat]]
             try:
-                deal.act(choose(agent.policy(view), view, self._cut)[0])
+                deal.act(choose(agent.policy(view), view, self._dealt)[0])
             except IllegalAnswer as error:
                 raise UsageError(f"in hand {self._hands}, {agent.name} {error}") from None
         if view := self.view:

@@ -7,9 +7,9 @@ import os
 import re
 import sys
 from collections.abc import Callable, Iterable
-from contextlib import AbstractContextManager, redirect_stdout, suppress
+from contextlib import redirect_stdout
 from copy import deepcopy
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from difflib import get_close_matches
 from functools import cache, partial
 from hashlib import blake2b
@@ -22,32 +22,10 @@ from ..schema import UsageError
 from .agent import Agent
 from .arena.faults import describe
 from .bots import built_in
+from .recipe import Recipe
 
 Settings = dict[str, Any]
 _WORDS = {"on": True, "true": True, "yes": True, "off": False, "false": False, "no": False}
-
-
-@dataclass(frozen=True)
-class Recipe:
-    """How to make an agent. `make` can be pickled, and each call gives one that has seen nothing."""
-
-    name: str
-    make: Callable[[], Agent]
-    game: Game | None = None
-    """The game that a clone learned."""
-    path: Path | None = None
-    """The file that it comes from."""
-    outside: bool = False
-    """Another program plays: it stays in this process, and is never dealt the same cards twice."""
-    host: Callable[[Game, int], AbstractContextManager[None]] | None = None
-    """Given the game and the number of seats, keeps the line to that program open while a match lasts."""
-
-    def named(self) -> Agent:
-        """A fresh agent that knows its name at the table."""
-        agent = self.make()
-        with suppress(AttributeError):  # its name may be a property, and it may be a frozen dataclass
-            object.__setattr__(agent, "name", self.name)
-        return agent
 
 
 AgentLike = str | os.PathLike[str] | Recipe | Agent | Callable[[], Agent]

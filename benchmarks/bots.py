@@ -54,7 +54,7 @@ def run_totals(result):
     """The first agent's big blinds and hands in each run."""
     totals = np.zeros((2, RUNS))
     for outcome in result.outcomes:
-        totals[:, outcome.seating.run] += outcome.adjusted[:, 0].sum(), len(outcome.adjusted)
+        totals[:, outcome.rotation.run] += outcome.adjusted[:, 0].sum(), len(outcome.adjusted)
     return totals
 
 

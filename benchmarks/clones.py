@@ -23,12 +23,12 @@ from holdemml.agents import play_match
 from holdemml.agents.stored import open_clone
 from holdemml.engine import decisions, replay
 from holdemml.engine.cards import HOLDINGS, possible
+from holdemml.engine.kinds import RAISES, kind_of
 from holdemml.engine.stats.hud import Tally, chances
 from holdemml.engine.strength.evaluator import hand_rank
 from holdemml.models.evaluation.public import losses, paired_gain
 from holdemml.models.evaluation.scores import lines_of, score_line
 from holdemml.models.features import features
-from holdemml.models.model import RAISE, action_class
 from holdemml.models.sizes import CLASSES, SPOTS, measure, spot_of
 from holdemml.pipeline.archive import Archive, open_archive
 from holdemml.pipeline.stages.evaluate import evaluate
@@ -68,7 +68,7 @@ def styles(hands: Iterable[Hand], who: Callable[[Hand, int], str]) -> dict[str, 
         for view, action in decisions(hand):
             style = found[who(hand, view.seat)]
             style.acts[action.kind] += 1
-            if action_class(action) == RAISE:
+            if kind_of(action) == RAISES:
                 spot = spot_of(features(view.with_cards(())))
                 style.sizes[spot, measure(view, spot, action.amount)[0]] += 1
             aces = view.round == 0 and [card[0] for card in view.cards] == ["A", "A"]

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from ..schema import ROUNDS, Action, Hand, MoneyError, RuleError
 from ..schema.hand import BOARD_SIZES
 from .cards import DECK
+from .kinds import MOVE_KINDS
 from .payouts import check_payouts
 from .stats.counts import STRANGER, Counts
 from .table import Table
-from .view import MOVE_KINDS, UNKNOWN_STACK, Setup, View
+from .view import UNKNOWN_STACK, Setup, View
 
 _DECK = frozenset(DECK)
 

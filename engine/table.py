@@ -67,10 +67,14 @@ class Table:
             self._step = straddle
         self._next_turn()
 
+    def least_bet(self) -> int:
+        """The smallest bet of the present round. A dealer with another rule overrides this."""
+        return self._sizes[self.round] if self._fixed else self.setup.big_blind
+
     def _open_round(self, high: int) -> None:
         self._waiting = len(self._players)
         self._high = self._full_bet = high
-        self._step = self._sizes[self.round] if self._fixed else self.setup.big_blind
+        self._step = self.least_bet()
         caps = self.setup.rules.max_raises
         self._raises_left = caps[self.round] if caps else -1
         self._acted_at = [-1] * len(self.stacks)
@@ -86,11 +90,7 @@ class Table:
                 if owed or len(players) > 1:
                     self.actor = seat
                     self.to_call = owed if owed < stacks[seat] else stacks[seat]
-                    for other in players:
-                        if other != seat and stacks[other] + bets[other] > high:
-                            self.min_raise, self.max_raise = self._raise_range(seat)
-                            return
-                    self.min_raise = self.max_raise = 0
+                    self.min_raise, self.max_raise = self.offered_raises(seat)
                     return
             if self.round == 3:
                 break
@@ -101,7 +101,15 @@ class Table:
         self.actor = None
         self.to_call = self.min_raise = self.max_raise = 0
 
-    def _raise_range(self, seat: int) -> tuple[int, int]:
+    def offered_raises(self, seat: int) -> tuple[int, int]:
+        """The seat's `raise_range` if anyone could call. A dealer with another rule overrides this."""
+        stacks, bets, high = self.stacks, self.bets, self._high
+        for other in self._players:
+            if other != seat and stacks[other] + bets[other] > high:
+                return self.raise_range(seat)
+        return 0, 0
+
+    def raise_range(self, seat: int) -> tuple[int, int]:
         """The least and most that the seat may raise to, whether or not anyone could call; or two zeros."""
         high = self._high
         all_in = self.stacks[seat] + self.bets[seat]
@@ -126,7 +134,7 @@ class Table:
 
     def _check_raise(self, seat: int, total: int) -> None:
         # A raise that nobody can call is not offered, but sites take it, and the excess returns.
-        least, most = self._raise_range(seat)
+        least, most = self.raise_range(seat)
         name = self.setup.names[seat]
         if total > self.stacks[seat] + self.bets[seat]:
             raise RuleError(f"{name} bets more than their stack")

@@ -1,9 +1,10 @@
 """What a seat can see, and the moves that it can make."""
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from ..schema import Action, Post, Rules
 from ..schema.hand import Cards
+from .kinds import Kind
 from .stats.counts import Counts
 
 UNKNOWN_STACK = 10**17
@@ -13,14 +14,12 @@ UNKNOWN_STACK = 10**17
 class Move(NamedTuple):
     """A choice. A check is a `call` and a bet is a `raise`; `to` is a raise's total for the round."""
 
-    kind: Literal["fold", "call", "raise"]
+    kind: Kind
     to: int = 0
 
 
 FOLD = Move("fold")
 CALL = Move("call")
-MOVE_KINDS = {"fold": "fold", "check": "call", "call": "call", "bet": "raise", "raise": "raise"}
-"""The kind of move behind each kind of action."""
 
 
 def move_of(action: Action) -> Move:

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from ..engine.kinds import KINDS
 from ..schema import ROUNDS, UsageError
 from ..schema.files import whole_file
 from .clone import Clone, MetaClone
@@ -17,7 +18,6 @@ from .features import COLUMN, FEATURES
 from .field.model import OUTPUTS, FieldModel
 from .field.network import Network
 from .forest import LEAF, Forest
-from .model import ACTIONS
 from .paper.model import PAPER_CLASSES, PaperModel
 from .sizes import CLASSES, SPOTS
 from .training_domain import LIMITS, Experience
@@ -259,7 +259,7 @@ class _Tactic:
         networks, biases = zip(*map(self.network, _NETWORKS), strict=True)
         model = FieldModel(
             networks,
-            tuple(self.forest(round, len(ACTIONS), -_LARGEST) for round in ROUNDS),
+            tuple(self.forest(round, len(KINDS), -_LARGEST) for round in ROUNDS),
             self.array("size_shifts", len(SPOTS), CLASSES),
             self.array("sizes", len(SPOTS), CLASSES - 1, least=0),
         )
@@ -277,7 +277,7 @@ class _Tactic:
             experience=_experience(_get(record, "game", dict)),
             model=model,
             field=field,
-            base_rates=self.array("base_rates", len(ROUNDS), 2, len(ACTIONS), least=0),
+            base_rates=self.array("base_rates", len(ROUNDS), 2, len(KINDS), least=0),
             base_sizes=self.array("base_sizes", len(SPOTS), CLASSES, least=0),
             trained_on=self.array("trained_on", None, kind="<u8"),
             trust=_get(record, "trust", dict),

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from ..engine import decisions
 from ..engine.cards import HOLDING_INDEX
+from ..engine.kinds import CALLS, FOLDS, RAISES, kind_of
 from ..engine.stats.history import Played
 from ..engine.strength.evaluator import BEST_RANK, card_mask, hand_rank
 from ..schema import Hand
@@ -19,7 +20,6 @@ from ..schema.hand import Cards, play_key
 from .features import FEATURES, features
 from .features.situation import stack_behind
 from .forest import Floats
-from .model import CALL, FOLD, RAISE, action_class
 from .paper.model import PAPER_CLASSES, paper_class
 from .sizes import measure, spot_of
 from .training_domain import LIMITS
@@ -146,13 +146,13 @@ class Collector:
                 game = list(LIMITS).index(hand.rules.limit), len(hand.seats), stack, ante / hand.big_blind
                 self._lines.append((*roles[seat], mark, mark % PARTS, holding, showdown, dead, best, *game))
                 self._boards.append(hand.board)
-            row, kind = features(view), action_class(action)
+            row, kind = features(view), kind_of(action)
             spot = spot_of(row)
-            chosen = kind == RAISE and 0 < view.min_raise < view.max_raise
+            chosen = kind == RAISES and 0 < view.min_raise < view.max_raise
             size = measure(view, spot, action.amount) if chosen else (NO_SIZE, 0.0)
             # A model neither folds for free nor makes a raise that nobody can call.
-            if (kind == FOLD and not view.to_call) or (kind == RAISE and not view.can_raise):
-                kind = CALL
+            if (kind == FOLDS and not view.to_call) or (kind == RAISES and not view.can_raise):
+                kind = CALLS
             paper = _PAPER_INDEX[paper_class(view, action)]
             self._decisions.append((lines[seat], view.round, kind, spot, *size, paper))
             self._rows.frombytes(row.tobytes())

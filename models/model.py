@@ -6,24 +6,13 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 
 from ..engine import View
-from ..schema import Action
 from .features import HOLDING_START, distinct_holdings, features
 from .features.situation import stack_behind
 from .forest import Floats
 
-ACTIONS = ("fold", "call", "raise")
-"""A check is a call, and a bet is a raise."""
-FOLD, CALL, RAISE = range(len(ACTIONS))
-_CLASS_OF = {"fold": FOLD, "check": CALL, "call": CALL, "bet": RAISE, "raise": RAISE}
-
-
-def action_class(action: Action) -> int:
-    """An action's index into `ACTIONS`."""
-    return _CLASS_OF[action.kind]
-
 
 class Model:
-    """From features to the chances of `ACTIONS`, then the share of raises that each size takes."""
+    """From features to the chances of `KINDS`, then the share of raises that each size takes."""
 
     method: ClassVar[str]
 

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
+from ..engine.kinds import FOLDS, KINDS
 from ..schema import ROUNDS, UsageError
 from .clone import Clone
 from .evaluation.public import known_chances, losses, paired_gain, public_chances
@@ -14,7 +15,7 @@ from .examples import HIDDEN, NO_SIZE, Examples
 from .field.fit import Field
 from .field.model import TO_CALL
 from .forest import Floats
-from .model import ACTIONS, FOLD, Fitted
+from .model import Fitted
 from .paper.fit import LEAST_SHOWDOWNS, fit_paper, shown_down
 from .sizes import CLASSES, SPOTS
 from .training_domain import Experience
@@ -122,8 +123,8 @@ def _situations(examples: Examples) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _base_rates(examples: Examples) -> Floats:
-    counts = np.full((len(ROUNDS), 2, len(ACTIONS)), 0.5)
-    counts[:, 0, FOLD] = 0
+    counts = np.full((len(ROUNDS), 2, len(KINDS)), 0.5)
+    counts[:, 0, FOLDS] = 0
     np.add.at(counts, (*_situations(examples), examples.decisions["action"]), 1)
     return (counts / counts.sum(axis=2, keepdims=True)).astype(np.float32)
 
@@ -156,7 +157,7 @@ def _test(own: Examples, fitted: Fitted, held: Examples | None, scored: str) -> 
                         if scored == "known"
                         else public_chances(model, rows, board, made)
                     )
-                    found[name].append(chances[:, : len(ACTIONS)])
+                    found[name].append(chances[:, : len(KINDS)])
         found["base"].append(rates[_situations(examples)][order])
         hands.append(examples.of_lines("hand")[order])
         actions.append(examples.decisions["action"][order])

@@ -12,13 +12,13 @@ from ..agents.transcript import situation
 from ..engine import View
 from ..engine.cards import CLASSES, HOLDING_CLASS
 from ..engine.deal import Deal, shuffle
+from ..engine.kinds import KINDS
 from ..engine.session import Session
 from ..engine.strength.preflop import preflop_column
 from ..models.clone import Clone
 from ..models.features import BOARD_START, COLUMN, DEFINITIONS, FEATURES, features
 from ..models.features.cards import preflop_rows
 from ..models.field.model import FieldModel
-from ..models.model import ACTIONS
 from ..models.paper.model import STEPS
 from ..models.sizes import IN_BLINDS, SPOTS, spot_of
 
@@ -65,7 +65,7 @@ def describe(clone: Clone) -> dict[str, Any]:
         "learned": clone.experience._asdict(),
         "conventions": CONVENTIONS,
         "inputs": [{"name": name, "definition": text} for name, text in DEFINITIONS.items()],
-        "actions": ACTIONS,
+        "actions": KINDS,
         "drawing": _DRAWING,
         "sizes": _sizes(clone),
     }
@@ -149,8 +149,8 @@ def _example(clone: Clone, deal: Deal, view: View) -> dict[str, Any]:
             **{key: value for key, value in view._asdict().items() if key not in ("setup", "actions")},
         },
         "inputs": dict(zip(FEATURES, row.tolist(), strict=True)),
-        "actions": answer[: len(ACTIONS)],
-        "sizes": answer[len(ACTIONS) :],
+        "actions": answer[: len(KINDS)],
+        "sizes": answer[len(KINDS) :],
         "spot": spot_of(row) if isinstance(clone.model, FieldModel) else 0,
         "totals": clone.model.raises(view, row) if view.can_raise else None,
         "policy": [

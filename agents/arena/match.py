@@ -1,4 +1,4 @@
-"""Matches: runs and seatings on the same deals, fixed by the seed and the arguments."""
+"""Matches: runs and rotations on the same deals, fixed by the seed and the arguments."""
 
 import sys
 import warnings
@@ -10,9 +10,9 @@ from itertools import combinations
 from ...engine import Game
 from ...schema import UsageError
 from ..loading import AgentLike, Recipe, default_game, recipes
-from .progress import beacons
+from .progress import reporters
 from .results import MatchResult
-from .rotation import Outcome, Seating, play_seating
+from .rotation import Rotation, RotationResult, play_rotation
 
 
 def play_match(
@@ -27,9 +27,9 @@ def play_match(
     statistics: bool = False,
     advance: Callable[[float], None] | None = None,
 ) -> MatchResult:
-    """Play exactly `hands` hands in all, shared evenly among the runs and their seatings.
+    """Play exactly `hands` hands in all, shared evenly among the runs and their rotations.
 
-    The agents share one table, or meet heads-up in every pair for a `round_robin`. Seatings go where joblib
+    The agents share one table, or meet heads-up in every pair for a `round_robin`. Rotations go where joblib
     sends them. `statistics` fills each agent's tally, and `advance` is told of hands as they end.
     When an agent fails, the match stops there and the result has a `fault`.
     """
@@ -39,17 +39,17 @@ def play_match(
     game = game or default_game(found)
     if here := any(recipe.outside for recipe in found):
         game = replace(game, muck=False)  # ACPC shows every hand at a showdown
-    seatings = plan(found, game, hands, runs=runs, seed=seed, round_robin=round_robin)
-    outcomes: list[Outcome] = []
+    rotations = plan(found, game, hands, runs=runs, seed=seed, round_robin=round_robin)
+    outcomes: list[RotationResult] = []
     with ExitStack() as stack, redirect_stdout(sys.stderr), warnings.catch_warnings():
         for host in [recipe.host for recipe in found if recipe.host]:
-            stack.enter_context(host(game, len(seatings[0].agents)))
-        reports = stack.enter_context(beacons(len(seatings), advance))
+            stack.enter_context(host(game, len(rotations[0].agents)))
+        reports = stack.enter_context(reporters(len(rotations), advance))
         warnings.filterwarnings("ignore", ".*tasks.* (cancelled|not used)")  # those after a fault
         parallel = Parallel(return_as="generator", **({"backend": "sequential", "n_jobs": 1} if here else {}))
         tasks = (
-            delayed(play_seating)(seating, adjust=not plain, statistics=statistics, report=report)
-            for seating, report in zip(seatings, reports, strict=True)
+            delayed(play_rotation)(rotation, adjust=not plain, statistics=statistics, report=report)
+            for rotation, report in zip(rotations, reports, strict=True)
         )
         with closing(parallel(tasks)) as played:  # pyright: ignore[reportArgumentType]
             for outcome in played:
@@ -62,8 +62,8 @@ def play_match(
 
 def plan(
     agents: Sequence[Recipe], game: Game, hands: int, *, runs: int, seed: int, round_robin: bool
-) -> list[Seating]:
-    """The seatings in the order of play: for each run and table, every rotation of its agents."""
+) -> list[Rotation]:
+    """The rotations in the order of play: for each run and table, every rotation of its agents."""
     if len(agents) < 2:
         raise UsageError("a match needs at least two agents: add an opponent, such as hsb")
     if len(agents) > 10 and not round_robin:
@@ -76,29 +76,29 @@ def plan(
             f"{hands} hands are too few: these runs and tables need {runs * len(tables)} or more"
         )
 
-    seatings: list[Seating] = []
+    rotations: list[Rotation] = []
     first = 1
     for run, in_run in enumerate(_shares(hands, runs)):
         for table, at_table in zip(tables, _shares(in_run, len(tables)), strict=True):
             seated = tuple(agents[agent] for agent in table)
             # An outside program cannot be made to forget, so it never meets a deal again.
             repeat = not any(recipe.outside for recipe in seated)
-            for rotation, count in enumerate(_shares(at_table, len(table))):
-                seatings.append(
-                    Seating(
+            for offset, count in enumerate(_shares(at_table, len(table))):
+                rotations.append(
+                    Rotation(
                         agents=table,
                         recipes=seated,
                         game=game,
                         seed=seed,
                         run=run,
-                        stream=run if repeat else runs + len(seatings),
-                        rotation=rotation,
+                        stream=run if repeat else runs + len(rotations),
+                        offset=offset,
                         first=first,
                         hands=count,
                     )
                 )
                 first += count
-    return seatings
+    return rotations
 
 
 def _shares(total: int, parts: int) -> list[int]:

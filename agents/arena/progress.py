@@ -1,4 +1,4 @@
-"""Progress from seatings in other processes. Each writes how far it is to a small file."""
+"""Progress from rotations in other processes. Each writes how far it is to a small file."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -12,7 +12,7 @@ _SECONDS = 0.25
 
 
 @dataclass
-class Beacon:
+class Reporter:
     """Told how many hands are done, it passes that on now and then. On another machine it does nothing."""
 
     path: Path | None
@@ -26,10 +26,10 @@ class Beacon:
 
 
 @contextmanager
-def beacons(count: int, advance: Callable[[float], None] | None) -> Iterator[list[Beacon]]:
-    """Yield a beacon for each seating, and tell `advance` what they report until the block ends."""
+def reporters(count: int, advance: Callable[[float], None] | None) -> Iterator[list[Reporter]]:
+    """Yield a reporter for each rotation, and tell `advance` what they report until the block ends."""
     if advance is None:
-        yield [Beacon(None)] * count
+        yield [Reporter(None)] * count
         return
     stop, seen = Event(), dict[Path, int]()
 
@@ -45,7 +45,7 @@ def beacons(count: int, advance: Callable[[float], None] | None) -> Iterator[lis
         watcher = Thread(target=watch, args=(Path(folder),), daemon=True)
         watcher.start()
         try:
-            yield [Beacon(Path(folder, str(number))) for number in range(count)]
+            yield [Reporter(Path(folder, str(number))) for number in range(count)]
         finally:
             stop.set()
             watcher.join()

@@ -12,7 +12,7 @@ from ...engine.stats.hud import Tally
 from ...engine.stats.intervals import Rate, RunSummary, blocks_per_run, rate, summarise_runs
 from ...schema import Hand
 from .faults import Fault
-from .rotation import Outcome, Switch
+from .rotation import RotationResult, Switch
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -30,7 +30,7 @@ class AgentResult:
     """None for a single run."""
     switches: list[Switch] = field(repr=False)
     learned: str = field(repr=False)
-    """What its `describe` method said after its last seating."""
+    """What its `describe` method said after its last rotation."""
     numbers: np.ndarray = field(repr=False)
     """The numbers of its hands in the match."""
     nets: np.ndarray = field(repr=False)
@@ -42,7 +42,7 @@ class AgentResult:
 
     @property
     def bankroll(self) -> np.ndarray:
-        """Big blinds won after each hand, one seating after another."""
+        """Big blinds won after each hand, one rotation after another."""
         return self.nets.cumsum()
 
     @property
@@ -81,8 +81,8 @@ class MatchResult:
     game: Game
     plain: bool
     round_robin: bool
-    outcomes: list[Outcome] = field(repr=False)
-    """One for each seating, in the order of play."""
+    outcomes: list[RotationResult] = field(repr=False)
+    """One for each rotation, in the order of play."""
 
     @property
     def hands(self) -> int:
@@ -90,7 +90,7 @@ class MatchResult:
 
     @property
     def runs(self) -> int:
-        return len({outcome.seating.run for outcome in self.outcomes})
+        return len({outcome.rotation.run for outcome in self.outcomes})
 
     @property
     def fault(self) -> Fault | None:
@@ -112,7 +112,7 @@ class MatchResult:
 
     def versus(self, agent: int, opponent: int) -> AgentResult:
         """An agent's result at the tables where it met an opponent. Both are places in `agents`."""
-        return self._result(agent, [o for o in self.outcomes if opponent in o.seating.agents])
+        return self._result(agent, [o for o in self.outcomes if opponent in o.rotation.agents])
 
     def contrast(self, weights: Sequence[float]) -> Rate:
         """A weighted sum of the rates at one table, such as [1, -1, 0] for the first less the second."""
@@ -140,20 +140,20 @@ class MatchResult:
             "fault": self.fault and self.fault._asdict(),
         }
 
-    def _rate(self, outcomes: Sequence[Outcome], nets: Sequence[np.ndarray]) -> Rate:
+    def _rate(self, outcomes: Sequence[RotationResult], nets: Sequence[np.ndarray]) -> Rate:
         runs = max(self.runs, 1)
         blocks = blocks_per_run(runs, any(outcome.learning for outcome in outcomes))
         deals = max(map(len, nets), default=0)
         totals, hands = np.zeros((runs, blocks)), np.zeros((runs, blocks))
         for outcome, won in zip(outcomes, nets, strict=True):
             block = np.arange(len(won)) * blocks // max(deals, 1)
-            totals[outcome.seating.run] += np.bincount(block, won, blocks)
-            hands[outcome.seating.run] += np.bincount(block, minlength=blocks)
+            totals[outcome.rotation.run] += np.bincount(block, won, blocks)
+            hands[outcome.rotation.run] += np.bincount(block, minlength=blocks)
         return rate(totals, hands)
 
-    def _result(self, agent: int, among: Sequence[Outcome]) -> AgentResult:
-        outcomes = [outcome for outcome in among if agent in outcome.seating.agents]
-        sat = [(outcome, outcome.seating.agents.index(agent)) for outcome in outcomes]
+    def _result(self, agent: int, among: Sequence[RotationResult]) -> AgentResult:
+        outcomes = [outcome for outcome in among if agent in outcome.rotation.agents]
+        sat = [(outcome, outcome.rotation.agents.index(agent)) for outcome in outcomes]
         nets = [outcome.nets[:, at] for outcome, at in sat]
         adjusted = [outcome.adjusted[:, at] for outcome, at in sat]
         counts, tally, by_run = Counts(), Tally(), np.zeros((2, self.runs))
@@ -161,9 +161,9 @@ class MatchResult:
             counts = counts.plus(outcome.counts[at])
             tally.chances.update(outcome.tallies[at].chances)
             tally.taken.update(outcome.tallies[at].taken)
-            by_run[:, outcome.seating.run] += outcome.nets[:, at].sum(), len(outcome.nets)
+            by_run[:, outcome.rotation.run] += outcome.nets[:, at].sum(), len(outcome.nets)
         won, hands = by_run[:, by_run[1] > 0]
-        numbers = [outcome.seating.first + np.arange(len(outcome.nets)) for outcome in outcomes]
+        numbers = [outcome.rotation.first + np.arange(len(outcome.nets)) for outcome in outcomes]
         return AgentResult(
             name=self.names[agent],
             rate=self._rate(outcomes, adjusted),

@@ -1,4 +1,4 @@
-"""The match loop: one seating of fresh agents, played from its first hand to its last."""
+"""The match loop: fresh agents in one rotation of the seats, from its first hand to its last."""
 
 import random
 import sys
@@ -11,60 +11,25 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...engine import Counts, Event, Game, Move, View
-from ...engine.cards import DECK
+from ...engine import Counts, Event, Game, Move
 from ...engine.deal import Deal
-from ...engine.stats.counts import STRANGER
+from ...engine.kinds import KINDS, kind_of
+from ...engine.session import Session
 from ...engine.stats.hud import Tally, chances
 from ...engine.view import CALL, FOLD
 from ...schema import Hand
-from ...schema.hand import Cards
-from ..agent import Agent, Policy
+from ..agent import Agent
 from ..aivat.estimator import Adjuster, Decision
 from ..clone import CloneAgent
-from ..loading import Recipe
 from ..meta import MetaAgent
+from ..recipe import Recipe
 from ..transcript import situation
-from .faults import Fault, IllegalAnswer, check_move, check_policy, describe
-
-_CHUNK = 128
-_DICE_PER_SEAT = 8
-_FOLD_CODE, _CALL_CODE = -1, 0
-
-
-class Cut(NamedTuple):
-    """All the chance of one deal. Every seating gets the same, so that most of it cancels."""
-
-    holdings: list[Cards]
-    board: Cards
-    dice: list[float]
-    """What draws each seat's first two moves of each round from its policy."""
-    salt: int
-    """Seeds the sampling that measures luck, and any further dice."""
-
-    def roll(self, view: View) -> float:
-        """A point from 0 to 1 for a decision. Each die is used once."""
-        first = _DICE_PER_SEAT * view.seat + 2 * view.round
-        for die in (first, first + 1):
-            if (point := self.dice[die]) >= 0:
-                self.dice[die] = -1.0
-                return point
-        return random.Random(self.salt + len(view.actions)).random()
-
-
-def cuts(seats: int, seed: int, stream: int = 0) -> Iterator[Cut]:
-    """The deals of a match without end. Each run has a `stream` of its own, counted from 0."""
-    rng = np.random.default_rng([seed, stream, 0])
-    decks = np.tile(np.arange(len(DECK)), (_CHUNK, 1))
-    while True:
-        dealt = np.array(DECK, dtype=object)[rng.permuted(decks, axis=1)[:, : 2 * seats + 5]].tolist()
-        dice, salts = rng.random((_CHUNK, _DICE_PER_SEAT * seats)), rng.integers(2**63, size=_CHUNK)
-        for cards, points, salt in zip(dealt, dice.tolist(), salts.tolist(), strict=True):
-            yield Cut(list(zip(cards[:-5:2], cards[1:-5:2], strict=True)), tuple(cards[-5:]), points, salt)
+from .deals import Deals, SeededDeal, choose
+from .faults import Fault, IllegalAnswer, describe
 
 
 @dataclass(frozen=True, kw_only=True)
-class Seating:
+class Rotation:
     """One unit of a match. It holds all that its play depends on, so it can be played anywhere."""
 
     agents: tuple[int, ...]
@@ -74,22 +39,23 @@ class Seating:
     seed: int
     run: int
     stream: int
-    rotation: int
+    offset: int
+    """Which of `agents` has seat 0 in the first hand."""
     first: int
     """The number of its first hand in the match."""
     hands: int
 
     def seeds(self) -> list[int]:
         """What each of `agents` starts with."""
-        entropy = [self.seed, self.stream, 1 + self.rotation, *self.agents]
+        entropy = [self.seed, self.stream, 1 + self.offset, *self.agents]
         return np.random.SeedSequence(entropy).generate_state(len(self.agents)).tolist()
 
-    def deals(self) -> Iterator[tuple[list[int], Cut]]:
-        """For each hand, who is in each seat (by their places in `agents`) and the cards."""
-        seats = len(self.agents)
-        orders = [[(seat + turn) % seats for seat in range(seats)] for turn in range(seats)]
-        for number, cut in enumerate(islice(cuts(seats, self.seed, self.stream), self.hands)):
-            yield orders[(number + self.rotation) % seats], cut
+    def deals(self) -> Deals:
+        return Deals(len(self.agents), self.seed, self.stream)
+
+    def session(self) -> Session:
+        """Its players are numbered by their places in `agents`."""
+        return Session(self.game, [recipe.name for recipe in self.recipes], rotation=self.offset)
 
 
 class Switch(NamedTuple):
@@ -100,10 +66,10 @@ class Switch(NamedTuple):
 
 
 @dataclass(kw_only=True)
-class Outcome:
-    """What a seating came to. Lists and columns follow `seating.agents`, and amounts are in big blinds."""
+class RotationResult:
+    """What a rotation came to. Lists and columns follow `rotation.agents`, and amounts are in big blinds."""
 
-    seating: Seating
+    rotation: Rotation
     nets: np.ndarray
     """Of shape (hands, agents), as is `adjusted`."""
     adjusted: np.ndarray
@@ -114,58 +80,31 @@ class Outcome:
     """What each agent with a `describe` method says at the end."""
     learning: bool
     moves: Sequence[int] = field(repr=False)
+    """The kind and the total of each move in turn."""
     fault: Fault | None
     warnings: list[str]
 
+    @property
+    def seating(self) -> Rotation:
+        """The name that `rotation` was released under."""
+        return self.rotation
+
     def played_hands(self) -> Iterator[Hand]:
         """The records of its hands, dealt again from the seed and the moves."""
-        seating, moves = self.seating, iter(self.moves)
-        for number, (order, cut) in enumerate(islice(seating.deals(), len(self.nets)), seating.first):
-            setup = seating.game.setup([seating.recipes[at].name for at in order])
-            deal = Deal(seating.game, setup, cut.holdings, cut.board)
+        session, moves = self.rotation.session(), iter(self.moves)
+        for number, dealt in enumerate(islice(self.rotation.deals(), len(self.nets)), self.rotation.first):
+            deal = session.deal(dealt.holdings, dealt.board)
             while deal.actor is not None:
-                code = next(moves)
-                deal.act(FOLD if code == _FOLD_CODE else CALL if code == _CALL_CODE else Move("raise", code))
+                deal.act(Move(KINDS[next(moves)], next(moves)))
+            session.settle()
             yield deal.hand(str(number))
-
-
-def learns(agent: Agent) -> bool:
-    """Whether an agent's play may depend on more than its view."""
-    return type(agent).observe is not Agent.observe or type(agent).start is not Agent.start
 
 
 def _reader(agent: Agent) -> Agent | None:
     """What decides for an agent, if it answers for all holdings at once and does not change in a hand."""
     while type(agent) is MetaAgent:
         agent = agent.tactic
-    return None if learns(agent) or type(agent).range_policy is Agent.range_policy else agent
-
-
-def _code(move: Move) -> int:
-    return _FOLD_CODE if move.kind == "fold" else move.to
-
-
-def draw(policy: Policy, point: float) -> Move:
-    """The move at a point from 0 to 1, with the moves laid out from the meekest to the boldest."""
-    moves = sorted(policy, key=_code)
-    point *= sum(policy.values())
-    for move in moves:
-        point -= policy[move]
-        if point < 0:
-            return move
-    return max(moves, key=policy.__getitem__)
-
-
-def choose(answer: Move | Policy, view: View, cut: Cut) -> tuple[Move, Policy | None]:
-    """The legal move that an answer comes to, and the policy that it was drawn from."""
-    if isinstance(answer, Move):
-        check_move(answer, view)
-        move, policy = answer, None
-    else:
-        check_policy(answer, view)
-        policy = {move: chance for move, chance in answer.items() if chance}  # only these were checked
-        move = draw(policy, cut.roll(view))
-    return move if type(move.to) is int else Move(move.kind, int(move.to)), policy
+    return agent if agent.answers_ranges and not (agent.learns or agent.seeded) else None
 
 
 class _Blamed(Exception):
@@ -176,31 +115,31 @@ def _blame(at: int, error: BaseException) -> _Blamed:
     return _Blamed(at, str(error) if isinstance(error, IllegalAnswer) else f"raised {describe(error)}")
 
 
-class _Session:
-    """The agents of a seating, and what is kept from hand to hand."""
+class _Dealer:
+    """The agents of a rotation, and what is kept from hand to hand."""
 
-    def __init__(self, seating: Seating, adjust: bool, statistics: bool) -> None:
-        self.seating, self.statistics = seating, statistics
-        self.names = [recipe.name for recipe in seating.recipes]
+    def __init__(self, rotation: Rotation, adjust: bool, statistics: bool) -> None:
+        self.rotation, self.statistics = rotation, statistics
+        self.names = [recipe.name for recipe in rotation.recipes]
         seats = len(self.names)
-        self.seeds = seating.seeds()
+        self.seeds = rotation.seeds()
         self.adjuster = Adjuster() if adjust else None
         self.agents: list[Agent] = []
         self.listeners: dict[int, Callable[[Event], None]] = {}
-        self.counts = [STRANGER] * seats
+        self.session = rotation.session()
         self.tallies = [Tally() for _ in range(seats)]
         self.nets, self.luck, self.moves = array("d"), array("d"), array("q")
         self.deal: Deal | None = None
 
     def sit_down(self) -> None:
-        for at, recipe in enumerate(self.seating.recipes):
+        for at, recipe in enumerate(self.rotation.recipes):
             try:
                 agent = recipe.named()
                 agent.start(self.seeds[at])
             except (Exception, SystemExit) as error:
                 raise _blame(at, error) from error
             self.agents.append(agent)
-            if type(agent).observe is not Agent.observe:
+            if agent.learns:
                 self.listeners[at] = self._listener(at, agent)
 
     @staticmethod
@@ -213,56 +152,51 @@ class _Session:
 
         return listen
 
-    def play(self, order: list[int], cut: Cut) -> None:
+    def play(self, dealt: SeededDeal) -> None:
         """Play one hand, and keep its results."""
-        game, counts, seats = self.seating.game, self.counts, len(order)
-        setup = game.setup([self.names[at] for at in order], [counts[at] for at in order])
-        listeners = {order.index(at): listen for at, listen in self.listeners.items()}
         self.deal = None
-        self.deal = deal = Deal(game, setup, cut.holdings, cut.board, listeners)
+        self.deal = deal = self.session.deal(dealt.holdings, dealt.board, self.listeners)
+        order = self.session.order
         decisions: list[Decision] = []
-        table, agents, keep = deal.table, self.agents, self.moves.append
+        table, agents, keep = deal.table, self.agents, self.moves.extend
         while (seat := table.actor) is not None:
             view, agent, policy = deal.view(), agents[order[seat]], None
             try:
                 if type(agent) is CloneAgent and not self.adjuster:  # only luck needs the whole policy
-                    move = agent.move_at(view, cut.roll(view))
+                    move = agent.move_at(view, dealt.next_draw(view))
                 elif (answer := agent.policy(view)) is CALL or answer is FOLD:
                     move = CALL if answer is CALL else FOLD
                 else:
-                    move, policy = choose(answer, view, cut)
+                    move, policy = choose(answer, view, dealt)
             except (Exception, SystemExit) as error:
                 raise _blame(order[seat], error) from error
-            keep(_code(move))
+            keep((kind_of(move), move.to))
             if self.adjuster:
                 decisions.append(Decision(view, move, policy, _reader(agent)))
             deal.act(move)
 
-        by_agent = [(at - order[0]) % seats for at in range(seats)]
-        self.nets.extend([deal.nets[seat] for seat in by_agent])
+        self.nets.extend(self.session.settle())
         if self.adjuster:
-            luck = self.adjuster.luck(deal, decisions, cut.salt)
-            self.luck.extend([luck[seat] for seat in by_agent])
-        for at, added in zip(order, table.counts(), strict=True):
-            counts[at] = counts[at].plus(added)
+            luck = self.adjuster.luck(deal, decisions, dealt.seed)
+            self.luck.extend([luck[order.index(at)] for at in range(len(order))])
         if self.statistics:
             for at, found in zip(order, chances(deal.hand(), table), strict=True):
                 self.tallies[at].add(found)
 
-    def outcome(self, fault: Fault | None) -> Outcome:
-        seating, seats = self.seating, len(self.names)
-        nets = np.array(self.nets).reshape(-1, seats) / seating.game.big_blind
-        luck = np.array(self.luck).reshape(-1, seats) / seating.game.big_blind
+    def outcome(self, fault: Fault | None) -> RotationResult:
+        rotation, seats = self.rotation, len(self.names)
+        nets = np.array(self.nets).reshape(-1, seats) / rotation.game.big_blind
+        luck = np.array(self.luck).reshape(-1, seats) / rotation.game.big_blind
         agents = [*self.agents, *[Agent()] * (seats - len(self.agents))]
-        return Outcome(
-            seating=seating,
+        return RotationResult(
+            rotation=rotation,
             nets=nets,
             adjusted=nets - luck if self.adjuster else nets,
-            counts=self.counts,
+            counts=self.session.counts,
             tallies=self.tallies,
-            switches=[_switches(agent, seating.first, len(nets)) for agent in agents],
+            switches=[_switches(agent, rotation.first, len(nets)) for agent in agents],
             learned=[_learned(agent) for agent in agents],
-            learning=any(map(learns, agents)),
+            learning=any(agent.learns or agent.seeded for agent in agents),
             moves=self.moves,
             fault=fault,
             warnings=self.adjuster.warnings if self.adjuster else [],
@@ -282,28 +216,28 @@ def _seeded_globals(seed: int) -> Iterator[None]:
         np.random.set_state(before[1])
 
 
-def play_seating(
-    seating: Seating,
+def play_rotation(
+    rotation: Rotation,
     *,
     adjust: bool = True,
     statistics: bool = False,
     report: Callable[[int], None] = lambda hands: None,
-) -> Outcome:
+) -> RotationResult:
     """Play until the hands run out or an agent is at fault. `report` is told how many hands are done."""
-    session, done = _Session(seating, adjust, statistics), 0
+    dealer, done = _Dealer(rotation, adjust, statistics), 0
     # An agent that prints must not spoil the results on standard output.
-    with redirect_stdout(sys.stderr), _seeded_globals(sum(session.seeds) % 2**32):
+    with redirect_stdout(sys.stderr), _seeded_globals(sum(dealer.seeds) % 2**32):
         try:
-            session.sit_down()
-            for order, cut in seating.deals():
-                session.play(order, cut)
+            dealer.sit_down()
+            for dealt in islice(rotation.deals(), rotation.hands):
+                dealer.play(dealt)
                 done += 1
                 report(done)
         except _Blamed as blamed:
             at, reason = blamed.args
-            so_far = situation(session.deal) if session.deal else ""
-            return session.outcome(Fault(session.names[at], seating.first + done, reason, so_far))
-        return session.outcome(None)
+            so_far = situation(dealer.deal) if dealer.deal else ""
+            return dealer.outcome(Fault(dealer.names[at], rotation.first + done, reason, so_far))
+        return dealer.outcome(None)
 
 
 def _switches(agent: Agent, first: int, hands: int) -> list[Switch]:

@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 
 from ...engine import Setup, View
 from ...engine.compiled import compiled
+from ...engine.kinds import CALLS, FOLDS, RAISES, kind_of
 from ...engine.table import Table
 from ...schema import Action
-from .spots import CALLS, FOLDS, RAISES, kind_of
 
 SEATS = 10
 NOBODY = -1

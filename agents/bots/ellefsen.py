@@ -9,6 +9,7 @@ import numpy as np
 
 from ...engine import Setup, View
 from ...engine.cards import HOLDING_CARDS, HOLDING_CLASS, HOLDING_INDEX, RANKS
+from ...engine.kinds import KINDS, kind_of
 from ...engine.strength.evaluator import BEST_RANK, board_ranks, category
 from ...engine.strength.hand_strength import HS
 from ...engine.strength.preflop import preflop_column
@@ -17,7 +18,7 @@ from ...schema.hand import ROUNDS
 from .formula import Choices, Formula, Holdings, Values, ladder, pick, strength
 from .learner import LearningBot
 from .settings import check
-from .spots import KINDS, kind_of, played, raises_in_round, shown
+from .spots import played, raises_in_round, shown
 
 _SIZE = 0.75
 _HIGH, _LOW = (HOLDING_CARDS // 4).T

@@ -7,18 +7,11 @@ import numpy as np
 
 from ...engine import Move, Setup, View
 from ...engine.cards import HOLDING_INDEX
+from ...engine.kinds import CALLS, RAISES, kind_of
 from ...engine.table import Table
 from ...engine.view import move_of
 from ...schema import Action, Hand
 from ...schema.hand import BOARD_SIZES, Cards
-
-KINDS = ("fold", "call", "raise")
-FOLDS, CALLS, RAISES = range(3)
-
-
-def kind_of(action: Action) -> int:
-    """The place of an action in `KINDS`. A check is a call and a bet is a raise."""
-    return KINDS.index(move_of(action).kind)
 
 
 def raises_in_round(view: View) -> int:

@@ -8,12 +8,12 @@ import numpy as np
 
 from ...engine import Game, Move, View
 from ...engine.cards import CLASSES, HOLDING_CLASS
+from ...engine.kinds import KINDS
 from ...engine.stats.hud import positions
 from ...engine.table import Table
 from ...engine.view import CALL, FOLD
 from ..agent import Agent
 
-KINDS = ("fold", "call", "raise")
 """The columns of a range. A check is a call."""
 SITUATIONS = ("unopened", "limp", "open", "3-bet", "4-bet")
 """What the seat faces: nothing but folds, or that move from one opponent, with everyone else folding."""

@@ -7,11 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...engine.cards import possible
+from ...engine.kinds import KINDS
 from ...schema.hand import BOARD_SIZES, Cards
 from ..features import HOLDING_START, distinct_holdings
 from ..field.model import STREET
 from ..forest import Floats
-from ..model import ACTIONS, Model
+from ..model import Model
 
 FLOOR = 0.001
 """No action is scored as less likely than this."""
@@ -35,9 +36,9 @@ def public_chances(model: Model, rows: Floats, board: Cards, actions: Sequence[i
         weights *= _possible(seen)
         weights /= weights.sum()
         chances, shares = model.for_cards(row, cards), np.bincount(which, weights, len(cards))
-        raising = shares * (chances[:, len(ACTIONS) - 1] + 1e-12)
-        sizes = raising @ chances[:, len(ACTIONS) :] / raising.sum()
-        found.append(np.concatenate([shares @ chances[:, : len(ACTIONS)], sizes]))
+        raising = shares * (chances[:, len(KINDS) - 1] + 1e-12)
+        sizes = raising @ chances[:, len(KINDS) :] / raising.sum()
+        found.append(np.concatenate([shares @ chances[:, : len(KINDS)], sizes]))
         weights *= np.maximum(chances[:, action], 1e-6)[which]
     return np.array(found)
 

@@ -8,17 +8,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...engine import View, decisions
+from ...engine.kinds import KINDS, RAISES, kind_of
 from ...engine.stats.history import Played
 from ...schema import Action
 from ..clone import Clone
 from ..examples import NO_SIZE, hand_mark
 from ..features import features
 from ..forest import Floats
-from ..model import ACTIONS, RAISE, Model, action_class
+from ..model import Model
 from ..sizes import CLASSES, SPOTS, measure, spot_of
 from .public import known_chances, losses, paired_gain, public_chances
 
-_CHANCES = len(ACTIONS) + CLASSES
+_CHANCES = len(KINDS) + CLASSES
 SCORE = np.dtype(
     [
         ("hand", "u8"),
@@ -52,13 +53,13 @@ class Line(NamedTuple):
         """(decisions, 3 + the model's sizes), with the seat's cards or summed over all that it may hold."""
         if not public:
             return known_chances(model, self.rows)
-        return public_chances(model, self.rows, self.views[-1].board, list(map(action_class, self.actions)))
+        return public_chances(model, self.rows, self.views[-1].board, list(map(kind_of, self.actions)))
 
     def loss(self, model: Model, *, public: bool) -> tuple[float, float]:
         """The summed log loss of the actions, and of the sizes that were chosen."""
         scores = self.facts
         chances, sized = _by_class(self, model, public), scores["size_class"] != NO_SIZE
-        of_sizes = losses(chances[sized, len(ACTIONS) :], scores["size_class"][sized])
+        of_sizes = losses(chances[sized, len(KINDS) :], scores["size_class"][sized])
         return float(losses(chances, scores["action"]).sum()), float(of_sizes.sum())
 
 
@@ -77,24 +78,24 @@ def lines_of(played: Played, seats: Iterable[int]) -> Iterator[tuple[int, Line]]
 
 
 def _chose_size(view: View, action: Action) -> bool:
-    return action_class(action) == RAISE and 0 < view.min_raise < view.max_raise
+    return kind_of(action) == RAISES and 0 < view.min_raise < view.max_raise
 
 
 def _facts(view: View, action: Action, row: Floats) -> tuple:
     spot = spot_of(row)
     size = measure(view, spot, action.amount)[0] if _chose_size(view, action) else NO_SIZE
-    return view.round, action_class(action), spot, size, *[np.nan] * 5
+    return view.round, kind_of(action), spot, size, *[np.nan] * 5
 
 
 def _by_class(line: Line, model: Model, public: bool) -> Floats:
     """The model's chances, with its own sizes as the classes that they come to at the table."""
     chances, found = line.chances(model, public=public), np.zeros((len(line.rows), _CHANCES), np.float32)
-    found[:, : len(ACTIONS)] = chances[:, : len(ACTIONS)]
+    found[:, : len(KINDS)] = chances[:, : len(KINDS)]
     for at, (view, action, row) in enumerate(zip(line.views, line.actions, line.rows, strict=True)):
         if _chose_size(view, action):
             spot = spot_of(row)
             classes = [measure(view, spot, total)[0] for total in model.raises(view, row)]
-            found[at, len(ACTIONS) :] = np.bincount(classes, chances[at, len(ACTIONS) :], CLASSES)
+            found[at, len(KINDS) :] = np.bincount(classes, chances[at, len(KINDS) :], CLASSES)
     return found
 
 
@@ -120,7 +121,7 @@ def _figures(scores: np.ndarray, kind: str) -> dict[str, Any]:
     if not len(scores):
         rest = ("accuracy", "log_loss", "calibration_error", "calibration", "base", "field", "sizes")
         return {"decisions": 0} | dict.fromkeys(rest)
-    actions, chances = scores["action"], scores[kind][:, : len(ACTIONS)]
+    actions, chances = scores["action"], scores[kind][:, : len(KINDS)]
     loss = losses(chances, actions)
 
     def beside(other: Floats) -> dict[str, Any] | None:
@@ -133,8 +134,8 @@ def _figures(scores: np.ndarray, kind: str) -> dict[str, Any]:
         "decisions": len(scores),
         **_plain_figures(chances, actions),
         **_calibration(chances, actions),
-        "base": beside(scores["base"][:, : len(ACTIONS)]),
-        "field": beside(scores[f"{kind}_field"][:, : len(ACTIONS)]),
+        "base": beside(scores["base"][:, : len(KINDS)]),
+        "field": beside(scores[f"{kind}_field"][:, : len(KINDS)]),
         "sizes": _size_fit(scores[scores["size_class"] != NO_SIZE], kind),
     }
 
@@ -146,7 +147,7 @@ def _plain_figures(chances: Floats, actions: np.ndarray) -> dict[str, float]:
 
 def _calibration(chances: Floats, actions: np.ndarray) -> dict[str, Any]:
     """Each chance that was given to an action, in tenths, against how often that action followed."""
-    given, happened = chances[chances > 0], np.eye(len(ACTIONS))[actions][chances > 0]
+    given, happened = chances[chances > 0], np.eye(len(KINDS))[actions][chances > 0]
     bins = np.minimum(given * _BINS, _BINS - 1).astype(int)
     count, predicted, observed = (np.bincount(bins, weights, _BINS) for weights in (None, given, happened))
     table = [
@@ -168,11 +169,11 @@ def _size_fit(scores: np.ndarray, kind: str) -> dict[str, Any] | None:
         return None
 
     def loss(name: str) -> float | None:
-        chances = scores[name][:, len(ACTIONS) :]
+        chances = scores[name][:, len(KINDS) :]
         return None if np.isnan(chances).any() else float(losses(chances, scores["size_class"]).mean())
 
     excess = np.zeros((len(SPOTS), CLASSES))
-    np.add.at(excess, scores["spot"], scores[kind][:, len(ACTIONS) :])
+    np.add.at(excess, scores["spot"], scores[kind][:, len(KINDS) :])
     np.add.at(excess, (scores["spot"], scores["size_class"]), -1)
     return {
         "raises": len(scores),

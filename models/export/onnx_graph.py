@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from onnx import ModelProto, TensorProto, helper, numpy_helper
 
+from ...engine.kinds import KINDS
 from ..features import COLUMN, FEATURES
 from ..field.model import FieldModel
 from ..field.network import Network
 from ..forest import LEAF, Forest, join
-from ..model import ACTIONS
 from ..paper.model import STEPS, WEAK, PaperModel
 
 OPSET, IR_VERSION = 13, 7
@@ -62,7 +62,7 @@ def to_onnx(model: object, name: str) -> ModelProto:
         outputs, sizes = _paper(graph, model), STEPS
     else:
         raise TypeError(f"{type(model).__name__} has no ONNX form")
-    widths = {"actions": len(ACTIONS), "sizes": sizes}
+    widths = {"actions": len(KINDS), "sizes": sizes}
     graph.nodes += [helper.make_node("Identity", [a], [b]) for a, b in zip(outputs, widths, strict=True)]
 
     def rows(title: str, width: int) -> Any:
@@ -82,7 +82,7 @@ def to_onnx(model: object, name: str) -> ModelProto:
 def _field(g: _Graph, model: FieldModel) -> tuple[str, str]:
     before, after = (_network(g, network) for network in model.networks)
     logits = g("Where", g.positive("street"), after, before)
-    actions = g("Add", g.columns(logits, 0, len(ACTIONS)), _forests(g, model.forests, len(ACTIONS)))
+    actions = g("Add", g.columns(logits, 0, len(KINDS)), _forests(g, model.forests, len(KINDS)))
     may_fold = g("And", g.positive("to_call_bb"), g("Not", g.positive("unbeatable")))
     barred = [g("Where", may_fold, 0.0, -np.inf), g("Where", g.positive("can_raise"), 0.0, -np.inf)]
     for bar, column in zip(barred, (0, 2), strict=True):
@@ -93,7 +93,7 @@ def _field(g: _Graph, model: FieldModel) -> tuple[str, str]:
     unraised = g("Min", g.whole("limpers"), 1)
     preflop = g("Where", g("Greater", raises, 0), g("Add", g("Min", raises, 2), 1), unraised)
     shifts = g("Gather", model.size_shifts, g("Where", g("Greater", street, 0), postflop, preflop))
-    sizes = g("Add", g.columns(logits, len(ACTIONS), len(ACTIONS) + model.size_shifts.shape[1]), shifts)
+    sizes = g("Add", g.columns(logits, len(KINDS), len(KINDS) + model.size_shifts.shape[1]), shifts)
     return g("Softmax", actions, axis=1), g("Softmax", sizes, axis=1)
 
 

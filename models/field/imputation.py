@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from ...engine.cards import CLASSES, HOLDING_CLASS
 from ...engine.compiled import compiled
+from ...engine.kinds import FOLDS, KINDS, RAISES
 from ...engine.strength.evaluator import BEST_RANK, HOLDING_MASKS, card_mask, mask_rank
 from ...engine.strength.preflop import preflop_column
 from ...schema.hand import BOARD_SIZES
@@ -19,7 +20,6 @@ from ..examples import HIDDEN, NO_SIZE, PARTS, Examples
 from ..features import COLUMN, HOLDING_START
 from ..features.cards import BOARD, EVERY_HOLDING, card_rows
 from ..forest import Floats
-from ..model import ACTIONS, FOLD, RAISE
 from .model import SIZES_START, TO_CALL
 from .network import Network, logits
 from .trainer import Indices, Learner, to_chances
@@ -111,7 +111,7 @@ def by_strength(examples: Examples) -> Likelihood:
     order = np.where(before, rows[:, COLUMN["order"]], 0)
     keys = np.column_stack([decisions["spot"], rows[:, TO_CALL] > 0, acted, order]).astype(np.int64)
     spots = np.unique(keys @ (1000, 100, 20, 1), return_inverse=True)[1]
-    counts = np.full((spots.max() + 1, len(ACTIONS)), 0.5)
+    counts = np.full((spots.max() + 1, len(KINDS)), 0.5)
     np.add.at(counts, (spots, decisions["action"]), 1)
     rates = counts / counts.sum(axis=1, keepdims=True)
 
@@ -127,10 +127,10 @@ def by_strength(examples: Examples) -> Likelihood:
             blur, bluffs = 0.04, _SLIPS
         else:
             strength, blur, bluffs = (card("hs_loose") + card("ehs") ** 1.5) / 2, 0.12, 0.3
-        folds = 1 / (1 + np.exp((strength - rate[:, [FOLD]]) / blur))
-        raises = 1 / (1 + np.exp((1 - rate[:, [RAISE]] - strength) / blur))
-        chance = np.where(action == FOLD, folds, np.where(action == RAISE, raises, 1 - folds - raises))
-        noise = np.where(action == RAISE, bluffs, _SLIPS)
+        folds = 1 / (1 + np.exp((strength - rate[:, [FOLDS]]) / blur))
+        raises = 1 / (1 + np.exp((1 - rate[:, [RAISES]] - strength) / blur))
+        chance = np.where(action == FOLDS, folds, np.where(action == RAISES, raises, 1 - folds - raises))
+        noise = np.where(action == RAISES, bluffs, _SLIPS)
         return np.log((1 - noise) * chance.clip(0) + noise * np.take_along_axis(rate, action, axis=1))
 
     return likelihood

@@ -11,13 +11,14 @@ import numpy as np
 
 from ...engine import View
 from ...engine.compiled import compiled
+from ...engine.kinds import FOLDS, KINDS, RAISES
 from ..features import COLUMN, HOLDING_START
 from ..forest import Floats, Forest, add_forest, join
-from ..model import ACTIONS, FOLD, RAISE, Model
+from ..model import Model
 from ..sizes import CLASSES, spot_of, yardstick
 from .network import Network, logits
 
-SIZES_START = len(ACTIONS)
+SIZES_START = len(KINDS)
 OUTPUTS = SIZES_START + CLASSES
 TO_CALL, CAN_RAISE, STREET = COLUMN["to_call_bb"], COLUMN["can_raise"], COLUMN["street"]
 _UNBEATABLE = COLUMN["unbeatable"] - HOLDING_START
@@ -89,9 +90,9 @@ def _decide(network: Network, forest: Forest, size_shifts: Floats, row: Floats, 
     spot = spot_of(row)
     for at in range(len(cards)):
         if row[TO_CALL] == 0 or cards[at, _UNBEATABLE]:
-            scores[at, FOLD] = -np.inf
+            scores[at, FOLDS] = -np.inf
         if not row[CAN_RAISE]:
-            scores[at, RAISE] = -np.inf
+            scores[at, RAISES] = -np.inf
         for size in range(CLASSES):
             scores[at, SIZES_START + size] += size_shifts[spot, size]
         softmax(scores, at, 0, SIZES_START)

@@ -12,10 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...engine.compiled import compiled
+from ...engine.kinds import FOLDS, RAISES
 from ..examples import NO_SIZE, PARTS, Examples
 from ..features import FEATURES, HOLDING_START
 from ..forest import Floats
-from ..model import FOLD, RAISE
 from .model import CAN_RAISE, OUTPUTS, SIZES_START, TO_CALL, softmax
 from .network import Network, ramp
 
@@ -109,9 +109,9 @@ def _encode(
 def to_chances(scores: Floats, at: int, row: Floats, sized: bool) -> None:
     """Turn a row of logits into the chances of the legal actions, and if `sized`, of the sizes."""
     if row[TO_CALL] == 0:
-        scores[at, FOLD] = -np.inf
+        scores[at, FOLDS] = -np.inf
     if not row[CAN_RAISE]:
-        scores[at, RAISE] = -np.inf
+        scores[at, RAISES] = -np.inf
     softmax(scores, at, 0, SIZES_START)
     if sized:
         softmax(scores, at, SIZES_START, OUTPUTS)

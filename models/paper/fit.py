@@ -4,13 +4,14 @@ from typing import Any
 
 import numpy as np
 
+from ...engine.kinds import CALLS, FOLDS, RAISES
 from ...schema import ROUNDS
 from ..examples import HIDDEN, Examples
 from ..features import COLUMN, HOLDING_START, PAPER_FEATURES
 from ..field.imputation import HiddenCards
 from ..field.model import TO_CALL
 from ..forest import Floats, Forest, from_tree, join
-from ..model import CALL, FOLD, RAISE, Fitted
+from ..model import Fitted
 from .model import PAPER_CLASSES, WEAK, PaperModel, class_chances
 
 PAPER_COLUMNS = [COLUMN[name] for name in PAPER_FEATURES]
@@ -57,7 +58,7 @@ def fit_paper(examples: Examples, rng: np.random.Generator) -> Fitted:
 def _fit(examples: Examples, rng: np.random.Generator) -> PaperModel:
     rows, decisions = examples.rows, examples.decisions
     faced, before = rows[:, TO_CALL] > 0, decisions["round"] == 0
-    entered = before & ((decisions["action"] == RAISE) | (decisions["action"] == CALL) & faced)
+    entered = before & ((decisions["action"] == RAISES) | (decisions["action"] == CALLS) & faced)
     weak_fold = 1 - len(np.unique(decisions["line"][entered])) / len(examples.lines)
     shown = shown_down(examples.lines)[decisions["line"]]
     forests, thresholds = [], []
@@ -68,7 +69,7 @@ def _fit(examples: Examples, rng: np.random.Generator) -> PaperModel:
             as_forest(fit_classifier(rows[taught], decisions["paper"][taught], int(rng.integers(2**31))))
         )
         asked = rng.permutation(np.flatnonzero(inside & faced))[:_MOST_ROWS]
-        folds = float(np.sum(decisions["action"][asked] == FOLD))
+        folds = float(np.sum(decisions["action"][asked] == FOLDS))
         thresholds.append(_threshold(forests[-1], rows[asked], weak_fold, folds))
     return PaperModel(tuple(forests), float(np.float32(weak_fold)), np.array(thresholds, dtype=np.float32))
 

@@ -8,11 +8,12 @@ import numpy as np
 
 from ...engine import View
 from ...engine.compiled import compiled
+from ...engine.kinds import CALLS, FOLDS, KINDS, RAISES, kind_of
 from ...schema import Action
 from ..features import COLUMN, HOLDING_START
 from ..features.situation import stack_behind
 from ..forest import Floats, Forest, add_forest
-from ..model import ACTIONS, CALL, FOLD, RAISE, Model, action_class
+from ..model import Model
 
 STEPS = 20
 PAPER_CLASSES = ("call", *[f"raise{5 * step}" for step in range(1, STEPS + 1)])
@@ -20,16 +21,16 @@ WEAK = 0.5
 """The hand strength under which the first rule folds."""
 
 _SIZES = [step / STEPS for step in range(1, STEPS + 1)]
-_SIZES_START = len(ACTIONS)
+_SIZES_START = len(KINDS)
 _TO_CALL, _CAN_RAISE, _STREET = COLUMN["to_call_bb"], COLUMN["can_raise"], COLUMN["street"]
 _HS = COLUMN["hs"] - HOLDING_START
 
 
 def paper_class(view: View, action: Action) -> str:
     """One of `PAPER_CLASSES`, or "fold". A raise is the chips added over the stack behind, to the next 5%."""
-    kind = action_class(action)
-    if kind != RAISE:
-        return ACTIONS[kind]
+    kind = kind_of(action)
+    if kind != RAISES:
+        return KINDS[kind]
     return raise_class(action.amount - view.bets[view.seat], stack_behind(view, view.stack))
 
 
@@ -76,9 +77,9 @@ def _decide(forest: Forest, weak_fold: float, threshold: float, row: Floats, car
     for at in range(len(cards)):
         fold = 1.0 if chances[at].max() < threshold else weak_fold if cards[at, _HS] < WEAK else 0.0
         raises = chances[at, 1:].sum()
-        result[at, FOLD] = fold if row[_TO_CALL] else 0.0
-        result[at, RAISE] = (1 - fold) * min(raises, 1.0) * row[_CAN_RAISE]
-        result[at, CALL] = max(1 - result[at, FOLD] - result[at, RAISE], 0.0)
+        result[at, FOLDS] = fold if row[_TO_CALL] else 0.0
+        result[at, RAISES] = (1 - fold) * min(raises, 1.0) * row[_CAN_RAISE]
+        result[at, CALLS] = max(1 - result[at, FOLDS] - result[at, RAISES], 0.0)
         for size in range(STEPS):
             result[at, _SIZES_START + size] = chances[at, 1 + size] / raises if raises > 0 else size == 0
     return result

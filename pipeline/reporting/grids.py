@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from ...agents.agent import Agent
-from ...agents.ranges.preflop import KINDS, Range, preflop_ranges
+from ...agents.ranges.preflop import Range, preflop_ranges
 from ...engine import Game
+from ...engine.kinds import KINDS
 
 _SIZES = 3
 _LEVELS = 50

@@ -43,11 +43,11 @@ def match_chart(result: MatchResult) -> Chart:
 
 
 def all_clones(result: MatchResult) -> bool:
-    return all(recipe.game for outcome in result.outcomes for recipe in outcome.seating.recipes)
+    return all(recipe.game for outcome in result.outcomes for recipe in outcome.rotation.recipes)
 
 
 def unlike(result: MatchResult) -> str | None:
     """How the match's game differs from the one that its clones learned."""
-    paths = dict.fromkeys(recipe.path for outcome in result.outcomes for recipe in outcome.seating.recipes)
+    paths = dict.fromkeys(recipe.path for outcome in result.outcomes for recipe in outcome.rotation.recipes)
     seats = 2 if result.round_robin else len(result.names)
     return unfamiliar([path for path in paths if path and path.is_file()], result.game, seats)

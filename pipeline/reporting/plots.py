@@ -47,7 +47,7 @@ def bankroll_figure(result: MatchResult) -> "Figure":
         if not result.round_robin and len(result.outcomes) <= 50:
             for at, outcome in enumerate(result.outcomes[1:]):
                 label = None if at else "fresh agents, next seating"
-                axes.axvline(outcome.seating.first - 1, color="0.7", linewidth=0.7, ls=":", label=label)
+                axes.axvline(outcome.rotation.first - 1, color="0.7", linewidth=0.7, ls=":", label=label)
         for place, agent in enumerate(result.agents):
             _draw(axes, agent, place, adjusted)
         axes.set(title=title, ylabel="big blinds won")

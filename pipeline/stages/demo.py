@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from ...agents.arena.match import plan
-from ...agents.arena.rotation import play_seating
+from ...agents.arena.rotation import play_rotation
 from ...agents.loading import recipes
 from ...engine import Game
 from ...parsers.writers import write_hands
@@ -27,10 +27,10 @@ def demo(output: str | Path = "demo", *, hands: int = HANDS, seed: int = 0, show
     """Simulate a table of six styles into `logs` in the folder, and clone them all."""
     log = Path(output, "logs", "simulated.xml")
     bots = recipes(f"regular,name={name},{settings}" for name, settings in STYLES.items())
-    # One seating alone, since the others of a match would repeat its deals. Its seed is not the matches'.
-    seating = plan(bots, Game(), hands * len(bots), runs=1, seed=seed + 1, round_robin=False)[0]
+    # One rotation alone, since the others of a match would repeat its deals. Its seed is not the matches'.
+    rotation = plan(bots, Game(), hands * len(bots), runs=1, seed=seed + 1, round_robin=False)[0]
     with progress("Simulating", hands) as advance:
-        played = play_seating(seating, adjust=False, report=lambda _: advance(1))
+        played = play_rotation(rotation, adjust=False, report=lambda _: advance(1))
     write_hands(played.played_hands(), log)
     if show:
         say(f"These hands are simulated: six built-in bots of distinct styles played them into {log}.\n")

@@ -14,10 +14,10 @@ import numpy as np
 
 from ...agents.loading import clone_files
 from ...agents.stored import open_clone
+from ...engine.kinds import KINDS
 from ...engine.stats.history import Played
 from ...models.clone import Clone
 from ...models.evaluation.scores import SCORE, figures, fit_of, lines_of, score_line
-from ...models.model import ACTIONS
 from ...models.training import LEAST_HANDS
 from ...parsers import Reading
 from ...schema import ROUNDS, Player, UsageError
@@ -219,8 +219,8 @@ def _score_batch(batch: int, sources: list[_Source], tasks: list[_Task], public:
                 found.fits.append((player, len(line.rows), fit_of(clones, line, public=not line.known)))
             who = [hand.key, *map(csv_text, (player.site, hand.id, player.name))]
             for score in scored[0][1] if line.known and seat in written else ():
-                chances = [f"{chance:.8g}" for chance in score["known"][: len(ACTIONS)].tolist()]
-                rows[score["step"]] = [*who, ROUNDS[score["round"]], ACTIONS[score["action"]], *chances]
+                chances = [f"{chance:.8g}" for chance in score["known"][: len(KINDS)].tolist()]
+                rows[score["step"]] = [*who, ROUNDS[score["round"]], KINDS[score["action"]], *chances]
         found.rows += [rows[step] for step in sorted(rows)]
     return found
 

@@ -9,10 +9,11 @@ from typing import Any, Literal
 
 from ...agents.clone import CloneAgent
 from ...agents.loading import clone_files, distinct
-from ...agents.ranges.preflop import KINDS, preflop_ranges, range_text
+from ...agents.ranges.preflop import preflop_ranges, range_text
 from ...agents.stored import open_clone, unfamiliar
 from ...engine import Game
 from ...engine.game import TableOptions
+from ...engine.kinds import KINDS
 from ...models.clone import Clone, MetaClone
 from ...schema import UsageError
 from ...schema.files import check_outputs, file_name, whole_file

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from contextlib import redirect_stdout, suppress
 from pathlib import Path
 
-from ...agents.agent import Agent
 from ...agents.loading import AgentLike, Recipe, default_game, recipes
 from ...agents.meta import MetaAgent
 from ...agents.protocols.acpc.client import AcpcSeat, play_seats
@@ -106,6 +105,6 @@ def _withheld(recipe: Recipe) -> str | None:
     agent = recipe.make()
     if isinstance(agent, MetaAgent):
         return "never switches tactics"
-    if type(agent).observe is not Agent.observe and getattr(agent, "learn", True):
+    if agent.learns and getattr(agent, "learn", True):
         return "cannot learn from results or showdowns"
     return "takes every opponent for a stranger" if recipe.game else None

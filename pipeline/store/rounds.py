@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ...engine import Counts
 from ...engine.cards import HOLDING_INDEX
-from ...engine.view import MOVE_KINDS
+from ...engine.kinds import MOVE_KINDS
 from ...models.features import FEATURES, PAPER_FEATURES, action_features
 from ...models.paper.model import PAPER_CLASSES, raise_class
 from ...schema import ROUNDS

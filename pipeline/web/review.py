@@ -4,10 +4,11 @@ from time import perf_counter
 
 import numpy as np
 
-from ...agents.agent import Agent, as_policy
+from ...agents.agent import as_policy
 from ...agents.arena.faults import describe
 from ...engine import Move, View
 from ...engine.cards import CLASSES, HOLDING_CLASS, HOLDINGS, holding_index
+from ...engine.kinds import kind_of
 from ...engine.ranges import RangeTracker
 from ...engine.stats.hud import positions
 from ...engine.strength.range_equity import equity_against
@@ -17,7 +18,6 @@ from .table_session import Step, TableHand
 _PATIENCE = 4.0
 """Seconds for one decision of an agent that has to be asked about each holding in turn."""
 _RUN_OUTS = 1000
-_KINDS = ("fold", "call", "raise")
 
 
 class _NoRange(Exception):
@@ -78,7 +78,7 @@ def _decisions(dealt: TableHand, seat: int) -> Json:
 
 def _decision(step: Step) -> Json:
     view, policy = step.view, step.policy or {}
-    moves = sorted(policy, key=lambda move: (_KINDS.index(move.kind), move.to))
+    moves = sorted(policy, key=lambda move: (kind_of(move), move.to))
     return {
         "round": view.round,
         "board": view.board,
@@ -102,11 +102,11 @@ def _likelihoods(step: Step, wanted: np.ndarray) -> tuple[np.ndarray, np.ndarray
     """For each wanted holding, the chance of the very move that was made, and of one of its kind."""
     agent = step.agent
     assert agent
-    if type(agent).observe is not Agent.observe:
+    if agent.learns:
         raise _NoRange("It learns as it plays, so it cannot be asked afterwards about other cards.")
     exact, kind = np.zeros((2, len(HOLDINGS)))
     try:
-        if type(agent).range_policy is not Agent.range_policy:
+        if agent.answers_ranges:
             moves, chances = agent.range_policy(step.view)
             chances = np.where(wanted[:, None], chances, 0.0)
             exact += chances[:, [move == step.move for move in moves]].sum(axis=1)

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from joblib import parallel_config
 
 from holdemml.agents import Agent, play_match
+from holdemml.agents.arena.deals import Deals, draw
 from holdemml.agents.arena.match import plan
-from holdemml.agents.arena.rotation import cuts, draw
 from holdemml.agents.bots.baseline import Call
 from holdemml.agents.loading import Recipe, recipes
 from holdemml.engine import Game, HandEnded, HandStarted, Move, replay
@@ -48,7 +48,7 @@ def test_every_agent_plays_every_seat_of_every_deal():
 
 
 def test_cards_are_dealt_evenly():
-    seen = Counter(cut.holdings[1][0] for cut in islice(cuts(2, 0), 5200))
+    seen = Counter(cut.holdings[1][0] for cut in islice(Deals(2, 0), 5200))
     assert sum((count - 100) ** 2 / 100 for count in seen.values()) < 88  # chi-squared, 51 degrees, 99.9%
 
 

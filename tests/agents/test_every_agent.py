@@ -165,7 +165,7 @@ def bears_questions(make):
 
 def answers_for_all(agent):
     """Whether it has a `range_policy` of its own, in place of 1,326 calls of `policy`."""
-    return type(getattr(agent, "tactic", agent)).range_policy is not Agent.range_policy
+    return getattr(agent, "tactic", agent).answers_ranges
 
 
 @every_agent

@@ -11,6 +11,7 @@ from holdemml.agents.clone import CloneAgent
 from holdemml.engine import decisions
 from holdemml.engine.cards import DECK, HOLDINGS, possible
 from holdemml.engine.deal import as_seen_by
+from holdemml.engine.kinds import kind_of
 from holdemml.engine.stats.history import with_counts
 from holdemml.engine.strength.evaluator import hand_rank
 from holdemml.engine.strength.hand_strength import HS, holding_strength
@@ -23,7 +24,6 @@ from holdemml.models.features import HOLDING_START, features
 from holdemml.models.field import fit as fit_field
 from holdemml.models.field import trainer as learner
 from holdemml.models.field.imputation import HiddenCards, by_strength
-from holdemml.models.model import action_class
 from holdemml.models.paper.fit import PAPER_COLUMNS, as_forest, fit_classifier
 from holdemml.models.paper.model import class_chances
 from holdemml.models.training import Target, fit_clones
@@ -76,7 +76,7 @@ def test_a_known_policy_is_recovered_from_showdowns_with_losers_mucked(watched, 
     unseen = [pair for hand in bots_play(400, seed=1) for pair in decisions(hand)]
     for clone in clones:
         own = [(view, action) for view, action in unseen if view.setup.names[view.seat] == clone.name]
-        made = np.array([action_class(action) for _, action in own])
+        made = np.array([kind_of(action) for _, action in own])
         chances = np.array([clone.model.predict(features(view))[:3] for view, _ in own])
         assert np.mean(chances.argmax(axis=1) == made) > 0.9
         # No fold ever came with its cards, and yet folds are predicted, at the right rate.
@@ -149,7 +149,7 @@ def test_public_chances_are_a_sum_over_holdings():
         }
         expected = np.average(list(each.values()), axis=0, weights=[weights[at] for at in each])
         assert found[:3] == pytest.approx(expected, abs=1e-4)
-        weights = {at: weights[at] * float(chances[action_class(action)]) for at, chances in each.items()}
+        weights = {at: weights[at] * float(chances[kind_of(action)]) for at, chances in each.items()}
 
 
 def test_the_papers_forest_gives_scikit_learns_probabilities():

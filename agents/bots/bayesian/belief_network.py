@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ....engine import View
+from ....engine.kinds import kind_of
 from ....engine.strength.evaluator import card_mask
 from ....schema import Action
-from ..spots import kind_of
 from .hand_types import TYPES, Floats, card_tables, hand_type
 
 ACTIONS = ("fold", "call", "raise", "check", "bet")

@@ -8,12 +8,13 @@ import numpy as np
 
 from ....engine import Setup, View
 from ....engine.cards import HOLDING_INDEX
+from ....engine.kinds import CALLS, FOLDS, RAISES, kind_of
 from ....schema import Hand
 from ....schema.hand import BOARD_SIZES, ROUNDS
 from ..formula import Choices, Formula, Holdings, Values
 from ..learner import LearningBot
 from ..settings import check, check_switches
-from ..spots import CALLS, FOLDS, RAISES, kind_of, opponents_of, played, pot_up_to, raises_in_round, shown
+from ..spots import opponents_of, played, pot_up_to, raises_in_round, shown
 from .belief_network import (
     ACTIONS,
     BET,

@@ -7,6 +7,7 @@ import numpy as np
 
 from ....engine import Move, Setup, View
 from ....engine.cards import HOLDING_INDEX
+from ....engine.kinds import KINDS
 from ....engine.strength.evaluator import card_mask
 from ....engine.strength.hand_strength import HS
 from ....schema import Hand
@@ -15,7 +16,7 @@ from ..betting import SEATS, history, history_of
 from ..formula import strength
 from ..learner import LearningBot
 from ..settings import check
-from ..spots import KINDS, decision_rng, move_for, shown
+from ..spots import decision_rng, move_for, shown
 from .profile_tree import ACTIONS, TURNS, UNSEEN, Profiles, line_of
 from .search import Knowledge, action_values, sample_strengths
 

@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ....engine.compiled import compiled
+from ....engine.kinds import FOLDS, RAISES
 from ..betting import FIXED_LIMIT, OVERBET, SEATS, Spot, Spots, owed, pot_share
-from ..spots import FOLDS, RAISES
 
 UNSEEN, OVERBETS = 0, 3
 """The node that stands for every line not met yet, and the action after fold, call and raise."""

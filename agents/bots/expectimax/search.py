@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ....engine.compiled import compiled
+from ....engine.kinds import CALLS, FOLDS, RAISES
 from ....engine.strength.evaluator import mask_rank
 from ..betting import NOBODY, SEATS, SPOT, Spot, Spots, act, can_raise, owed, raise_total
 from ..mcts.determinizations import rank_references, sample_boards, share_beaten
-from ..spots import CALLS, FOLDS, RAISES
 from .profile_tree import ACTIONS, OVERBETS, child, line_of, turn_key
 
 Floats = NDArray[np.float64]

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ....engine.compiled import compiled
+from ....engine.kinds import FOLDS, RAISES
 from ..betting import FIXED_LIMIT, OVERBET, Spot, Spots, can_raise, owed, pot_share
 from ..buckets import BARE_DRAW, BUCKETS, STRENGTHS
-from ..spots import FOLDS, RAISES
 
 Floats = NDArray[np.float64]
 

@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ....engine.compiled import compiled
+from ....engine.kinds import CALLS, FOLDS, RAISES
 from ..betting import FIXED_LIMIT, NOBODY, SPOT, Spot, Spots, act, all_in_total, can_raise, owed, raise_total
 from ..buckets import BUCKETS
-from ..spots import CALLS, FOLDS, RAISES
 from .determinizations import DEALS, PER_RUN_OUT, RUN_OUTS, Determinizations
 from .opponent_model import (
     BETS,

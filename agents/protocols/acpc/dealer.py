@@ -16,7 +16,7 @@ from ....schema import UsageError
 from ....schema.hand import Cards
 from ...agent import Agent
 from ...arena.faults import IllegalAnswer
-from ...loading import Recipe
+from ...recipe import Recipe
 from ..sockets import LOOPBACK, Lines, listen
 from .rules import VERSION, DealerTable, write_cards, write_game
 

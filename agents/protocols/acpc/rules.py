@@ -27,9 +27,9 @@ class DealerTable(Table):
     def _next_turn(self) -> None:
         super()._next_turn()
         if self.actor is not None:
-            self.min_raise, self.max_raise = self._raise_range(self.actor)
+            self.min_raise, self.max_raise = self.raise_range(self.actor)
 
-    def _raise_range(self, seat: int) -> tuple[int, int]:
+    def raise_range(self, seat: int) -> tuple[int, int]:
         all_in = self.stacks[seat] + self.bets[seat]
         crowded = len(self.actions) - self._round_start + len(self.stacks) > _MOST_ACTIONS
         if all_in <= self._high or self._raises_left == 0 or len(self._players) < 2 or crowded:
