@@ -16,13 +16,12 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 from generated import COPIED, generate, warm_up
-from measuring import HOLDEMML, Cost, machine, print_table, run, verdict
+from measuring import HOLDEMML, Cost, machine, print_table, run
 
 from holdemml.pipeline.store.copies import repeats
 from holdemml.pipeline.store.pieces import PIECE_HANDS
 
 CONVERT, EXTRACT, RANK, TRAIN = "`convert`", "`extract`", "`rank`", "`train --top 5`"
-MEMORY_LIMITS = {CONVERT: 1, EXTRACT: 1, RANK: 1, TRAIN: 4}
 GROWTH = {CONVERT: 3, EXTRACT: 8, RANK: 0, TRAIN: 0}
 """Bytes a hand by which memory still grows once every buffer is full, worked out from the code: a flag for
 each hand, a record for each file, and the 1/64 of its rows that a sort on disk holds while it merges."""
@@ -113,18 +112,14 @@ def main() -> None:
         second, sizes, many = measure(scratch / "large", large, options.players)
         search = run(sys.executable, __file__, "--keys", goal, "--folder", scratch)
 
-    print(f"Measured on {machine()}, with {few:,} and {many:,} players.\n")
-    rows, most = [], 1.1 * large / small
-    for stage, limit in MEMORY_LIMITS.items():
+    players = f"{few:,} players" if few == many else f"{few:,} and then {many:,} players"
+    print(f"Measured on {machine()}, with {players}.\n")
+    rows = []
+    for stage in GROWTH:
         pair = first[stage], second[stage]
-        times, peak = pair[1].seconds / pair[0].seconds, max(cost.peak_bytes for cost in pair)
-        goals = [verdict(f"{most:.3g} times", times <= most)] * (stage != TRAIN)
-        goals.append(verdict(f"{limit} GB", peak < limit * 1e9))
         cells = [f"{duration(cost.seconds)}, {gigabytes(cost.peak_bytes)}" for cost in pair]
-        rows.append([stage, *cells, f"{times:.1f}", "; ".join(goals)])
-    print_table(
-        ["time, largest process", f"{small:,} hands", f"{large:,} hands", "times as long", "target"], rows
-    )
+        rows.append([stage, *cells, f"{pair[1].seconds / pair[0].seconds:.1f}"])
+    print_table(["time, largest process", f"{small:,} hands", f"{large:,} hands", "times as long"], rows)
 
     rows = [["the logs", "", "", "", gigabytes(sizes["logs"] * goal / large)]]
     for stage, (before, cost) in ((stage, (first[stage], second[stage])) for stage in GROWTH):

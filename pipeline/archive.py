@@ -8,20 +8,21 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from ..engine import Counts
+from ..engine import Counts, replay
 from ..engine.stats.history import Played, players_of
 from ..parsers import Reading, Summary
 from ..parsers.identity.aliases import read_aliases
 from ..parsers.io.files import expand
-from ..schema import Hand, Player, Seat, UsageError
+from ..schema import ROUNDS, Hand, Player, Seat, UsageError
 from ..schema.files import Paths
 from .messages import warn
-from .store.contents import is_extracted, read_contents, warn_of_others
+from .store.contents import TABLES, is_extracted, read_contents, warn_of_others
 from .store.copies import gather, require_hands
 from .store.folder import scratch_folder
 from .store.recipe import Recipe
@@ -32,8 +33,16 @@ from .store.sources import find_sources
 from .store.tables import TEXT, hands_in, lists, pc, read_table, write_table
 from .terminal.import_summary import losses
 
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
 _HEADER = ("site", "hand", "time", "table_size", "scale", "small_blind", "big_blind")
 _WIDTH = len(Counts._fields)
+
+
+def _rows_of(table: pa.Table, players: Collection[Player]) -> NDArray[np.bool_]:
+    present, rows = distinct_players(table["site"], table["player"])
+    return np.array([player in players for player in present], bool)[rows]
 
 
 class _Part:
@@ -42,6 +51,7 @@ class _Part:
     def __init__(self, hands: Path, results: Path, counts: Path | None = None) -> None:
         self._hands, self._results = hands, results
         self.counts = counts
+        self._stored_counts = counts
         self.aliases: Mapping[Player, Player] | None = None
         """Set when they are not those that the results were written with."""
         self.kept: NDArray[np.bool_] | None = None
@@ -60,6 +70,24 @@ class _Part:
             table = with_aliases(table, self.aliases or {})
         return table.select(list(columns))
 
+    def table(self, name: str) -> pa.Table:
+        """The part's rows of any table. Those of `counts` and the rounds need the running counts."""
+        if name in ("hands", "results"):
+            return self.hands() if name == "hands" else self.results(RESULTS.names)
+        assert self.counts
+        counts = read_table(self.counts, Counts._fields)
+        if name == "counts":
+            columns = [*self.results(["key", "seat"]).columns, *counts.columns]
+            return pa.Table.from_arrays(columns, ["key", "seat", *Counts._fields])
+        if self.counts == self._stored_counts:  # no filter or alias has changed the features
+            return read_table(self._hands.parents[1] / name / self._hands.name)
+        from ..models.features.packed import pack_hand
+        from .store.rounds import FROM_RESULTS, round_tables
+
+        hands = self.hands()
+        betting = pa.table({"packed": [pack_hand(replay(hand)) for hand in hands_in(hands)]})
+        return round_tables(hands, betting, self.results(FROM_RESULTS), counts)[name]
+
     def filter(self, reading: Reading) -> int:
         """Keep the hands that pass the reading's filters, and say how many those are."""
         seats = np.diff(first_rows(self.results(["seat"]))).tolist()
@@ -76,9 +104,7 @@ class _Part:
 
     def seats_of(self, players: Collection[Player]) -> NDArray[np.bool_]:
         """Which rows of the results belong to any of the players."""
-        table = self.results(["site", "player"])
-        present, rows = distinct_players(table["site"], table["player"])
-        return np.array([player in players for player in present], bool)[rows]
+        return _rows_of(self.results(["site", "player"]), players)
 
     def hands_of(self, players: Collection[Player] | None) -> NDArray[np.int64]:
         """The rows of the hands that any of the players was dealt into, or of all."""
@@ -115,6 +141,43 @@ class Archive:
             else:
                 continue
             yield from filter(len, table.combine_chunks().to_batches())
+
+    def to_frame(
+        self,
+        table: str = "results",
+        columns: Sequence[str] | None = None,
+        *,
+        players: Collection[Player | str] | None = None,
+    ) -> "DataFrame":
+        """One of the tables that `extract` writes, in memory: all of it, or these columns and players' rows.
+
+        The rounds' features are worked out on the spot, unless the archive's own tables hold them.
+        """
+        if table not in TABLES:
+            raise UsageError(f"there is no table {table}: choose from {', '.join(TABLES)}")
+        wanted = (
+            None
+            if players is None
+            else {one if isinstance(one, Player) else self.find(one) for one in players}
+        )
+        if table in ("counts", *ROUNDS):
+            self._count()
+        found = []
+        for part in self._parts:
+            rows = part.table(table)
+            if unknown := [name for name in columns or () if name not in rows.column_names]:
+                known = ", ".join(rows.column_names)
+                raise UsageError(f"the table {table} has no column {unknown[0]}: choose from {known}")
+            if wanted is not None and table in ROUNDS:
+                rows = rows.filter(_rows_of(rows, wanted))
+            elif wanted is not None:
+                rows = (
+                    rows.take(part.hands_of(wanted))
+                    if table == "hands"
+                    else rows.filter(part.seats_of(wanted))
+                )
+            found.append(rows.select(list(columns or rows.column_names)))
+        return pa.concat_tables(found).to_pandas()
 
     @cached_property
     def _players(self) -> Counter[Player]:

@@ -6,6 +6,7 @@ Notes and warnings are records of the `holdemml` logger, so a program can also c
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 
 from .terminal import console
 
@@ -19,6 +20,8 @@ class _Terminal(logging.Handler):
 
 
 _terminal = _Terminal()
+Watcher = Callable[[str, float, float | None], None]
+_watcher = ContextVar[Watcher | None]("watcher", default=None)
 
 
 def note(text: str) -> None:
@@ -32,11 +35,31 @@ def warn(text: str) -> None:
 @contextmanager
 def progress(title: str, total: float | None = None) -> Iterator[Callable[[float], None]]:
     """Yield a function that takes how much more of the work is done."""
-    if _terminal in _log.handlers:
+    if watcher := _watcher.get():
+        done = 0.0
+
+        def add(step: float) -> None:
+            nonlocal done
+            done += step
+            watcher(title, done, total)
+
+        add(0)
+        yield add
+    elif _terminal in _log.handlers:
         with console.progress_bar(title, total) as advance:
             yield advance
     else:
         yield lambda _: None
+
+
+@contextmanager
+def watching(watcher: Watcher) -> Iterator[None]:
+    """Within the block, this thread's progress goes to `watcher(title, done, total)` and draws no bar."""
+    token = _watcher.set(watcher)
+    try:
+        yield
+    finally:
+        _watcher.reset(token)
 
 
 @contextmanager

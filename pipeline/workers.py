@@ -3,7 +3,6 @@
 import functools
 import gc
 import os
-import sys
 import threading
 import time
 import warnings
@@ -108,7 +107,6 @@ def spread(tasks: Iterable[Callable[[], T]]) -> Iterator[T]:
 def _run(task: Callable[[], T], parent: int | None) -> T:
     if parent == os.getppid():
         _end_with(parent)
-        spare_pandas()
     # A task makes millions of small objects and next to no cycles, so looking for them is wasted.
     collecting = gc.isenabled()
     gc.disable()
@@ -117,25 +115,6 @@ def _run(task: Callable[[], T], parent: int | None) -> T:
     finally:
         if collecting:
             gc.enable()
-
-
-class _NoPandas:
-    def find_spec(self, fullname: str, path: object, target: object = None) -> None:
-        if fullname == "pandas":
-            raise ModuleNotFoundError(fullname)
-
-
-def spare_pandas() -> None:
-    """Keep pyarrow from importing pandas, slow and large, only to learn that an array is not a Series.
-
-    It looks once, so pandas is hidden for that look. `to_pandas` looks again, and still works.
-    """
-    if "pyarrow" in sys.modules and "pandas" not in sys.modules:
-        sys.meta_path.insert(0, finder := _NoPandas())
-        try:
-            sys.modules["pyarrow"].array([])
-        finally:
-            sys.meta_path.remove(finder)
 
 
 @functools.cache

@@ -18,7 +18,7 @@ from ..archive import Archive
 from ..messages import progress
 from ..stages.rank import Standing, rank
 from ..store.results import UNDATED, distinct_rows, flags, numbers, seconds
-from ..typed_json import LONGEST_TEXT, typed
+from ..typed_json import LONGEST_TEXT, Real, ShortDict, ShortList, Text, Whole, typed
 from .pool import COLUMNS, FIGURES, MONEY_COLUMNS, PoolComparison, Totals
 from .stat_counts import MULTIPLES, SPOTS, Counted, bet_sizes
 
@@ -34,24 +34,24 @@ _CURRENCIES, _REASONS = 6, 25
 class Row:
     """A row of the ranking; see `rank.Standing`."""
 
-    player: str
-    site: str
-    currency: str | None
-    hands: int
-    earnings: float | None
-    bb_per_100: float | None
-    interval: tuple[float, float] | None
-    estimate: float | None
-    verdict: str
-    vpip: float | None
-    pfr: float | None
-    af: float | None
-    style: str | None
-    fees: float | None
-    fees_bb_per_100: float | None
-    all_in_earnings: float | None
-    all_in_bb_per_100: float | None
-    unknown_results: int
+    player: Text
+    site: Text
+    currency: Text | None
+    hands: Whole
+    earnings: Real | None
+    bb_per_100: Real | None
+    interval: tuple[Real, Real] | None
+    estimate: Real | None
+    verdict: Text
+    vpip: Real | None
+    pfr: Real | None
+    af: Real | None
+    style: Text | None
+    fees: Real | None
+    fees_bb_per_100: Real | None
+    all_in_earnings: Real | None
+    all_in_bb_per_100: Real | None
+    unknown_results: Whole
 
     @classmethod
     def of(cls, standing: Standing) -> "Row":
@@ -64,11 +64,11 @@ class Results:
     """The hands of one currency whose result is known, in time order."""
 
     row: Row
-    first: str | None
-    last: str | None
-    points: list[tuple[int, float, float, float]]
+    first: Text | None
+    last: Text | None
+    points: ShortList[tuple[Whole, Real, Real, Real]]
     """After so many hands, the big blinds won: in all, all-in adjusted, and at showdowns."""
-    at_showdown: float
+    at_showdown: Real
     """In money."""
 
 
@@ -76,14 +76,14 @@ class Results:
 class Imported:
     """What became of the logs' hands. Only the commonest reasons are kept."""
 
-    hands: int
-    duplicates: int
-    skipped: int
-    rejected: int
-    unread_files: int
-    skips: list[tuple[str, int]]
-    repairs: list[tuple[str, int]]
-    problems: list[tuple[str, int, str]]
+    hands: Whole
+    duplicates: Whole
+    skipped: Whole
+    rejected: Whole
+    unread_files: Whole
+    skips: ShortList[tuple[Text, Whole]]
+    repairs: ShortList[tuple[Text, Whole]]
+    problems: ShortList[tuple[Text, Whole, Text]]
     """The reason, how often, and the first place."""
 
     @classmethod
@@ -112,19 +112,19 @@ class Imported:
 
 @dataclass
 class Profile:
-    version: int
+    version: Whole
     is_pool: bool
     simulated: bool
-    tables: dict[int, int]
+    tables: ShortDict[Whole, Whole]
     """Hands by the number of players dealt in. The pool counts each of its seats."""
-    dealt: int
+    dealt: Whole
     """Hands whose cards the log gives whatever became of them."""
-    shown: int
+    shown: Whole
     """Other hands whose cards became known."""
     own: Counted
     pool: Counted
-    sizes: dict[str, list[int]]
-    results: list[Results]
+    sizes: ShortDict[Text, ShortList[Whole]]
+    results: ShortList[Results]
     imported: Imported
 
     @property

@@ -8,6 +8,7 @@ from ...engine import View, decisions
 from ...engine.stats.hud import chances
 from ...engine.table import Table
 from ...schema import Hand
+from ..typed_json import ShortDict, Text, Whole
 from .pool import Sums, matched_mean
 
 SPOTS = {
@@ -28,9 +29,9 @@ POT_SHARES = ("¼", "⅓", "½", "⅔", "¾", "pot", "more", "all-in")
 _MULTIPLE_EDGES = (2.25, 2.75, 3.25, 3.75, 4.5, 5.5)
 _POT_EDGES = (0.29, 0.415, 0.585, 0.71, 0.875, 1.15)
 
-Count = tuple[int, int]
+Count = tuple[Whole, Whole]
 """Times taken, and chances."""
-Counted = dict[int, dict[str, Count]]
+Counted = ShortDict[Whole, ShortDict[Text, Count]]
 """By the number of players dealt in, and then by statistic."""
 
 

@@ -31,9 +31,7 @@ def convert(
     """Check logs and write their hands as the common XML, or in another format."""
     from ..stages.convert import convert
     from ..terminal.import_summary import counted, print_summary
-    from ..workers import spare_pandas
 
-    spare_pandas()
     done = convert(sources, output, to=to, reading=reading, anonymise=anonymise, secret=secret)
     for what, hands in done.lost.most_common():
         warn(f"{to} cannot hold {what} ({counted(hands, 'hand')})")

@@ -22,9 +22,7 @@ def extract(
     """Write Parquet tables of hands, results and each round's decisions."""
     from ..stages.extract import extract
     from ..terminal.import_summary import print_summary
-    from ..workers import spare_pandas
 
-    spare_pandas()
     summary = extract(sources, output, reading=reading, arff=arff)
     if as_json:
         print_import_json(summary, sources, reading, {"arff": arff})

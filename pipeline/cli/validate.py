@@ -16,9 +16,7 @@ def validate(sources: Sources, as_json: Json = False, *, reading: Any) -> None:
     from ..stages.validate import validate
     from ..store.copies import require_hands
     from ..terminal.import_summary import print_counts, problem_line
-    from ..workers import spare_pandas
 
-    spare_pandas()
     summary = validate(sources, reading=reading)
     if as_json:
         print_import_json(summary, sources, reading, {})

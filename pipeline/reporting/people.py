@@ -9,7 +9,7 @@ from ...models.clone import Clone
 from ..analysis.profile import Profile, Results, read_profile
 from ..analysis.stat_counts import MULTIPLES, POT_SHARES, PREFLOP_SPOTS, SPOTS, StatCounts, total
 from ..messages import warn
-from ..typed_json import typed
+from ..typed_json import Real, Text, Whole, typed
 from .charts import Chart, line_chart
 from .findings import Departure, Statistic, departures, statistics
 from .grids import table_sizes
@@ -23,18 +23,18 @@ _LEAST_BETS = 10
 class Test:
     """The part of a clone's `trust` that was measured on hands that it had not learned from."""
 
-    set_aside: str
-    scored: str
-    decisions: int
-    accuracy: float
-    gain_over_base_interval: tuple[float, float] | None
-    gain_over_field_interval: tuple[float, float] | None
+    set_aside: Text
+    scored: Text
+    decisions: Whole
+    accuracy: Real
+    gain_over_base_interval: tuple[Real, Real] | None = None
+    gain_over_field_interval: tuple[Real, Real] | None = None
 
 
 @dataclass
 class Trust:
-    cards_known: float
-    test: Test | None
+    cards_known: Real
+    test: Test | None = None
 
 
 class Sizes(NamedTuple):

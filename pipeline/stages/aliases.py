@@ -13,6 +13,7 @@ from ...parsers import Reading
 from ...parsers.identity.aliases import COLUMNS, guarded, read_aliases
 from ...schema import Player
 from ...schema.files import Paths, as_paths, refuse_to_overwrite, whole_file
+from ...schema.frames import Records
 from ..archive import Archive, open_archive
 
 NICKNAME_SITES = frozenset({"PokerNow"})
@@ -142,7 +143,7 @@ def _proposals(archive: Archive, given: dict[Player, Player]) -> list[Proposal]:
     return rows
 
 
-def aliases(sources: Paths, output: str | Path, *, reading: Reading | None = None) -> list[Proposal]:
+def aliases(sources: Paths, output: str | Path, *, reading: Reading | None = None) -> Records[Proposal]:
     """Write the accounts that may be one person as a CSV to edit. Joins in `reading.aliases` are kept."""
     sources, known = as_paths(sources), reading and reading.aliases
     refuse_to_overwrite(output, [*sources, *([known] if known else [])])
@@ -155,4 +156,4 @@ def aliases(sources: Paths, output: str | Path, *, reading: Reading | None = Non
         writer.writerow([*COLUMNS, "hands", "why"])
         for site, name, person, hands, why in rows:
             writer.writerow([guarded(site), guarded(name), guarded(person), hands, why])
-    return rows
+    return Records(rows, Proposal._fields)

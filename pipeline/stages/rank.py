@@ -14,9 +14,9 @@ import pyarrow as pa
 from ...engine import Counts
 from ...schema import Player, UsageError
 from ...schema.files import csv_text, whole_file
+from ...schema.frames import flat_columns, flat_row, frame
 from ..analysis import win_rates
 from ..archive import Archive
-from ..frames import flat_columns, flat_row, frame
 from ..store.tables import pc
 from .aliases import likely_aliases
 

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ...engine.stats.hud import STATISTICS
 from ...schema import Hand, Player, UsageError
+from ...schema.frames import frame
 from ..analysis import example_hands, pool, win_rates
 from ..analysis.example_hands import ExampleHands
 from ..analysis.groups import GROUPINGS, By
 from ..analysis.pool import PoolComparison, Totals, matched_mean
 from ..archive import Archive
-from ..frames import frame
 from ..messages import progress
 from ..store.results import distinct_rows
 

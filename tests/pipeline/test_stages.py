@@ -5,7 +5,6 @@ import json
 import os
 import shutil
 import subprocess
-import sys
 import zipfile
 from dataclasses import replace
 from pathlib import Path
@@ -192,15 +191,21 @@ def test_logs_in_a_folder_of_tables_are_not_missed_in_silence(logs, caplog):
         assert caplog.text.count("are read, and not 0.txt and 4 more") == 2
 
 
-def test_the_commands_do_without_pandas_and_leave_it_usable(logs, tmp_path):
-    script = """
-import sys, pyarrow
-from holdemml.pipeline.cli import main
-assert main(["extract", sys.argv[1], "-o", sys.argv[2], "--jobs", "1"]) == 0
-assert "pandas" not in sys.modules
-assert pyarrow.table({"net": [1, 2]}).to_pandas().net.sum() == 3
-"""
-    subprocess.run([sys.executable, "-c", script, logs / "0.txt", tmp_path / "out"], check=True)
+@pytest.mark.parametrize("reading", [Reading(), Reading(since="2024-03-10")])
+def test_an_archives_tables_come_as_data_frames(logs, tmp_path, reading):
+    extract([logs], tmp_path / "all")
+    extract([logs], tmp_path / "kept", reading=reading)
+    for source in (logs, tmp_path / "all"):
+        with open_archive(source, reading) as archive:
+            for name in ("hands", "results", "counts", "flop"):
+                expected = pd.read_parquet(tmp_path / "kept" / name)
+                pd.testing.assert_frame_equal(archive.to_frame(name), expected)
+            hers = archive.to_frame("flop", ["ehs", "action"], players=["Ada"])
+            assert 0 < len(hers) == sum(expected.player == "Ada") and list(hers) == ["ehs", "action"]
+            for name in ("hands", "counts"):
+                assert len(archive.to_frame(name, players=["Ada"])) == archive.players()[archive.find("Ada")]
+            with pytest.raises(UsageError, match="no column ehs"):
+                archive.to_frame("hands", ["ehs"])
 
 
 def test_a_players_hands_and_a_fixed_sample(logs):

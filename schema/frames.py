@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+
+T = TypeVar("T")
 
 _ENDS = ("low", "high")
 
@@ -25,3 +27,14 @@ def frame(rows: Iterable[Mapping[str, Any]], columns: Iterable[str]) -> "DataFra
 
     flat = [{k: float(v) if isinstance(v, Decimal) else v for k, v in flat_row(row).items()} for row in rows]
     return pandas.DataFrame(flat, columns=pandas.Index(flat_columns(columns)))
+
+
+class Records(list[T]):
+    """A list of named tuples that can give a DataFrame."""
+
+    def __init__(self, records: Iterable[T], columns: Iterable[str]) -> None:
+        super().__init__(records)
+        self.columns = tuple(columns)
+
+    def to_frame(self) -> "DataFrame":
+        return frame([{name: getattr(one, name) for name in self.columns} for one in self], self.columns)
