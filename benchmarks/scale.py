@@ -18,8 +18,8 @@ import pyarrow as pa
 from generated import COPIED, generate, warm_up
 from measuring import HOLDEMML, Cost, machine, print_table, run
 
-from holdemml.pipeline.store.copies import repeats
-from holdemml.pipeline.store.pieces import PIECE_HANDS
+from holdemml.pipeline.store.duplicates import find_duplicates
+from holdemml.pipeline.store.parts import PART_HANDS
 
 CONVERT, EXTRACT, RANK, TRAIN = "`convert`", "`extract`", "`rank`", "`train --top 5`"
 GROWTH = {CONVERT: 3, EXTRACT: 8, RANK: 0, TRAIN: 0}
@@ -62,22 +62,22 @@ def measure(folder: Path, hands: int, players: int) -> tuple[dict[str, Cost], di
     return costs, sizes, found
 
 
-def find_duplicates(keys: int, folder: Path) -> None:
-    """The stages' own search, among random keys of which each piece repeats some from the piece before."""
+def search_duplicates(keys: int, folder: Path) -> None:
+    """The stages' own search, among random keys of which each part repeats some from the part before."""
     rng, planted = np.random.default_rng(0), 0
 
     def marks() -> Iterator[pa.Table]:
         nonlocal planted
         before = None
-        for start in range(0, keys, PIECE_HANDS):
-            rows = rng.integers(-(2**63), 2**63, (2, min(PIECE_HANDS, keys - start)))
+        for start in range(0, keys, PART_HANDS):
+            rows = rng.integers(-(2**63), 2**63, (2, min(PART_HANDS, keys - start)))
             if before is not None and (count := int(COPIED * rows.shape[1])):
                 rows[:, :count] = before[:, -count:]
                 planted += count
             before = rows
             yield pa.table({"high": rows[0], "low": rows[1], "place": start + np.arange(rows.shape[1])})
 
-    assert sum(map(len, repeats(marks(), folder))) == planted
+    assert sum(map(len, find_duplicates(marks(), folder))) == planted
 
 
 def duration(seconds: float) -> str:
@@ -102,7 +102,7 @@ def main() -> None:
     options = parser.parse_args()
     (small, large), goal = options.hands, options.project
     if options.keys:
-        return find_duplicates(options.keys, options.folder)
+        return search_duplicates(options.keys, options.folder)
     if not 1000 <= small < large:
         parser.error("--hands takes the smaller size first, and at least 1000")
     with tempfile.TemporaryDirectory(dir=options.folder) as name:

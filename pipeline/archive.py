@@ -23,13 +23,13 @@ from ..schema import ROUNDS, Hand, Player, Seat, UsageError
 from ..schema.files import Paths
 from .messages import warn
 from .store.contents import TABLES, is_extracted, read_contents, warn_of_others
-from .store.copies import gather, require_hands
+from .store.duplicates import gather, require_hands
 from .store.folder import scratch_folder
-from .store.recipe import Recipe
 from .store.results import RESULTS, distinct_players, first_rows, read_results, with_aliases
 from .store.running import NEEDS, running_counts, time_order
 from .store.sorting import sort_rows
 from .store.sources import find_sources
+from .store.spec import TableSpec
 from .store.tables import TEXT, hands_in, lists, pc, read_table, write_table
 from .terminal.import_summary import losses
 
@@ -45,7 +45,7 @@ def _rows_of(table: pa.Table, players: Collection[Player]) -> NDArray[np.bool_]:
     return np.array([player in players for player in present], bool)[rows]
 
 
-class _Part:
+class _StoredPart:
     """The files of a few thousand hands, less those that a filter leaves out."""
 
     def __init__(self, hands: Path, results: Path, counts: Path | None = None) -> None:
@@ -118,7 +118,7 @@ class Archive:
     """Made by `open_archive`, and of use only inside its block."""
 
     def __init__(
-        self, parts: Sequence[_Part], summary: Summary, aliases: Mapping[Player, Player], scratch: Path
+        self, parts: Sequence[_StoredPart], summary: Summary, aliases: Mapping[Player, Player], scratch: Path
     ) -> None:
         self.summary = summary
         self.aliases = aliases
@@ -260,7 +260,7 @@ class Archive:
 
     @staticmethod
     def _chosen(
-        part: _Part, players: Collection[Player] | None, last_key: pa.Scalar | None
+        part: _StoredPart, players: Collection[Player] | None, last_key: pa.Scalar | None
     ) -> pa.Table | None:
         rows = pa.array(part.hands_of(players))
         if last_key is not None and len(rows):
@@ -285,10 +285,12 @@ def open_archive(sources: Paths, reading: Reading | None = None, *, quiet: bool 
             archive = _extracted(paths[0], reading, scratch)
         else:
             found = find_sources(paths)
-            recipe = Recipe.of(reading, results=True).for_sources(found)
-            pieces, summary, _ = gather(found, recipe, scratch)
-            parts = [_Part(p.path(scratch, "hands"), p.path(scratch, "results")) for p in pieces if p.hands]
-            archive = Archive(parts, summary, recipe.aliases, scratch)
+            spec = TableSpec.of(reading, results=True).for_sources(found)
+            merged, summary, _ = gather(found, spec, scratch)
+            parts = [
+                _StoredPart(p.path(scratch, "hands"), p.path(scratch, "results")) for p in merged if p.hands
+            ]
+            archive = Archive(parts, summary, spec.aliases, scratch)
             if reading.hero and parts and not any(b["hero"].true_count for b in archive.results(["hero"])):
                 warn(f"--hero {reading.hero} is in none of the hands: give the name as the logs write it")
         require_hands(archive.summary)
@@ -300,7 +302,9 @@ def open_archive(sources: Paths, reading: Reading | None = None, *, quiet: bool 
 def _extracted(folder: Path, reading: Reading, scratch: Path) -> Archive:
     names, summary, stored = read_contents(folder)
     warn_of_others(folder)
-    parts = [_Part(*[folder / table / name for table in ("hands", "results", "counts")]) for name in names]
+    parts = [
+        _StoredPart(*[folder / table / name for table in ("hands", "results", "counts")]) for name in names
+    ]
     if reading.site or reading.hero or reading.game:
         warn(f"--site, --hero and --game do not change the tables in {folder}: give them to `extract`")
     aliases = read_aliases(reading.aliases) if reading.aliases else stored

@@ -11,7 +11,7 @@ from holdemml.parsers import read_hands
 from holdemml.parsers.writers import write_hands
 from holdemml.pipeline.stages.convert import convert
 from holdemml.pipeline.stages.extract import extract
-from holdemml.pipeline.store import pieces, sorting
+from holdemml.pipeline.store import parts, sorting
 from holdemml.pipeline.store.contents import TABLES
 from holdemml.schema.hand import hand_key
 
@@ -52,8 +52,8 @@ def write_logs(folder):
 
 
 def cut_small(monkeypatch, size=32_000):
-    """Make a small archive go the way of a huge one: many pieces, and sorts that spill to disk."""
-    monkeypatch.setattr(pieces, "PIECE_BYTES", (size, size))
+    """Make a small archive go the way of a huge one: many parts, and sorts that spill to disk."""
+    monkeypatch.setattr(parts, "PART_BYTES", (size, size))
     monkeypatch.setattr(sorting, "RUN_BYTES", 2500)
     monkeypatch.setattr(sorting, "_BLOCKS_A_RUN", 3)
 

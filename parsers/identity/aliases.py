@@ -19,7 +19,7 @@ _LIKE_A_VALUE = re.compile(
 )
 
 
-def guarded(name: str) -> str:
+def escaped(name: str) -> str:
     """A name that a spreadsheet keeps as it is: not as a formula, a number (007), a date or TRUE."""
     bare = name.lstrip("'")
     return "'" + name if csv_text(bare) != bare or _LIKE_A_VALUE.fullmatch(bare) else name
@@ -63,7 +63,7 @@ def _table(path: Path, text: str, delimiter: str) -> list[tuple[int, list[str]]]
 
 def _plain(cell: str) -> str:
     cell = cell.strip()
-    return cell[1:] if cell.startswith("'") and guarded(cell[1:]) == cell else cell
+    return cell[1:] if cell.startswith("'") and escaped(cell[1:]) == cell else cell
 
 
 def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:

@@ -14,7 +14,7 @@ from .options import Json, Sources, parallel, reads
 def validate(sources: Sources, as_json: Json = False, *, reading: Any) -> None:
     """Replay every hand, and list those that break the rules or do not balance."""
     from ..stages.validate import validate
-    from ..store.copies import require_hands
+    from ..store.duplicates import require_hands
     from ..terminal.import_summary import print_counts, problem_line
 
     summary = validate(sources, reading=reading)

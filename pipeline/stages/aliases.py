@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...parsers import Reading
-from ...parsers.identity.aliases import COLUMNS, guarded, read_aliases
+from ...parsers.identity.aliases import COLUMNS, escaped, read_aliases
 from ...schema import Player
 from ...schema.files import Paths, as_paths, refuse_to_overwrite, whole_file
 from ...schema.frames import Records
@@ -155,5 +155,5 @@ def aliases(sources: Paths, output: str | Path, *, reading: Reading | None = Non
         writer = csv.writer(file)
         writer.writerow([*COLUMNS, "hands", "why"])
         for site, name, person, hands, why in rows:
-            writer.writerow([guarded(site), guarded(name), guarded(person), hands, why])
+            writer.writerow([escaped(site), escaped(name), escaped(person), hands, why])
     return Records(rows, Proposal._fields)

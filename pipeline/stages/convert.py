@@ -14,11 +14,11 @@ from ...parsers.writers import writer_for
 from ...schema import UsageError
 from ...schema.files import Paths, as_paths, file_name, whole_file
 from ..messages import progress
-from ..store.copies import count_phrases, gather, require_hands
+from ..store.duplicates import count_phrases, gather, require_hands
 from ..store.folder import output_folder
-from ..store.pieces import Piece
-from ..store.recipe import Recipe
+from ..store.parts import Part
 from ..store.sources import Source, digest
+from ..store.spec import TableSpec
 from ..store.tables import read_table
 from ..workers import spread
 
@@ -53,21 +53,21 @@ def convert(
     """
     sources, writer = as_paths(sources), writer_for("", to)
     anonymiser = _anonymiser(secret, output) if anonymise or secret else None
-    recipe = Recipe.of(reading, to=to, anonymiser=anonymiser)
+    spec = TableSpec.of(reading, to=to, anonymiser=anonymiser)
     with output_folder(output, "convert", sources) as folder:
         found = folder.find(sources)
         stems = [f"hands-{at + 1:06}" for at in range(len(found))] if anonymiser else _stems(found)
         names = {source.id: stem + writer.suffix for source, stem in zip(found, stems, strict=True)}
         folder.refuse_others(names.values())
-        parts, summary, needed = gather(found, recipe, folder.work)
+        parts, summary, needed = gather(found, spec, folder.work)
         require_hands(summary)
 
         rows = _rows_by_source(parts, folder.work)
         plan, to_write = {}, {}
-        for source, spans in rows.items():
-            content = plan[names[source]] = digest([(span.table.name, *span[1:]) for span in spans]) + ".out"
+        for source, ranges in rows.items():
+            content = plan[names[source]] = digest([(one.table.name, *one[1:]) for one in ranges]) + ".out"
             if not folder.has(names[source], content):
-                to_write[folder.work / content] = spans
+                to_write[folder.work / content] = ranges
         with progress("Writing", len(to_write)) as advance:
             for written in spread(_tasks(to_write, to)):
                 advance(written)
@@ -100,22 +100,22 @@ def _stems(sources: Sequence[Source]) -> list[str]:
     return stems
 
 
-def _rows_by_source(parts: Iterable[Piece], work: Path) -> dict[str, list[_Rows]]:
+def _rows_by_source(parts: Iterable[Part], work: Path) -> dict[str, list[_Rows]]:
     rows = defaultdict(list)
     for part in parts:
         start, table = 0, part.path(work, "written")
-        for section in part.sections:
-            if section.hands:
-                rows[section.source].append(_Rows(table, start, section.hands))
-            start += section.hands
+        for span in part.spans:
+            if span.hands:
+                rows[span.source].append(_Rows(table, start, span.hands))
+            start += span.hands
     return rows
 
 
 def _tasks(files: dict[Path, list[_Rows]], to: str) -> Iterator[Callable[[], int]]:
     group, hands = {}, 0
-    for path, spans in files.items():
-        group[path] = spans
-        hands += sum(span.hands for span in spans)
+    for path, ranges in files.items():
+        group[path] = ranges
+        hands += sum(one.hands for one in ranges)
         if hands >= _TASK_HANDS:
             yield partial(_write, group, to)
             group, hands = {}, 0
@@ -125,9 +125,9 @@ def _tasks(files: dict[Path, list[_Rows]], to: str) -> Iterator[Callable[[], int
 
 def _write(files: dict[Path, list[_Rows]], to: str) -> int:
     read = lru_cache(1)(lambda table: read_table(table, ["text"])["text"])
-    for path, spans in files.items():
+    for path, ranges in files.items():
         texts = (
-            text for table, start, hands in spans for text in read(table).slice(start, hands).to_pylist()
+            text for table, start, hands in ranges for text in read(table).slice(start, hands).to_pylist()
         )
         with whole_file(path) as scratch, scratch.open("w", encoding="utf-8", newline="\n") as file:
             file.writelines(writer_for("", to).join(filter(None, texts)))

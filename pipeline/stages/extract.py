@@ -12,13 +12,13 @@ from ...schema import ROUNDS
 from ...schema.files import Paths, as_paths, whole_file
 from ..messages import progress
 from ..store.contents import CONTENTS, TABLES, Contents
-from ..store.copies import gather, require_hands
+from ..store.duplicates import gather, require_hands
 from ..store.folder import Folder, output_folder
-from ..store.pieces import Piece
-from ..store.recipe import Recipe
+from ..store.parts import Part
 from ..store.rounds import FROM_HANDS, FROM_RESULTS, round_tables, write_arff
 from ..store.running import NEEDS, running_counts
 from ..store.sources import digest
+from ..store.spec import TableSpec
 from ..workers import spread
 
 _ARFF = {round: f"{round}.arff" for round in ROUNDS}
@@ -28,15 +28,15 @@ def extract(
     sources: Paths, output: str | Path, *, reading: Reading | None = None, arff: bool = False
 ) -> Summary:
     """Write each table to a subfolder of its name. Run again, it reads only what is new or changed."""
-    sources, recipe = as_paths(sources), Recipe.of(reading, results=True, betting=True)
+    sources, spec = as_paths(sources), TableSpec.of(reading, results=True, betting=True)
     with output_folder(output, "extract", sources) as folder:
         there = [f"{t}/{path.name}" for t in TABLES for path in (folder.path / t).glob("*.parquet")]
         folder.refuse_others([CONTENTS, *there, *(_ARFF.values() if arff else ())])
         found = folder.find(sources)
-        recipe = recipe.for_sources(found)
-        pieces, summary, needed = gather(found, recipe, folder.work)
+        spec = spec.for_sources(found)
+        merged, summary, needed = gather(found, spec, folder.work)
         require_hands(summary)
-        parts = [piece for piece in pieces if piece.hands]
+        parts = [part for part in merged if part.hands]
         derived = _derive(parts, folder.work)
 
         names = [f"part-{at:06}.parquet" for at in range(len(parts))]
@@ -47,53 +47,53 @@ def extract(
         }
         if arff:
             plan |= _arff_files(derived, folder)
-        contents = Contents(names, summary, dict(recipe.aliases)).text()
+        contents = Contents(names, summary, dict(spec.aliases)).text()
         plan[CONTENTS] = digest(contents, plan) + ".json"
         with whole_file(folder.work / plan[CONTENTS]) as scratch:
             scratch.write_text(contents, encoding="ascii", newline="\n")
         folder.publish(plan)
-        folder.tidy(needed | {piece.id for piece in derived})
+        folder.tidy(needed | {part.id for part in derived})
     return summary
 
 
-def _derive(parts: Sequence[Piece], work: Path) -> list[Piece]:
+def _derive(parts: Sequence[Part], work: Path) -> list[Part]:
     """The counts and the rounds of each part. They are made again only if its hands or its counts changed."""
     ids: list[str] = []
-    done: dict[str, Piece] = {}
+    done: dict[str, Part] = {}
 
-    def tasks() -> Iterator[Callable[[], Piece]]:
+    def tasks() -> Iterator[Callable[[], Part]]:
         counts = running_counts((part.read(work, "results", NEEDS) for part in parts), work)
         for part, table in zip(parts, counts, strict=True):
             found = blake2b(b"".join([values.to_numpy().tobytes() for values in table.columns]))
             ids.append(id := digest(part.id, found.digest()))
-            if saved := Piece.load(work / f"{id}.derived"):
+            if saved := Part.load(work / f"{id}.derived"):
                 done[id] = saved
             else:
                 yield partial(_derived, id, part, table, work)
 
     with progress("Working out features", len(parts)) as advance:
-        for piece in spread(tasks()):
-            piece.commit(piece.path(work, "derived"))
-            done[piece.id] = piece
+        for part in spread(tasks()):
+            part.commit(part.path(work, "derived"))
+            done[part.id] = part
             advance(1)
     return [done[id] for id in ids]
 
 
-def _derived(id: str, part: Piece, counts: pa.Table, work: Path) -> Piece:
+def _derived(id: str, part: Part, counts: pa.Table, work: Path) -> Part:
     results = part.read(work, "results", FROM_RESULTS)
     tables = round_tables(part.read(work, "hands", FROM_HANDS), part.read(work, "betting"), results, counts)
     tables["counts"] = counts.add_column(0, "key", results["key"]).add_column(1, "seat", results["seat"])
-    piece = Piece(id, part.recipe, [])
-    piece.write(work, tables)
-    return piece
+    derived = Part(id, part.spec, [])
+    derived.write(work, tables)
+    return derived
 
 
-def _arff_files(derived: Sequence[Piece], folder: Folder) -> dict[str, str]:
+def _arff_files(derived: Sequence[Part], folder: Folder) -> dict[str, str]:
     plan, tasks = {}, []
     for round, name in _ARFF.items():
-        plan[name] = digest(round, [piece.id for piece in derived]) + ".out"
+        plan[name] = digest(round, [part.id for part in derived]) + ".out"
         if not folder.has(name, plan[name]):
-            paths = [piece.path(folder.work, round) for piece in derived]
+            paths = [part.path(folder.work, round) for part in derived]
             tasks.append(partial(write_arff, round, paths, folder.work / plan[name]))
     with progress("Writing ARFF", len(tasks)) as advance:
         for _ in spread(tasks):

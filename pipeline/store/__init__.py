@@ -1,1 +1,1 @@
-"""The machinery under convert, validate and extract: an archive as pieces on disk, never whole in memory."""
+"""The machinery under convert, validate and extract: an archive as parts on disk, never whole in memory."""

@@ -17,7 +17,7 @@ from ...parsers.io.files import expand
 from ...schema import UsageError
 from ..messages import warn
 from ..workers import cluster
-from .copies import NoHands
+from .duplicates import NoHands
 from .sources import Source, find_sources
 
 _LOCK = "lock"

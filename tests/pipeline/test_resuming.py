@@ -18,7 +18,7 @@ from holdemml.parsers import Reading
 from holdemml.parsers.io.files import Log
 from holdemml.pipeline.stages.convert import convert
 from holdemml.pipeline.stages.extract import extract
-from holdemml.pipeline.store import pieces
+from holdemml.pipeline.store import parts
 from holdemml.pipeline.store.folder import output_folder
 from holdemml.schema import ReadError, UsageError
 from holdemml.schema.files import whole_file
@@ -37,8 +37,8 @@ def logs(tmp_path, monkeypatch):
 @pytest.fixture
 def parsed(monkeypatch):
     """Everything that is parsed from now on."""
-    items, read = [], pieces.read_item
-    monkeypatch.setattr(pieces, "read_item", lambda item, reading: items.append(item) or read(item, reading))
+    items, read = [], parts.read_item
+    monkeypatch.setattr(parts, "read_item", lambda item, reading: items.append(item) or read(item, reading))
     return items
 
 

@@ -30,7 +30,7 @@ from holdemml.pipeline.cli import main
 from holdemml.pipeline.stages.convert import convert
 from holdemml.pipeline.stages.extract import extract
 from holdemml.pipeline.stages.validate import validate
-from holdemml.pipeline.store import pieces, sorting
+from holdemml.pipeline.store import parts, sorting
 from holdemml.schema import ROUNDS, Player, UsageError
 
 TESTS = Path(__file__).parents[1]
@@ -79,7 +79,7 @@ def test_converted_hands_are_the_logs_hands(logs, tmp_path):
 def test_tables_lose_nothing_and_have_the_features_of_play(logs, tmp_path, monkeypatch):
     """The parsers' fixtures bring antes, straddles, unknown stacks, passing names and inferred actions."""
     monkeypatch.setattr(sorting, "RUN_BYTES", 20_000)
-    monkeypatch.setattr(pieces, "PIECE_BYTES", (100_000, 100_000))
+    monkeypatch.setattr(parts, "PART_BYTES", (100_000, 100_000))
     sources = [logs, *[p for p in sorted(TESTS.glob("parsers/fixtures/*/*")) if p.suffix != ".expected"]]
     hands, summary = read_hands(*sources)
     assert extract(sources, tmp_path / "out") == summary
@@ -149,7 +149,7 @@ def test_one_large_file_is_cut_into_many_tasks(packing, tmp_path, monkeypatch):
         with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
             archive.writestr("all.txt", text)
     assert convert([path], tmp_path / "out").problems == read_hands(path)[1].problems != []
-    assert len(list(tmp_path.glob("out/.holdemml-convert/*.piece"))) > 5
+    assert len(list(tmp_path.glob("out/.holdemml-convert/*.part"))) > 5
     assert read_hands(tmp_path / "out")[0] == read_hands(path)[0]
 
 

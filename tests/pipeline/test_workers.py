@@ -17,7 +17,7 @@ from archives import STAGES, content, cut_small, write_logs
 from helpers import run_json
 from holdemml import engine
 from holdemml.pipeline.cli import main
-from holdemml.pipeline.store import pieces
+from holdemml.pipeline.store import parts
 from holdemml.pipeline.workers import require_shared, spread, workers
 from holdemml.schema import UsageError
 
@@ -121,8 +121,8 @@ def test_a_cluster_ranks_logs_as_one_process_does(cluster, logs, capsys):
 @pytest.mark.parametrize("stage", STAGES)
 def test_a_cluster_gives_the_same_tables_when_a_worker_is_killed(stage, cluster, logs, capsys, monkeypatch):
     running, local = cluster.with_two_workers(), run_stage(capsys, stage, logs, "local", "--jobs", 1)
-    victim, commit = cluster.alive()[0], pieces.Piece.commit
-    monkeypatch.setattr(pieces.Piece, "commit", lambda piece, path: victim.kill() or commit(piece, path))
+    victim, commit = cluster.alive()[0], parts.Part.commit
+    monkeypatch.setattr(parts.Part, "commit", lambda part, path: victim.kill() or commit(part, path))
     assert run_stage(capsys, stage, logs, "killed", *running) == local
     assert victim.wait() != 0
 

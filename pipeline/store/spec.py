@@ -35,7 +35,7 @@ def code_version(*packages: str) -> str:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Recipe:
+class TableSpec:
     """The tables `hands` and `index`; `results` and `betting` if asked; `written` for a format `to`."""
 
     reading: Reading
@@ -56,7 +56,7 @@ class Recipe:
         betting: bool = False,
         to: str | None = None,
         anonymiser: Anonymiser | None = None,
-    ) -> "Recipe":
+    ) -> "TableSpec":
         reading = reading or Reading()
         aliases = read_aliases(reading.aliases) if reading.aliases else {}
         game = reading.game and Path(reading.game).absolute()
@@ -82,7 +82,7 @@ class Recipe:
             id=id,
         )
 
-    def for_sources(self, sources: Sequence[Source]) -> "Recipe":
+    def for_sources(self, sources: Sequence[Source]) -> "TableSpec":
         """Without --aliases, tables among the sources keep those that they were written with."""
         if self.reading.aliases or not (aliases := stored_aliases(sources)):
             return self
@@ -91,8 +91,8 @@ class Recipe:
     def tables(self, accepted: Sequence[Accepted]) -> dict[str, pa.Table]:
         hands = [item.hand for item in accepted]
         # Keys read from XML can be any text; hashed, they all sort as two numbers.
-        marks = b"".join([blake2b(hand.key.encode(), digest_size=16).digest() for hand in hands])
-        high, low = np.frombuffer(marks, "<i8").reshape(-1, 2).T
+        hashes = b"".join([blake2b(hand.key.encode(), digest_size=16).digest() for hand in hands])
+        high, low = np.frombuffer(hashes, "<i8").reshape(-1, 2).T
         lines = np.array([item.line for item in accepted], np.int64)
         index = pa.Table.from_arrays(list(map(pa.array, (high, low, lines))), ["high", "low", "line"])
         tables = {"hands": hands_table(hands), "index": index}
