@@ -28,10 +28,10 @@ class Accepted(NamedTuple):
     line: int
 
 
-Outcome = Accepted | Skipped | Problem
+ReadResult = Accepted | Skipped | Problem
 
 
-def read_entry(entry: Found, reading: Reading) -> Outcome:
+def read_entry(entry: Found, reading: Reading) -> ReadResult:
     """Parse, filter and validate one hand. What is already a problem or a skip passes through."""
     if not isinstance(entry, Entry):
         return entry
@@ -78,7 +78,7 @@ def _is_time(text: str) -> bool:
         return False
 
 
-def outcomes(sources: Iterable[str | Path], reading: Reading) -> Iterator[Outcome]:
+def outcomes(sources: Iterable[str | Path], reading: Reading) -> Iterator[ReadResult]:
     """What became of each hand, in the order of the files. Copies are not yet merged."""
     for log in find_logs(sources):
         for entry in split_log(log, reading):

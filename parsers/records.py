@@ -11,7 +11,7 @@ from ..engine.pots import Pot, award, build_pots
 from ..engine.table import Table
 from ..schema import Fee, Hand, Payment, ReadError, RuleError
 from ..schema.hand import hand_key
-from .builder.hand_builder import Draft
+from .builder.hand_builder import HandBuilder
 from .format import formats
 from .io.limits import MAX_HAND
 
@@ -25,7 +25,7 @@ _OTHER_NAMES = {
 T = TypeVar("T")
 
 
-class CoveringDraft(Draft):
+class CoveringBuilder(HandBuilder):
     """For logs that also call it all-in when a player bets all that any opponent has."""
 
     def all_in(self, seat: int) -> None:

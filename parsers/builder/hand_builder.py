@@ -1,4 +1,4 @@
-"""A hand as it is being read. Site parsers say what happened; the draft turns it into one form."""
+"""A hand as it is being read. Site parsers say what happened; the builder turns it into one form."""
 
 from functools import lru_cache
 
@@ -28,7 +28,7 @@ _payment, _fee = lru_cache(16384)(Payment), lru_cache(16384)(Fee)
 _RULES = {limit: standard_rules(limit) for limit in ("no", "pot", "fixed")}
 
 
-class Draft:
+class HandBuilder:
     """Collects a hand in the log's own order. A `seat` here is an index into `seats`, as listed.
 
     Set the header's facts on `hand` directly, and call `finish` at the end.
@@ -83,7 +83,7 @@ class Draft:
         if self.away and any(seat in self.away and kind != "fold" for _, seat, kind, _, _ in self.actions):
             self.hand.repairs.append("a player marked as sitting out took part")
 
-    def mend(self, repair: str) -> None:
+    def note_repair(self, repair: str) -> None:
         """Count a repair, once for the hand."""
         if repair not in self.hand.repairs:
             self.hand.repairs.append(repair)

@@ -31,7 +31,7 @@ def _check_prolog(text: str) -> bool:
     return root[1].endswith("/")
 
 
-def _stretches(blocks: Iterable[str]) -> Iterator[tuple[int, str]]:
+def _segments(blocks: Iterable[str]) -> Iterator[tuple[int, str]]:
     """The text cut around each hand and each end of the root, with the line where each part begins."""
     line, text = 1, ""
     for block in blocks:
@@ -60,7 +60,7 @@ class HoldemML(Format):
 
     def split(self, file: str, blocks: Iterable[str], reading: Reading) -> Iterator[Entry | Problem]:
         closed, whole, line = True, True, 1
-        for at, (line, text) in enumerate(_stretches(blocks)):
+        for at, (line, text) in enumerate(_segments(blocks)):
             if text.startswith("<hand") and not closed:
                 whole = text.endswith(">")
                 yield Entry(self.name, file, line, text)

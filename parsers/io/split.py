@@ -174,7 +174,7 @@ def _starts() -> tuple[re.Pattern[str], dict[int | None, Format | None]]:
     return re.compile(f"\n[ \t]*+{quick}(?:{either})", re.MULTILINE), owners
 
 
-class _Stretch:
+class _Segment:
     """The text from one first line to the next: a hand, a summary, or what stands above them all."""
 
     __slots__ = ("format", "line", "summary", "text")
@@ -236,7 +236,7 @@ def _split_at_starts(file: str, source: _Text) -> Iterator[Found]:
     """Cut text into hands, up to the first line of a structured format."""
     starts, owners = _starts()
     head, line, fault = source.ahead[:_HEAD], source.line, None
-    stretch = above = _Stretch(None, line, False)
+    segment = above = _Segment(None, line, False)
     context = cache(lambda format: format.context(head))
     try:
         for block in source:
@@ -245,19 +245,19 @@ def _split_at_starts(file: str, source: _Text) -> Iterator[Found]:
             for start in starts.finditer("\n" + block):
                 text, at = block[at : start.start()], start.start()
                 line += text.count("\n")
-                stretch.add(text)
-                yield from stretch.found(file, context)
+                segment.add(text)
+                yield from segment.found(file, context)
                 format = owners[start.lastindex]
                 if format and format.outer_start:
                     source.ahead, source.owner, source.line = block[at:], format, line
                     return
-                stretch = _Stretch(format, line, format is None)
-            stretch.add(block[at:])
+                segment = _Segment(format, line, format is None)
+            segment.add(block[at:])
             line += block.count("\n", at)
     except ReadError as error:
         fault = error
-    if stretch is not above:
-        yield from stretch.found(file, context)
+    if segment is not above:
+        yield from segment.found(file, context)
     elif not fault:
         first = above.text.strip().partition("\n")[0][:60]
         raise ReadError(f"{UNKNOWN}: it begins {first!r}" if first else "the file is empty")

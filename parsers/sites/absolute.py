@@ -7,7 +7,7 @@ from ...schema import MoneyError, ReadError, Skipped
 from .. import values
 from ..format import Entry
 from ..text.grammar import Lines, then_all_in
-from ..text.implicit_blinds import SparseDraft, SparseFormat, protect
+from ..text.implicit_blinds import ImplicitBlindsBuilder, ImplicitBlindsFormat, protect
 from ..values import AMOUNT, TIME
 
 _ID = re.compile(r"Stage #(\w+):?(?: Tourney ID (\d+))? ")
@@ -17,7 +17,7 @@ _TABLE = re.compile(r"Table: (.*) \((Real|Play) \w+\)(?: Seat #(\d\d?) is the (?
 _SEAT = re.compile(rf"Seat (\d\d?) - (.+) \(({AMOUNT}) in chips\)")
 
 
-class AbsoluteDraft(SparseDraft):
+class AbsoluteBuilder(ImplicitBlindsBuilder):
     has_ante = False
     has_small_blind = True
     disconnected: tuple[int, ...] = ()
@@ -63,29 +63,29 @@ class AbsoluteDraft(SparseDraft):
 
 
 _PLAYS: Lines = [
-    ("Folds", SparseDraft.fold),
-    ("Checks", SparseDraft.check),
-    ("Calls {amount}", SparseDraft.call),
-    ("Bets {amount}", SparseDraft.raise_adding),
-    ("Raises {amount} to {amount}", SparseDraft.raise_adding_to),
-    ("All-In {amount}", AbsoluteDraft.shove),
-    (r"All-In\(Raise\) {amount} to {amount}", then_all_in(SparseDraft.raise_adding_to)),
+    ("Folds", AbsoluteBuilder.fold),
+    ("Checks", AbsoluteBuilder.check),
+    ("Calls {amount}", AbsoluteBuilder.call),
+    ("Bets {amount}", AbsoluteBuilder.raise_adding),
+    ("Raises {amount} to {amount}", AbsoluteBuilder.raise_adding_to),
+    ("All-In {amount}", AbsoluteBuilder.shove),
+    (r"All-In\(Raise\) {amount} to {amount}", then_all_in(AbsoluteBuilder.raise_adding_to)),
 ]
 _PARTS = r"(?::[^()]*)?"
 
 
-class Absolute(SparseFormat):
+class Absolute(ImplicitBlindsFormat):
     name = site = "Absolute"
     start = r"Stage #\w*\d"
     separator = " - "
-    draft = AbsoluteDraft
+    builder = AbsoluteBuilder
     player_lines = (
         *[(line + r"(?: \((?:Preselection|Timeout|Disconnect\w*)\))?", handler) for line, handler in _PLAYS],
-        (r"returned \({amount}\) : not called", SparseDraft.give_back),
-        ("Ante {amount}", SparseDraft.ante),
-        ("Ante returned {amount}", AbsoluteDraft.return_ante),
-        ("Posts small blind {amount}", SparseDraft.small_blind),
-        ("Posts big blind {amount}", SparseDraft.big_blind),
+        (r"returned \({amount}\) : not called", AbsoluteBuilder.give_back),
+        ("Ante {amount}", AbsoluteBuilder.ante),
+        ("Ante returned {amount}", AbsoluteBuilder.return_ante),
+        ("Posts small blind {amount}", AbsoluteBuilder.small_blind),
+        ("Posts big blind {amount}", AbsoluteBuilder.big_blind),
         (
             "Posts {amount}(?: dead {amount})?",
             lambda d, seat, live, dead: d.post(seat, "extra", live, dead or 0),
@@ -94,34 +94,34 @@ class Absolute(SparseFormat):
             "Posts dead {amount} dead {amount}",
             lambda d, seat, both, dead: d.post(seat, "extra", both - dead, dead),
         ),
-        (r"Shows {cards}(?: \(.*\))?", SparseDraft.show),
-        (r"Folds \(Fold & Show {cards}\)", SparseDraft.fold_showing),
-        ("Mucks", SparseDraft.muck),
-        (r"All-In \((?:Timeout|Disconnect\w*)\)", AbsoluteDraft.disconnect),
+        (r"Shows {cards}(?: \(.*\))?", AbsoluteBuilder.show),
+        (r"Folds \(Fold & Show {cards}\)", AbsoluteBuilder.fold_showing),
+        ("Mucks", AbsoluteBuilder.muck),
+        (r"All-In \((?:Timeout|Disconnect\w*)\)", AbsoluteBuilder.disconnect),
         (r"Does not show|sitout(?: \(.*\))?", None),
     )
     table_lines = (
-        (r"\*\*\* POCKET CARDS \*\*\*", SparseDraft.start_deal),
+        (r"\*\*\* POCKET CARDS \*\*\*", AbsoluteBuilder.start_deal),
         (r"\*\*\* (?:SHOW DOWN|SUMMARY) \*\*\*", None),
-        (r"\*\*\* (?:FLOP|TURN|RIVER) \*\*\* {cards}", SparseDraft.board),
-        (r"{player} Collects {amount} from (?:main|side) pot(?:[- ]?\d+)?", SparseDraft.collect),
+        (r"\*\*\* (?:FLOP|TURN|RIVER) \*\*\* {cards}", AbsoluteBuilder.board),
+        (r"{player} Collects {amount} from (?:main|side) pot(?:[- ]?\d+)?", AbsoluteBuilder.collect),
         (
             "{player} Collects {amount} from 72 proposition pot",
             lambda d, s, won: d.transfer("bounty", s, won),
         ),
-        (r"Seat {number}: {text}", AbsoluteDraft.summary_seat),
+        (r"Seat {number}: {text}", AbsoluteBuilder.summary_seat),
         (
             rf"Total Pot ?\({{amount}}{_PARTS}\)(?: \| Rake \({{amount}}{_PARTS}\))?"
             rf"(?: \| Jackpot Rake \({{amount}}{_PARTS}\))?(?: \| 72 Proposition Pot \({{amount}}\))?",
-            AbsoluteDraft.totals,
+            AbsoluteBuilder.totals,
         ),
-        ("Board {cards}", SparseDraft.same_board),
-        ("Dealt to {player} {hole}", SparseDraft.deal),
-        ("No small blind is posted.*", AbsoluteDraft.no_small_blind),
+        ("Board {cards}", AbsoluteBuilder.same_board),
+        ("Dealt to {player} {hole}", AbsoluteBuilder.deal),
+        ("No small blind is posted.*", AbsoluteBuilder.no_small_blind),
     )
 
-    def opening(self, draft: AbsoluteDraft, lines: list[str], entry: Entry) -> int:
-        hand, top = draft.hand, lines[0]
+    def opening(self, builder: AbsoluteBuilder, lines: list[str], entry: Entry) -> int:
+        hand, top = builder.hand, lines[0]
         if not (number := _ID.match(top)):
             raise ReadError("the header has no hand number")
         hand.id, hand.tournament = number[1], number[2]
@@ -137,24 +137,24 @@ class Absolute(SparseFormat):
         limit = values.limit(stakes[1])
         hand.rules = standard_rules(limit)
         hand.big_blind = values.amount(stakes[2] if limit == "fixed" else stakes[3] or stakes[2])
-        draft.button = int(table[3]) if table[3] else None
-        draft.has_ante = " ante" in top or " - Ante " in entry.text
+        builder.button = int(table[3]) if table[3] else None
+        builder.has_ante = " ante" in top or " - Ante " in entry.text
 
         at = 2
         while at < len(lines) and (match := _SEAT.fullmatch(lines[at])):
             # A player who neither posts, acts nor has a line in the summary was sitting out.
-            draft.sit_out(draft.sit(int(match[1]), match[2], values.amount(match[3])))
+            builder.sit_out(builder.sit(int(match[1]), match[2], values.amount(match[3])))
             at += 1
         return at
 
-    def settle(self, draft: AbsoluteDraft) -> None:
-        if draft.total is None:
+    def settle(self, builder: AbsoluteBuilder) -> None:
+        if builder.total is None:
             raise ReadError("the hand is cut short: it has no summary")
-        draft.settle_blinds()
-        draft.return_unraised_blind()
-        draft.check_total()
-        for seat in draft.disconnected:
-            protect(draft, seat)
+        builder.settle_blinds()
+        builder.return_unraised_blind()
+        builder.check_total()
+        for seat in builder.disconnected:
+            protect(builder, seat)
 
 
 FORMATS = [Absolute()]

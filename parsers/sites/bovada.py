@@ -8,7 +8,7 @@ from ...schema.hand import ActionKind, Cards
 from .. import values
 from ..format import Entry
 from ..text.grammar import Lines, then_all_in
-from ..text.implicit_blinds import SparseDraft, SparseFormat
+from ..text.implicit_blinds import ImplicitBlindsBuilder, ImplicitBlindsFormat
 from ..values import AMOUNT, TIME
 
 HERO = "Hero"
@@ -28,7 +28,7 @@ _POSITIONS = ["Small Blind", "Big Blind", "UTG", *[f"UTG+{n}" for n in range(1, 
 _FILE_LIMIT = re.compile(" - (PL|FL) - ")
 
 
-class BovadaDraft(SparseDraft):
+class BovadaBuilder(ImplicitBlindsBuilder):
     has_ante = False
     ended = False
 
@@ -97,15 +97,18 @@ class BovadaDraft(SparseDraft):
 
 _THEN = r"(?: chip info)?(?: ?\(timeout\))? {amount}"
 _PLAYS: Lines = [
-    ("Folds?", BovadaDraft.fold),
-    ("Checks?", BovadaDraft.check),
-    (f"Calls?{_THEN}", SparseDraft.call),
-    (f"Bets{_THEN}", SparseDraft.raise_adding),
-    (f"Raises{_THEN} to {{amount}}", SparseDraft.raise_adding_to),
-    (f"Raises{_THEN}", SparseDraft.raise_to),
-    (f"All-in{_THEN}", BovadaDraft.shove),
-    (r"All-in\(raise(?:-timeout)?\) {amount} to {amount}", then_all_in(SparseDraft.raise_adding_to)),
-    (r"All-in\(raise(?:-timeout)?\) {amount}", then_all_in(SparseDraft.raise_to)),
+    ("Folds?", BovadaBuilder.fold),
+    ("Checks?", BovadaBuilder.check),
+    (f"Calls?{_THEN}", BovadaBuilder.call),
+    (f"Bets{_THEN}", BovadaBuilder.raise_adding),
+    (f"Raises{_THEN} to {{amount}}", BovadaBuilder.raise_adding_to),
+    (f"Raises{_THEN}", BovadaBuilder.raise_to),
+    (f"All-in{_THEN}", BovadaBuilder.shove),
+    (
+        r"All-in\(raise(?:-timeout)?\) {amount} to {amount}",
+        then_all_in(BovadaBuilder.raise_adding_to),
+    ),
+    (r"All-in\(raise(?:-timeout)?\) {amount}", then_all_in(BovadaBuilder.raise_to)),
 ]
 _NOTICES = (
     r"(?:Leave|Enter)\(Auto\)|Seat (?:re-join|sit down|sit out|stand)"
@@ -116,25 +119,25 @@ _NOTICES = (
 _RANK = r" ?(?:\([\w ]*\))?"
 
 
-class Bovada(SparseFormat):
+class Bovada(ImplicitBlindsFormat):
     name = site = "Bovada"
     start = r"(?:Bovada|Ignition|Bodog(?:\.com|\.eu| UK| Canada|88)?) Hand #"
     separator = " : "
-    draft = BovadaDraft
+    builder = BovadaBuilder
     player_lines = (
-        ("Card dealt to a spot {cards}", SparseDraft.know),
+        ("Card dealt to a spot {cards}", BovadaBuilder.know),
         *[(line + r"(?: ?\([A-Za-z -]+\))?", handler) for line, handler in _PLAYS],
         (_NOTICES, None),
-        ("(?:Ante/)?Small [Bb]lind {amount}", SparseDraft.small_blind),
-        ("Big [Bb]lind(?:/Bring in)? {amount}", SparseDraft.big_blind),
-        ("Hand [Rr]esult(?:-Side [Pp]ot)? {amount}", SparseDraft.collect),
-        ("Return uncalled portion of bet {amount}", SparseDraft.give_back),
-        ("Does not show(?: {cards})?" + _RANK, lambda draft, seat, cards: draft.know(seat, cards or ())),
-        ("Showdown(?: {cards})?" + _RANK, BovadaDraft.showdown),
-        ("Mucks(?: {cards})?" + _RANK, lambda draft, seat, cards: draft.muck(seat, cards or ())),
-        ("Folds & shows {cards}", BovadaDraft.fold_showing),
-        ("Ante chip {amount}", SparseDraft.ante),
-        ("Posts (?:dead )?chip {amount}", SparseDraft.both_blinds),
+        ("(?:Ante/)?Small [Bb]lind {amount}", BovadaBuilder.small_blind),
+        ("Big [Bb]lind(?:/Bring in)? {amount}", BovadaBuilder.big_blind),
+        ("Hand [Rr]esult(?:-Side [Pp]ot)? {amount}", BovadaBuilder.collect),
+        ("Return uncalled portion of bet {amount}", BovadaBuilder.give_back),
+        ("Does not show(?: {cards})?" + _RANK, lambda builder, seat, cards: builder.know(seat, cards or ())),
+        ("Showdown(?: {cards})?" + _RANK, BovadaBuilder.showdown),
+        ("Mucks(?: {cards})?" + _RANK, lambda builder, seat, cards: builder.muck(seat, cards or ())),
+        ("Folds & shows {cards}", BovadaBuilder.fold_showing),
+        ("Ante chip {amount}", BovadaBuilder.ante),
+        ("Posts (?:dead )?chip {amount}", BovadaBuilder.both_blinds),
     )
     table_lines = (
         # The summary's seats say "lost with" of players who folded, and add nothing to the play.
@@ -142,16 +145,16 @@ class Bovada(SparseFormat):
             rf"Seat[+ ]\d+: (?!.* in chips\)).*|(?:[\w +\[\]]+ : )?(?:{_NOTICES})|(?:Table|Player) Info: .*",
             None,
         ),
-        (r"\*\*\* HOLE CARDS \*\*\*", SparseDraft.start_deal),
-        (r"\*\*\* (?:FLOP|TURN|RIVER) \*\*\* {cards}", SparseDraft.board),
-        (r"\*\*\* SUMMARY \*\*\*", BovadaDraft.end),
-        (r"Total Pot\({amount}\)(?: \| Rake \({amount}\))?", BovadaDraft.totals),
-        ("Board {cards}", SparseDraft.same_board),
-        ("Card dealt to table {cards}", SparseDraft.more_board),
+        (r"\*\*\* HOLE CARDS \*\*\*", BovadaBuilder.start_deal),
+        (r"\*\*\* (?:FLOP|TURN|RIVER) \*\*\* {cards}", BovadaBuilder.board),
+        (r"\*\*\* SUMMARY \*\*\*", BovadaBuilder.end),
+        (r"Total Pot\({amount}\)(?: \| Rake \({amount}\))?", BovadaBuilder.totals),
+        ("Board {cards}", BovadaBuilder.same_board),
+        ("Card dealt to table {cards}", BovadaBuilder.more_board),
     )
 
-    def opening(self, draft: BovadaDraft, lines: list[str], entry: Entry) -> int:
-        hand, top = draft.hand, lines[0]
+    def opening(self, builder: BovadaBuilder, lines: list[str], entry: Entry) -> int:
+        hand, top = builder.hand, lines[0]
         if not (number := _ID.search(top)):
             raise ReadError("the header has no hand number")
         hand.id = number[1]
@@ -168,12 +171,12 @@ class Bovada(SparseFormat):
         hand.rules = standard_rules(limit)
         if tournament:
             hand.tournament, hand.currency = tournament[1], "chips"
-            draft.has_ante = " : Ante chip " in entry.text
+            builder.has_ante = " : Ante chip " in entry.text
             if limit != "fixed" and (level := _LEVEL.search(top)):
                 hand.small_blind, hand.big_blind = values.amount(level[1]), values.amount(level[2])
 
         if hand.time < "2013" and (board := _BOARD.search(entry.text)) and not _STREET.search(entry.text):
-            draft.unmarked = values.cards(board[1])
+            builder.unmarked = values.cards(board[1])
             hand.repairs.append("streets inferred from the betting")
 
         at = 2 if len(lines) > 1 and lines[1].startswith("Table Info:") else 1
@@ -185,31 +188,31 @@ class Bovada(SparseFormat):
             # Its seat numbers are those of the entrants, and say nothing of the table.
             seats.sort(key=lambda match: _POSITIONS.index(match[2]) if match[2] in _POSITIONS else 0)
         for place, match in enumerate(seats, 1):
-            self._sit(draft, place if tournament else int(match[1]), match)
+            self._sit(builder, place if tournament else int(match[1]), match)
         return at
 
     @staticmethod
-    def _sit(draft: BovadaDraft, number: int, match: re.Match[str]) -> None:
+    def _sit(builder: BovadaBuilder, number: int, match: re.Match[str]) -> None:
         position = match[2]
-        seat = draft.sit(number, position, values.amount(match[4]))
-        draft.hand.currency = draft.hand.currency or values.currency(match[4]) or "play"
+        seat = builder.sit(number, position, values.amount(match[4]))
+        builder.hand.currency = builder.hand.currency or values.currency(match[4]) or "play"
         if position == "Dealer":
-            draft.button = number
+            builder.button = number
         if match[3]:
-            draft.owner, draft.seats[seat].name = seat, HERO
-            draft.index[f"{position} [ME]"] = draft.index[f"{position}  [ME]"] = seat
+            builder.owner, builder.seats[seat].name = seat, HERO
+            builder.index[f"{position} [ME]"] = builder.index[f"{position}  [ME]"] = seat
         else:
-            draft.seats[seat].anonymous = True
+            builder.seats[seat].anonymous = True
 
-    def settle(self, draft: BovadaDraft) -> None:
-        if not draft.ended:
+    def settle(self, builder: BovadaBuilder) -> None:
+        if not builder.ended:
             raise ReadError("the hand is cut short: it has no summary")
-        draft.settle_seats()
-        draft.settle_blinds()
-        draft.return_unraised_blind()
-        draft.check_total()
-        if not draft.hand.fees:
-            draft.infer_rake(RAKE)
+        builder.settle_seats()
+        builder.settle_blinds()
+        builder.return_unraised_blind()
+        builder.check_total()
+        if not builder.hand.fees:
+            builder.infer_rake(RAKE)
 
 
 FORMATS = [Bovada()]

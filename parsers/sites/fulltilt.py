@@ -5,11 +5,11 @@ import re
 from ...schema import ReadError
 from ...schema.hand import Cards
 from .. import values
-from ..builder.hand_builder import Draft
+from ..builder.hand_builder import HandBuilder
 from ..format import Entry
 from ..options import Reading
 from ..text.grammar import betting, cancelled
-from ..text.sections import SectionDraft, SectionFormat
+from ..text.sections import SectionBuilder, SectionFormat
 from ..values import AMOUNT
 
 _START = "Full ?Tilt ?Poker Game #"
@@ -25,13 +25,13 @@ _SUMMARY_SEAT = re.compile(
     r" (?:collected \(|folded |didn't bet|showed \[|mucked\b|(is sitting out)).*"
 )
 _BETS = (
-    ("raises to {amount}", Draft.raise_to),
-    ("posts the small blind of {amount}", Draft.small_blind),
-    ("posts the big blind of {amount}", Draft.big_blind),
-    ("posts a dead small blind of {amount}", Draft.dead_blind),
-    ("posts {amount}", Draft.extra_blind),
-    ("antes {amount}", Draft.ante),
-    ("straddles (?:for )?{amount}", Draft.straddle),
+    ("raises to {amount}", HandBuilder.raise_to),
+    ("posts the small blind of {amount}", HandBuilder.small_blind),
+    ("posts the big blind of {amount}", HandBuilder.big_blind),
+    ("posts a dead small blind of {amount}", HandBuilder.dead_blind),
+    ("posts {amount}", HandBuilder.extra_blind),
+    ("antes {amount}", HandBuilder.ante),
+    ("straddles (?:for )?{amount}", HandBuilder.straddle),
 )
 _NOTICES = (
     r"has \d+ seconds (?:left to act|to reconnect)|has (?:timed out|returned|reconnected|requested TIME)"
@@ -40,7 +40,7 @@ _NOTICES = (
 )
 
 
-class FullTiltDraft(SectionDraft):
+class FullTiltBuilder(SectionBuilder):
     run = 1
     """The run that the summary has come to."""
 
@@ -52,41 +52,41 @@ class FullTilt(SectionFormat):
     name = site = "Full Tilt"
     start = _START
     summary = "Full Tilt Poker Tournament Summary"
-    draft = FullTiltDraft
+    builder = FullTiltBuilder
     seat_line = re.compile(rf"Seat (\d\d?): (.+) \(({AMOUNT})\)(, is sitting out)?")
     player_lines = (
         *betting(*_BETS, all_in=",? and is all in", capped=",? and is capped"),
         (
             r"(?:wins|ties for) (?:the )?(?:main |side )?pot(?: #?\d+)* \({amount}\)(?: with .*)?",
-            Draft.collect,
+            HandBuilder.collect,
         ),
-        ("shows {cards}(?: .*)?", Draft.show),
-        ("mucks", Draft.muck),
+        ("shows {cards}(?: .*)?", HandBuilder.show),
+        ("mucks", HandBuilder.muck),
         (r"shows [^\[\]:]+", None),
     )
     table_lines = (
         (r"\*\*\* (?:HOLE CARDS|SHOW DOWN(?: \d)?) \*\*\*|Players agree to Run It Twice", None),
         (
             r"\*\*\* {street}(?: {number})? \*\*\* {cards}(?: \(Total Pot: .*\))?",
-            lambda draft, name, run, cards: draft.street(run, name, cards),
+            lambda builder, name, run, cards: builder.street(run, name, cards),
         ),
-        ("The button is in seat #{number}", lambda draft, number: setattr(draft, "button", number)),
-        ("Uncalled bet of {amount} returned to {player}", FullTiltDraft.uncalled_bet),
-        ("Dealt to {player} {hole}", Draft.deal),
+        ("The button is in seat #{number}", lambda builder, number: setattr(builder, "button", number)),
+        ("Uncalled bet of {amount} returned to {player}", FullTiltBuilder.uncalled_bet),
+        ("Dealt to {player} {hole}", HandBuilder.deal),
         (r"Hand #\d+ has been cancell?ed", cancelled),
         # A summary line among the play would pass for chat.
         (rf"(?!Seat \d+: ).+:(?: .*)?|.+ (?:{_NOTICES})|\d+ seconds left to act|Time has expired", None),
         (r"The blinds are now .*", None),
     )
     summary_lines = (
-        (r"Total pot {amount}(?: Main pot [^|]*)? \| Rake {amount}", FullTiltDraft.totals),
-        ("Board: {cards}", FullTiltDraft.summary_board_of_run),
-        (r"\*\*\* SUMMARY {number} \*\*\*", lambda draft, run: setattr(draft, "run", run)),
+        (r"Total pot {amount}(?: Main pot [^|]*)? \| Rake {amount}", FullTiltBuilder.totals),
+        ("Board: {cards}", FullTiltBuilder.summary_board_of_run),
+        (r"\*\*\* SUMMARY {number} \*\*\*", lambda builder, run: setattr(builder, "run", run)),
         (r"Duration \d+s|Pot \d .*", None),
     )
 
-    def title(self, draft: Draft, line: str) -> None:
-        hand = draft.hand
+    def title(self, builder: HandBuilder, line: str) -> None:
+        hand = builder.hand
         if not (title := _TITLE.fullmatch(line)) or not (times := _TIME.findall(title[5])):
             raise ReadError("the header is cut short or damaged: it needs a number, a table and a time")
         hand.id, hand.tournament, hand.table, kind, rest = title.groups()
@@ -98,7 +98,7 @@ class FullTilt(SectionFormat):
             raise ReadError("the hand is cut short: the site marks it as partial")
         cap = _CAP.search(rest)
         low, high = values.amount(stakes[1]), values.amount(stakes[2])
-        draft.stakes(values.limit(game[1]), low, high, values.amount(cap[1]) if cap else None)
+        builder.stakes(values.limit(game[1]), low, high, values.amount(cap[1]) if cap else None)
         hand.currency = "chips" if hand.tournament else values.currency(stakes[1]) or "play"
         if size := re.search(r"\b([2-9])\b|heads up|\bhu\b", kind or ""):
             hand.table_size = int(size[1] or 2)
@@ -110,26 +110,26 @@ class FullTilt(SectionFormat):
             (day, year), month = named, name
         hand.time = values.moment(year, month, day, hour, minute, second)
 
-    def header(self, draft: Draft, lines: list[str], entry: Entry, reading: Reading) -> int:
-        first = super().header(draft, lines, entry, reading)
-        if not draft.seats:
+    def header(self, builder: HandBuilder, lines: list[str], entry: Entry, reading: Reading) -> int:
+        first = super().header(builder, lines, entry, reading)
+        if not builder.seats:
             # An observer's early logs list the players only in the summary, with no stacks.
             for match in filter(None, [_SUMMARY_SEAT.fullmatch(line.strip()) for line in lines]):
-                seat = draft.sit(int(match[1]), match[2], None)
+                seat = builder.sit(int(match[1]), match[2], None)
                 if match[3]:
-                    draft.sit_out(seat)
+                    builder.sit_out(seat)
         return first
 
-    def settle(self, draft: FullTiltDraft) -> None:
-        if not draft.hand.tournament:
-            draft.flag_absent_players()
-        silent = not draft.wins
-        for seat, text in draft.summary_seats():
+    def settle(self, builder: FullTiltBuilder) -> None:
+        if not builder.hand.tournament:
+            builder.flag_absent_players()
+        silent = not builder.wins
+        for seat, text in builder.summary_seats():
             if text.strip().endswith("is sitting out"):
-                draft.away.add(seat)
+                builder.away.add(seat)
             elif silent:
-                draft.summary_wins(seat, text)
-        draft.check_total()
+                builder.summary_wins(seat, text)
+        builder.check_total()
 
 
 FORMATS = [FullTilt()]

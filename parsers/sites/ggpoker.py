@@ -5,9 +5,9 @@ from functools import lru_cache
 
 from ...schema import Post, ReadError
 from .. import values
-from ..builder.hand_builder import Draft
+from ..builder.hand_builder import HandBuilder
 from ..text.grammar import betting, cancelled
-from ..text.sections import SectionDraft, SectionFormat
+from ..text.sections import SectionBuilder, SectionFormat
 from ..values import AMOUNT, TIME
 
 _FEE = re.compile(rf" \| ([A-Za-z ]+) ({AMOUNT})")
@@ -20,7 +20,7 @@ def _fees(text: str) -> dict[str, int]:
     return {kind.lower().replace(" ", "_"): values.amount(amount) for kind, amount in _FEE.findall(text)}
 
 
-class GGDraft(SectionDraft):
+class GGBuilder(SectionBuilder):
     def straddle_to(self, seat: int, total: int) -> None:
         """The figure includes the player's blind, and a new one replaces their last."""
         added = total - self.bets[seat]
@@ -50,7 +50,7 @@ class GGPoker(SectionFormat):
     start = "Poker Hand #"
     summary = r"Tournament #\d+, "
     separator = ": "
-    draft = GGDraft
+    builder = GGBuilder
     title_line = re.compile(
         rf"Poker Hand #(?P<id>\w+): (?:Tournament #(?P<tournament>\w+),)?(?P<game>.*) - (?P<time>{TIME})"
     )
@@ -62,15 +62,15 @@ class GGPoker(SectionFormat):
     seat_line = re.compile(rf"Seat (\d\d?): (.+) \(({AMOUNT}) in chips(?:, [^()]*)?\)( is sitting out)?")
     player_lines = (
         *betting(
-            ("raises {amount} to {amount}", Draft.raise_by_to),
-            ("posts small blind {amount}", Draft.small_blind),
-            ("posts big blind {amount}", Draft.big_blind),
-            ("posts the ante {amount}", Draft.ante),
-            ("posts missed blind {amount}", Draft.dead_blind),
-            ("straddle {amount}", GGDraft.straddle_to),
+            ("raises {amount} to {amount}", HandBuilder.raise_by_to),
+            ("posts small blind {amount}", HandBuilder.small_blind),
+            ("posts big blind {amount}", HandBuilder.big_blind),
+            ("posts the ante {amount}", HandBuilder.ante),
+            ("posts missed blind {amount}", HandBuilder.dead_blind),
+            ("straddle {amount}", GGBuilder.straddle_to),
         ),
-        (r"shows {cards}(?: \(.*\))?", Draft.show),
-        ("mucks hand", Draft.muck),
+        (r"shows {cards}(?: \(.*\))?", HandBuilder.show),
+        ("mucks hand", HandBuilder.muck),
         (r"Receives Cashout \({amount}\)", lambda d, seat, amount: d.transfer("cash_out", seat, amount)),
         (r"Pays Cashout Risk \({amount}\)", lambda d, seat, amount: d.transfer("cash_out", seat, -amount)),
         (
@@ -84,25 +84,25 @@ class GGPoker(SectionFormat):
         (r"Chooses to EV Cashout|get an all-in insurance \(.*\)|doesn't show hand", None),
     )
     table_lines = (
-        ("Dealt to {player} {hole}", Draft.deal),
+        ("Dealt to {player} {hole}", HandBuilder.deal),
         (r"Dealt to [^\[\]]+|\*\*\* (?:HOLE CARDS|(?:\w+ )?SHOW ?DOWN) \*\*\*", None),
-        (r"\*\*\* (?:{run} )?{street} \*\*\* +{cards}", GGDraft.street),
-        (r"Uncalled bet \({amount}\) returned to {player}", GGDraft.uncalled_bet),
-        ("{player} collected {amount} from (?:main |side )?pot", Draft.collect),
-        ("Cash Drop to Pot : total {amount}", GGDraft.drop),
+        (r"\*\*\* (?:{run} )?{street} \*\*\* +{cards}", GGBuilder.street),
+        (r"Uncalled bet \({amount}\) returned to {player}", GGBuilder.uncalled_bet),
+        ("{player} collected {amount} from (?:main |side )?pot", HandBuilder.collect),
+        ("Cash Drop to Pot : total {amount}", GGBuilder.drop),
         ("Hand cancell?ed", cancelled),
     )
     summary_lines = (
-        (r"Total pot {amount}{text}", GGDraft.total_and_fees),
-        ("(?:{run} )?Board {cards}", GGDraft.summary_board),
+        (r"Total pot {amount}{text}", GGBuilder.total_and_fees),
+        ("(?:{run} )?Board {cards}", GGBuilder.summary_board),
         (r"Hand was run \w+(?: times)?|FIRST|SECOND|THIRD", None),
     )
 
-    def settle(self, draft: GGDraft) -> None:
-        for seat in draft.seats:
+    def settle(self, builder: GGBuilder) -> None:
+        for seat in builder.seats:
             seat.anonymous = seat.name != "Hero" and not seat.dealt
-        draft.place_tax()
-        draft.check_total()
+        builder.place_tax()
+        builder.check_total()
 
 
 FORMATS = [GGPoker()]

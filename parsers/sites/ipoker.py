@@ -18,7 +18,7 @@ from ...engine.view import move_of
 from ...schema import Action, Hand, HandError, MoneyError, ReadError, Skipped
 from ...schema.hand import Cards, Limit
 from .. import values
-from ..builder.hand_builder import Draft
+from ..builder.hand_builder import HandBuilder
 from ..builder.rake import most_rake
 from ..format import Entry, Format, Problem
 from ..options import Reading
@@ -124,19 +124,19 @@ class IPoker(Format):
                     yield Problem(file, at, None, "a hand has no <game> tag")
 
     def parse(self, entry: Entry, reading: Reading) -> Hand:
-        draft, header = Draft(self.site), entry.context
+        builder, header = HandBuilder(self.site), entry.context
         if _OTHER_GAME.search(header.get("gametype", "")):
             raise Skipped("another game")
         tags = _tags(entry)
-        entry.id = draft.hand.id = tags["game"][0]("gamecode")
-        _header(draft, header | dict(_FIELD.findall(entry.text)))
+        entry.id = builder.hand.id = tags["game"][0]("gamecode")
+        _header(builder, header | dict(_FIELD.findall(entry.text)))
         try:
-            _play(draft, tags)
+            _play(builder, tags)
         except HandError as error:
-            error.line = error.line or draft.line
+            error.line = error.line or builder.line
             raise
-        _settle(draft, tags, returns_bets=header.get("uncalled_bet_enabled") == "true")
-        hand = draft.finish()
+        _settle(builder, tags, returns_bets=header.get("uncalled_bet_enabled") == "true")
+        hand = builder.finish()
         if away := {action("player") for action in tags["action"] if action("type") in _AWAY}:
             _fold_absent(hand, away)
         names = [seat.name for seat in hand.seats]
@@ -155,8 +155,8 @@ class IPoker(Format):
         return hand
 
 
-def _header(draft: Draft, header: Fields) -> None:
-    hand, game = draft.hand, header.get("gametype", "")
+def _header(builder: HandBuilder, header: Fields) -> None:
+    hand, game = builder.hand, header.get("gametype", "")
     if not (kind := _GAME.match(game)):
         raise ReadError(f"unknown game: {game[:60]!r}" if game else "the session's header is missing")
     hand.rules = standard_rules(_LIMITS[kind[1][0].upper()])
@@ -177,17 +177,17 @@ def _header(draft: Draft, header: Fields) -> None:
         hand.small_blind, hand.big_blind = [values.amount(header[key]) for key in ("smallblind", "bigblind")]
 
 
-def _blinds_from_posts(draft: Draft, actions: list[_Tag]) -> None:
+def _blinds_from_posts(builder: HandBuilder, actions: list[_Tag]) -> None:
     """Tournaments state no blinds, and a limit table's small blind is not always half of the big."""
-    hand, full, most = draft.hand, dict[str, int](), dict[str, int]()
-    paid = [0] * len(draft.seats)
+    hand, full, most = builder.hand, dict[str, int](), dict[str, int]()
+    paid = [0] * len(builder.seats)
     for action in actions:
         if (kind := action("type")) in ("1", "2", "15") and (
-            seat := draft.index.get(action("player"))
+            seat := builder.index.get(action("player"))
         ) is not None:
             paid[seat] += (amount := action.amount("sum"))
             most.setdefault(kind, amount)
-            if paid[seat] != draft.seats[seat].stack:
+            if paid[seat] != builder.seats[seat].stack:
                 full.setdefault(kind, amount)
     # A limit table's stakes are its two bets, or in a few exports its blinds.
     if hand.rules.limit == "fixed" and (full.get("1"), full.get("2")) != (hand.small_blind, hand.big_blind):
@@ -199,67 +199,67 @@ def _blinds_from_posts(draft: Draft, actions: list[_Tag]) -> None:
         hand.small_blind = full["1"]
 
 
-def _play(draft: Draft, tags: dict[str, list[_Tag]]) -> None:
+def _play(builder: HandBuilder, tags: dict[str, list[_Tag]]) -> None:
     def seat_of(tag: _Tag) -> int:
-        if (seat := draft.index.get(tag("player"))) is None:
+        if (seat := builder.index.get(tag("player"))) is None:
             raise ReadError(f"{tag('player')[:40]!r} is not at the table")
         return seat
 
     for player in tags["player"]:
-        draft.line = player.line
-        draft.sit_out(draft.sit(player.number("seat"), player("name"), player.amount("chips")))
+        builder.line = player.line
+        builder.sit_out(builder.sit(player.number("seat"), player("name"), player.amount("chips")))
         if player.fields.get("dealer") == "1":
-            draft.button = player.number("seat")
+            builder.button = player.number("seat")
     actions = sorted(tags["action"], key=lambda action: action.number("no"))
-    _blinds_from_posts(draft, actions)
+    _blinds_from_posts(builder, actions)
     streets = []
     for cards in tags["cards"]:
-        draft.line = cards.line
+        builder.line = cards.line
         if cards("type") == "Pocket":
-            draft.know(seat_of(cards), _cards(cards.text))
+            builder.know(seat_of(cards), _cards(cards.text))
         else:
             streets.append(cards)
     for action in actions:
         while streets and streets[0].round <= action.round:
-            draft.more_board(_cards(streets.pop(0).text))
-        draft.line = action.line
-        _act(draft, seat_of(action), action("type"), action.amount("sum"))
+            builder.more_board(_cards(streets.pop(0).text))
+        builder.line = action.line
+        _act(builder, seat_of(action), action("type"), action.amount("sum"))
     for street in streets:
-        draft.more_board(_cards(street.text))
+        builder.more_board(_cards(street.text))
 
 
-def _act(draft: Draft, seat: int, code: str, amount: int) -> None:
+def _act(builder: HandBuilder, seat: int, code: str, amount: int) -> None:
     match code:
         case "0":
-            draft.fold(seat)
+            builder.fold(seat)
         case "1":
-            draft.small_blind(seat, amount)
-        case "2" if amount > draft.hand.big_blind:
-            draft.both_blinds(seat, amount)
+            builder.small_blind(seat, amount)
+        case "2" if amount > builder.hand.big_blind:
+            builder.both_blinds(seat, amount)
         case "2":
-            draft.big_blind(seat, amount)
+            builder.big_blind(seat, amount)
         case "3":
-            draft.call(seat, amount)
+            builder.call(seat, amount)
         case "4":
-            draft.check(seat)
+            builder.check(seat)
         case "5" | "6":
-            draft.raise_adding(seat, amount)
+            builder.raise_adding(seat, amount)
         case "7":
-            draft.put_in(seat, amount)
-            draft.all_in(seat)
+            builder.put_in(seat, amount)
+            builder.all_in(seat)
         case "23":
-            draft.raise_to(seat, amount)
+            builder.raise_to(seat, amount)
         case "15":
-            draft.ante(seat, amount)
+            builder.ante(seat, amount)
         case _ if code not in _AWAY:
             raise ReadError(f"unknown action: type {code[:10]}")
 
 
-def _settle(draft: Draft, tags: dict[str, list[_Tag]], *, returns_bets: bool) -> None:
+def _settle(builder: HandBuilder, tags: dict[str, list[_Tag]], *, returns_bets: bool) -> None:
     """Check each player's total against the actions, and pay the winners."""
-    uncalled, money = draft.uncalled(), draft.hand.money
+    uncalled, money = builder.uncalled(), builder.hand.money
     for seat, player in enumerate(tags["player"]):
-        paid, stated = draft.live[seat] + draft.dead[seat], player.amount("bet")
+        paid, stated = builder.live[seat] + builder.dead[seat], player.amount("bet")
         back = uncalled.amount if uncalled and uncalled.seat == seat else 0
         # Some clients leave the uncalled bet out, and some count again what a raiser already had in.
         figures = (action.amount("sum") for action in tags["action"] if action("player") == player("name"))
@@ -270,14 +270,14 @@ def _settle(draft: Draft, tags: dict[str, list[_Tag]], *, returns_bets: bool) ->
                 player.line,
             )
         returns_bets |= bool(back) and (stated == paid - back or player.amount("win") < back)
-        draft.collect(seat, player.amount("win"))
-    if draft.posts or draft.actions:
+        builder.collect(seat, player.amount("win"))
+    if builder.posts or builder.actions:
         # Whether the winnings hold the uncalled bet goes by the client, unless only one reading can be rake.
-        pot = draft.pot()
-        missing = pot - sum([win.amount for win in draft.wins])
-        too_much = missing + (uncalled.amount if uncalled else 0) > most_rake(draft.hand, pot * _RAKE)
-        draft.derive_return(in_wins=missing < 0 or not (returns_bets or too_much))
-        draft.infer_rake(_RAKE)
+        pot = builder.pot()
+        missing = pot - sum([win.amount for win in builder.wins])
+        too_much = missing + (uncalled.amount if uncalled else 0) > most_rake(builder.hand, pot * _RAKE)
+        builder.derive_return(in_wins=missing < 0 or not (returns_bets or too_much))
+        builder.infer_rake(_RAKE)
 
 
 def _fold_absent(hand: Hand, names: set[str]) -> None:

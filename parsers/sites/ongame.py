@@ -8,7 +8,7 @@ from .. import values
 from ..builder import positions
 from ..format import Entry
 from ..text.grammar import betting
-from ..text.implicit_blinds import SparseDraft, SparseFormat, set_time
+from ..text.implicit_blinds import ImplicitBlindsBuilder, ImplicitBlindsFormat, set_time
 from ..values import AMOUNT
 
 _ID = re.compile(r"History for hand ([\w-]+)(?: \((TOURNAMENT\b.*)\))? \*")
@@ -18,7 +18,7 @@ _SEAT = re.compile(rf"Seat (\d\d?): (.+) \(({AMOUNT})\)")
 _RESULT = re.compile(rf" \(({AMOUNT})\)(?:, net: [+-]?{AMOUNT})?(?:, (\[[^\[\]]*\]).*)?")
 
 
-class OnGameDraft(SparseDraft):
+class OnGameBuilder(ImplicitBlindsBuilder):
     ended = False
     even_stakes = False
 
@@ -62,32 +62,32 @@ class OnGameDraft(SparseDraft):
 
 
 _BETS = [
-    ("raises {amount} to {amount}", SparseDraft.raise_adding_to),
-    (r"posts small blind \({amount}\)", SparseDraft.small_blind),
-    (r"posts big blind \({amount}\)", SparseDraft.big_blind),
-    (r"posts ante \(?{amount}\)?", SparseDraft.ante),
-    (r"posts dead blind \({amount}\)", SparseDraft.dead_blind),
+    ("raises {amount} to {amount}", OnGameBuilder.raise_adding_to),
+    (r"posts small blind \({amount}\)", OnGameBuilder.small_blind),
+    (r"posts big blind \({amount}\)", OnGameBuilder.big_blind),
+    (r"posts ante \(?{amount}\)?", OnGameBuilder.ante),
+    (r"posts dead blind \({amount}\)", OnGameBuilder.dead_blind),
 ]
 
 
-class OnGame(SparseFormat):
+class OnGame(ImplicitBlindsFormat):
     name = site = "OnGame"
     start = r"\*{5} History for hand "
-    draft = OnGameDraft
+    builder = OnGameBuilder
     player_lines = betting(*_BETS, all_in=r" \[all in\]")
     table_lines = (
         ("-{3,}|Summary:", None),
-        ("Dealing pocket cards", SparseDraft.start_deal),
-        ("(?:--- )?Dealing to {player}: {hole}", SparseDraft.deal),
-        ("--- Dealing {text} {cards}", SparseDraft.street),
-        (r"(?:Main|Side) pot(?: \d+)?: {amount} won by {text}", OnGameDraft.pay_pot),
-        ("Rake taken: {text}", OnGameDraft.rake),
-        ("Seat {number}: {text}", OnGameDraft.summary_seat),
-        (r"\*{5} End of hand [\w-]+ \*{5}", OnGameDraft.end),
+        ("Dealing pocket cards", OnGameBuilder.start_deal),
+        ("(?:--- )?Dealing to {player}: {hole}", OnGameBuilder.deal),
+        ("--- Dealing {text} {cards}", OnGameBuilder.street),
+        (r"(?:Main|Side) pot(?: \d+)?: {amount} won by {text}", OnGameBuilder.pay_pot),
+        ("Rake taken: {text}", OnGameBuilder.rake),
+        ("Seat {number}: {text}", OnGameBuilder.summary_seat),
+        (r"\*{5} End of hand [\w-]+ \*{5}", OnGameBuilder.end),
     )
 
-    def opening(self, draft: OnGameDraft, lines: list[str], entry: Entry) -> int:
-        hand = draft.hand
+    def opening(self, builder: OnGameBuilder, lines: list[str], entry: Entry) -> int:
+        hand = builder.hand
         if not (number := _ID.search(lines[0])):
             raise ReadError("the header has no hand number")
         hand.id = number[1]
@@ -102,8 +102,8 @@ class OnGame(SparseFormat):
         set_time(hand, fields.get("Start hand", ""))
         hand.table, hand.rules = table[1], standard_rules(values.limit(table[3]))
         # Stakes such as 1/1 are bets too, and do not give the small blind.
-        draft.even_stakes = table[5] == table[6]
-        if table[3] == "LIMIT" or draft.even_stakes:
+        builder.even_stakes = table[5] == table[6]
+        if table[3] == "LIMIT" or builder.even_stakes:
             hand.big_blind = values.amount(table[5])
         else:
             hand.small_blind, hand.big_blind = values.amount(table[5]), values.amount(table[6])
@@ -117,26 +117,26 @@ class OnGame(SparseFormat):
         if size := re.search(r"\((\d\d?)\)", fields.get("Players in round", "")):
             hand.table_size = int(size[1])
         if button := re.fullmatch(r"seat (\d\d?)", fields.get("Button", "")):
-            draft.button = int(button[1])
+            builder.button = int(button[1])
 
         while at < len(lines) and (match := _SEAT.fullmatch(lines[at])):
-            draft.sit(int(match[1]), match[2], values.amount(match[3]))
+            builder.sit(int(match[1]), match[2], values.amount(match[3]))
             at += 1
         return at
 
-    def settle(self, draft: OnGameDraft) -> None:
-        if not draft.ended:
+    def settle(self, builder: OnGameBuilder) -> None:
+        if not builder.ended:
             raise ReadError("the hand is cut short: it has no end line")
-        if draft.total is None and draft.actions:
+        if builder.total is None and builder.actions:
             raise MoneyError("the money does not balance: no pot is paid")
-        draft.settle_seats()
-        if draft.even_stakes:
-            draft.name_even_blinds()
-        draft.settle_blinds()
-        draft.derive_return()
-        draft.check_total()
-        for seat, balance in draft.balances.items():
-            draft.check_balance(seat, balance)
+        builder.settle_seats()
+        if builder.even_stakes:
+            builder.name_even_blinds()
+        builder.settle_blinds()
+        builder.derive_return()
+        builder.check_total()
+        for seat, balance in builder.balances.items():
+            builder.check_balance(seat, balance)
 
 
 FORMATS = [OnGame()]

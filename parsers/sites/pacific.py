@@ -7,7 +7,7 @@ from ...schema import ReadError, Skipped
 from ...schema.hand import Cards
 from .. import values
 from ..format import Entry
-from ..text.implicit_blinds import SparseDraft, SparseFormat
+from ..text.implicit_blinds import ImplicitBlindsBuilder, ImplicitBlindsFormat
 from ..values import AMOUNT
 
 RAKE = 0.0625
@@ -40,7 +40,7 @@ def _plain(line: str, dutch: bool) -> str:
     return line.replace("Â\xa0", "\xa0")
 
 
-class PacificDraft(SparseDraft):
+class PacificBuilder(ImplicitBlindsBuilder):
     dutch = False
 
     def fold(self, seat: int) -> None:
@@ -66,33 +66,33 @@ class PacificDraft(SparseDraft):
         return likely and bool(self.hand.boards) and missing + returned.amount in (pot // 20, pot // 16)
 
 
-class Pacific(SparseFormat):
+class Pacific(ImplicitBlindsFormat):
     name = site = "888"
     start = r"(?:#Game No : \d+\s{1,40})?\*{5} [\w.][\w. ]{0,40} Hand History for Game "
     summary = r"\*{5} (?:\w+ )?Tournament Summary \*{5}"
-    draft = PacificDraft
+    builder = PacificBuilder
     player_lines = (
-        ("folds", PacificDraft.fold),
-        ("checks", SparseDraft.check),
-        (r"calls \[{amount}\]", SparseDraft.call),
-        (r"(?:bets|raises) \[{amount}\]", SparseDraft.put_in),
-        (r"posts small blind \[{amount}\]", SparseDraft.small_blind),
-        (r"posts big blind \[{amount}\]", SparseDraft.big_blind),
-        (r"posts ante \[{amount}\]", SparseDraft.ante),
-        (r"posts straddle \[{amount}\]", SparseDraft.straddle),
+        ("folds", PacificBuilder.fold),
+        ("checks", PacificBuilder.check),
+        (r"calls \[{amount}\]", PacificBuilder.call),
+        (r"(?:bets|raises) \[{amount}\]", PacificBuilder.put_in),
+        (r"posts small blind \[{amount}\]", PacificBuilder.small_blind),
+        (r"posts big blind \[{amount}\]", PacificBuilder.big_blind),
+        (r"posts ante \[{amount}\]", PacificBuilder.ante),
+        (r"posts straddle \[{amount}\]", PacificBuilder.straddle),
         (
             r"posts dead blind \[{amount} \+ {amount}\]",
             lambda d, s, dead, live: d.post(s, "extra", live, dead),
         ),
-        (r"collected \[ ?{amount} ?\]", SparseDraft.collect),
-        ("shows {cards}", SparseDraft.show),
-        ("mucks {cards}", SparseDraft.muck),
+        (r"collected \[ ?{amount} ?\]", PacificBuilder.collect),
+        ("shows {cards}", PacificBuilder.show),
+        ("mucks {cards}", PacificBuilder.muck),
         ("did not show (?:his|her|their) hand", None),
     )
     table_lines = (
-        (r"\*\* Dealing down cards \*\*", SparseDraft.start_deal),
-        (r"\*\* Dealing {text} \*\* {cards}", SparseDraft.street),
-        ("Dealt to {player} {hole}", SparseDraft.deal),
+        (r"\*\* Dealing down cards \*\*", PacificBuilder.start_deal),
+        (r"\*\* Dealing {text} \*\* {cards}", PacificBuilder.street),
+        ("Dealt to {player} {hole}", PacificBuilder.deal),
         (r"\*\* Summary \*\*|#Game No : \d+", None),
     )
 
@@ -103,15 +103,15 @@ class Pacific(SparseFormat):
 
         return values.cards(" ".join(map(english, re.findall(r"[^\s,\[\]]+", text))))
 
-    def opening(self, draft: PacificDraft, lines: list[str], entry: Entry) -> int:
-        hand, at = draft.hand, int(lines[0].startswith("#"))
+    def opening(self, builder: PacificBuilder, lines: list[str], entry: Entry) -> int:
+        hand, at = builder.hand, int(lines[0].startswith("#"))
         if not (number := _ID.search("\n".join(lines[: at + 1]))):
             raise ReadError("the header has no hand number")
         hand.id = number[1]
         if len(lines) < at + 5:
             raise ReadError("the hand is cut short in its header")
-        draft.dutch = bool(_SPACED_SIGN.match(lines[at + 1]))
-        game = _GAME.fullmatch(_plain(lines[at + 1], draft.dutch))
+        builder.dutch = bool(_SPACED_SIGN.match(lines[at + 1]))
+        game = _GAME.fullmatch(_plain(lines[at + 1], builder.dutch))
         if game and re.search(r"Omaha|Stud|6\+|Short", game[4]):
             raise Skipped("another game")
         game = game if game and game[4].startswith("Holdem") else None
@@ -126,26 +126,26 @@ class Pacific(SparseFormat):
         hand.currency = (
             "chips" if table[1] else values.currency(game[1]) if table[4] == "Real Money" else "play"
         )
-        draft.button = int(button[1])
+        builder.button = int(button[1])
 
         at += 5
-        while at < len(lines) and (match := _SEAT.fullmatch(_plain(lines[at], draft.dutch))):
+        while at < len(lines) and (match := _SEAT.fullmatch(_plain(lines[at], builder.dutch))):
             if not match[2].strip():
                 raise ReadError(f"the player in seat {match[1]} has no name")
-            draft.sit(int(match[1]), match[2], values.amount(match[3]))
+            builder.sit(int(match[1]), match[2], values.amount(match[3]))
             at += 1
         return at
 
-    def read_lines(self, draft: PacificDraft, lines: list[str], first: int) -> None:  # type: ignore[override]
-        super().read_lines(draft, [_plain(line, draft.dutch) for line in lines], first)
+    def read_lines(self, builder: PacificBuilder, lines: list[str], first: int) -> None:  # type: ignore[override]
+        super().read_lines(builder, [_plain(line, builder.dutch) for line in lines], first)
 
-    def settle(self, draft: PacificDraft) -> None:
-        if not draft.wins:
+    def settle(self, builder: PacificBuilder) -> None:
+        if not builder.wins:
             raise ReadError("the hand is cut short: nobody collects the pot")
-        draft.settle_seats()
-        draft.settle_blinds()
-        draft.derive_return(in_wins=draft.return_is_in_wins())
-        draft.infer_rake(RAKE)
+        builder.settle_seats()
+        builder.settle_blinds()
+        builder.derive_return(in_wins=builder.return_is_in_wins())
+        builder.infer_rake(RAKE)
 
 
 FORMATS = [Pacific()]

@@ -10,7 +10,7 @@ from .. import values
 from ..builder import positions
 from ..format import Entry
 from ..text.grammar import Lines
-from ..text.implicit_blinds import SparseDraft, SparseFormat, set_time
+from ..text.implicit_blinds import ImplicitBlindsBuilder, ImplicitBlindsFormat, set_time
 from ..values import AMOUNT
 
 RAKE = 0.05
@@ -37,7 +37,7 @@ _CODE = "(?: +[A-Z]{3})?"
 _SUM = rf" *[\[(] ?{{amount}}{_CODE} ?[\])]"
 
 
-class PartyDraft(SparseDraft):
+class PartyBuilder(ImplicitBlindsBuilder):
     odd_blinds = ((10, 25),)
     code = ""
     """The currency's code, if the header gives one: then every win must, or its amount was cut."""
@@ -113,26 +113,26 @@ class PartyDraft(SparseDraft):
 
 
 _PLAYS: Lines = [
-    ("folds", SparseDraft.fold),
-    ("checks", SparseDraft.check),
-    (f"calls{_SUM}", SparseDraft.call),
-    (f"(?:bets|raises){_SUM}", SparseDraft.raise_adding),
-    (r"raises +[\[(]?{amount}[\])]? to {amount}", SparseDraft.raise_adding_to),
-    (f"is all-In{_SUM}", SparseDraft.shove),
-    ("is all-In", SparseDraft.all_in),
-    (f"posts small blind{_SUM}", PartyDraft.small_blind),
-    (f"posts big blind{_SUM}", SparseDraft.big_blind),
-    (rf"posts big blind \+ dead{_SUM}", SparseDraft.both_blinds),
-    (f"posts ante{_SUM}", SparseDraft.ante),
-    (r"shows +{cards}[\w ,.()-]*", SparseDraft.show),
-    (r"(?:doesn't|does not) show +{cards}[\w ,.()-]*", SparseDraft.muck),
-    (f"wins +{{amount}} +(?:[A-Z]{{3}}|chips){_POT}", SparseDraft.collect),
-    (f"wins +{{amount}}{_POT}", PartyDraft.bare_win),
-    ("Cashout Amount is {amount}", PartyDraft.cash_out),
+    ("folds", PartyBuilder.fold),
+    ("checks", PartyBuilder.check),
+    (f"calls{_SUM}", PartyBuilder.call),
+    (f"(?:bets|raises){_SUM}", PartyBuilder.raise_adding),
+    (r"raises +[\[(]?{amount}[\])]? to {amount}", PartyBuilder.raise_adding_to),
+    (f"is all-In{_SUM}", PartyBuilder.shove),
+    ("is all-In", PartyBuilder.all_in),
+    (f"posts small blind{_SUM}", PartyBuilder.small_blind),
+    (f"posts big blind{_SUM}", PartyBuilder.big_blind),
+    (rf"posts big blind \+ dead{_SUM}", PartyBuilder.both_blinds),
+    (f"posts ante{_SUM}", PartyBuilder.ante),
+    (r"shows +{cards}[\w ,.()-]*", PartyBuilder.show),
+    (r"(?:doesn't|does not) show +{cards}[\w ,.()-]*", PartyBuilder.muck),
+    (f"wins +{{amount}} +(?:[A-Z]{{3}}|chips){_POT}", PartyBuilder.collect),
+    (f"wins +{{amount}}{_POT}", PartyBuilder.bare_win),
+    ("Cashout Amount is {amount}", PartyBuilder.cash_out),
     (
         r"(?:Cashed out +)?balance {amount}, (?:bet [^\[]*?, collected {amount}, )?[^\[]*"
         r"(?:{hole}(?: *\[[^\[\]]*\])?)?",
-        PartyDraft.result,
+        PartyBuilder.result,
     ),
 ]
 _NOTICES = (
@@ -142,20 +142,20 @@ _NOTICES = (
 )
 
 
-class PartyPoker(SparseFormat):
+class PartyPoker(ImplicitBlindsFormat):
     name = site = "PartyPoker"
     start = (
         r"(?:Game #\d+ starts\.\s{1,40})?(?:#Game No : \d+\s{1,40})?"
         r"\*{5} Hand History [Ff]or Game "
     )
-    draft = PartyDraft
+    builder = PartyBuilder
     player_lines = (*[(rf"{line}\.?", handler) for line, handler in _PLAYS], (rf"(?:{_NOTICES})\.?", None))
     table_lines = (
-        (r"\*\* Dealing down cards \*\*", SparseDraft.start_deal),
-        (r"\*\* Dealing {text} \*\*[ :]*{cards}", SparseDraft.street),
-        ("Dealt to {player} +{hole}", SparseDraft.deal),
-        (r"(?=Main Pot: ){text}(?: Rake: {amount})?", PartyDraft.totals),
-        ("Board: +{cards}", SparseDraft.same_board),
+        (r"\*\* Dealing down cards \*\*", PartyBuilder.start_deal),
+        (r"\*\* Dealing {text} \*\*[ :]*{cards}", PartyBuilder.street),
+        ("Dealt to {player} +{hole}", PartyBuilder.deal),
+        (r"(?=Main Pot: ){text}(?: Rake: {amount})?", PartyBuilder.totals),
+        ("Board: +{cards}", PartyBuilder.same_board),
         (
             r"\*\* Summary \*\*|Game #\d+ starts\.|#Game No : \d+|Creating (?:Main|Side) Pot .*|Trny: ?\d+ .*"
             r"|Blinds(?:-Antes)? ?\(.*|Your time bank .*|Congratulations .*|There is no Small Blind .*"
@@ -164,8 +164,8 @@ class PartyPoker(SparseFormat):
         ),
     )
 
-    def opening(self, draft: PartyDraft, lines: list[str], entry: Entry) -> int:
-        hand = draft.hand
+    def opening(self, builder: PartyBuilder, lines: list[str], entry: Entry) -> int:
+        hand = builder.hand
         at = next((at for at, line in enumerate(lines) if "*****" in line), 0)
         if not (number := _ID.search(lines[at])):
             raise ReadError("the header has no hand number")
@@ -179,8 +179,8 @@ class PartyPoker(SparseFormat):
         if not re.search("Hold'?em", game) or not table:
             raise ReadError("the header lacks the game or the table")
         set_time(hand, game)
-        hand.table, draft.button = table[1], int(table[3]) if table[3] else None
-        self._stakes(draft, game)
+        hand.table, builder.button = table[1], int(table[3]) if table[3] else None
+        self._stakes(builder, game)
         if table[2] == "Play" and not hand.tournament:
             hand.currency = "play"
 
@@ -189,11 +189,11 @@ class PartyPoker(SparseFormat):
             line = lines[at]
             if match := _SEAT.fullmatch(line):
                 # Someone who has just sat down is listed with nothing, whatever they brought.
-                draft.sit(int(match[1]), match[2], values.amount(match[3]) or None)
+                builder.sit(int(match[1]), match[2], values.amount(match[3]) or None)
                 hand.currency = hand.currency or values.currency(match[3])
-                draft.glued = line.startswith("s")
+                builder.glued = line.startswith("s")
             elif match := _BUTTON.fullmatch(line):
-                draft.button = int(match[1])
+                builder.button = int(match[1])
             elif match := _PLAYERS.fullmatch(line):
                 hand.table_size = int(match[1]) if match[1] else None
             else:
@@ -202,9 +202,9 @@ class PartyPoker(SparseFormat):
         return at
 
     @staticmethod
-    def _stakes(draft: PartyDraft, game: str) -> None:
+    def _stakes(builder: PartyBuilder, game: str) -> None:
         """One figure is the buy-in, which does not fix the blinds; two are the blinds, or a limit's bets."""
-        hand = draft.hand
+        hand = builder.hand
         named = re.search(r"\b(?:NL|PL)\b", game)
         hand.rules = standard_rules(values.limit(named[0] if named else ""))
         stakes = _STAKES.match(game)
@@ -213,59 +213,61 @@ class PartyPoker(SparseFormat):
         elif not stakes:
             raise ReadError("the header lacks the stakes")
         else:
-            draft.code = stakes[3] or ""
+            builder.code = stakes[3] or ""
             hand.currency = stakes[3] or values.currency(stakes[0])
         if level := _LEVEL.search(game) or (stakes if named and stakes and stakes[2] else None):
             hand.small_blind, hand.big_blind = values.amount(level[1]), values.amount(level[2])
         elif stakes and stakes[2] and not tournament:
             hand.big_blind = values.amount(stakes[1])
 
-    def read_lines(self, draft: PartyDraft, lines: list[str], first: int) -> None:  # type: ignore[override]
-        if not draft.glued:
-            return super().read_lines(draft, lines, first)
-        names = "|".join(map(re.escape, draft.index))
+    def read_lines(self, builder: PartyBuilder, lines: list[str], first: int) -> None:  # type: ignore[override]
+        if not builder.glued:
+            return super().read_lines(builder, lines, first)
+        names = "|".join(map(re.escape, builder.index))
         seam = re.compile(rf"(?:(?<=[a-z]\.)|(?<=is sitting out))(?=(?:{names}) (?:wins|posts) )")
         for number, line in enumerate(lines, first):
             for part in [line] if ": " in line else seam.split(line):
-                super().read_lines(draft, [part], number)
+                super().read_lines(builder, [part], number)
 
-    def unknown_line(self, draft: PartyDraft, line: str) -> None:
+    def unknown_line(self, builder: PartyBuilder, line: str) -> None:
         """Chat, which may come from anyone; a notice about someone with no seat; or a newcomer's post."""
         if re.match(r"(?![Ss]eat ?\d|Main Pot|Board|\*\*).{1,40}?:(?: |$)", line):
             return
         if re.fullmatch(rf".+ (?:{_NOTICES})\.?", line):
             return
         match = _NEWCOMER.fullmatch(line)
-        if not match or match[1] in draft.index or draft.dealing:
-            return super().unknown_line(draft, line)
-        draft.newcomers.append(draft.sit(0, match[1], None))
-        draft.hand.repairs.append("a poster missing from the seats was added")
-        super().read_lines(draft, [line], draft.line)
+        if not match or match[1] in builder.index or builder.dealing:
+            return super().unknown_line(builder, line)
+        builder.newcomers.append(builder.sit(0, match[1], None))
+        builder.hand.repairs.append("a poster missing from the seats was added")
+        super().read_lines(builder, [line], builder.line)
 
-    def settle(self, draft: PartyDraft) -> None:
-        hand = draft.hand
-        if not draft.wins and not draft.cash_outs:
+    def settle(self, builder: PartyBuilder) -> None:
+        hand = builder.hand
+        if not builder.wins and not builder.cash_outs:
             raise ReadError("the hand is cut short: nobody wins the pot")
-        draft.settle_seats()
-        draft.mark_placeholders()
-        if any(draft.seats[seat].stack is None for seat in draft.involved() - set(draft.newcomers)):
+        builder.settle_seats()
+        builder.mark_placeholders()
+        if any(builder.seats[seat].stack is None for seat in builder.involved() - set(builder.newcomers)):
             hand.repairs.append("a stack listed as zero was marked unknown")
-        draft.seat_newcomers()
-        draft.settle_blinds()
-        returned = draft.uncalled()
-        draft.derive_return(in_wins=bool(returned and any(win.seat == returned.seat for win in draft.wins)))
-        if draft.total is None:
+        builder.seat_newcomers()
+        builder.settle_blinds()
+        returned = builder.uncalled()
+        builder.derive_return(
+            in_wins=bool(returned and any(win.seat == returned.seat for win in builder.wins))
+        )
+        if builder.total is None:
             drop = JACKPOT_DROP if "jackpot" in (hand.table or "").lower() else 0
             # Some tables round the rake up to the next cent.
-            draft.infer_rake(EURO_RAKE if hand.currency == "EUR" else RAKE, extra=drop + 1)
+            builder.infer_rake(EURO_RAKE if hand.currency == "EUR" else RAKE, extra=drop + 1)
             return
         # The summary's pot holds the uncalled bet when nobody is all-in.
-        if returned and draft.total == draft.pot() + returned.amount:
-            draft.total -= returned.amount
-        draft.check_total()
-        draft.keep_unpaid_pot()
-        for seat, balance in draft.balances.items():
-            draft.check_balance(seat, balance)
+        if returned and builder.total == builder.pot() + returned.amount:
+            builder.total -= returned.amount
+        builder.check_total()
+        builder.keep_unpaid_pot()
+        for seat, balance in builder.balances.items():
+            builder.check_balance(seat, balance)
 
 
 FORMATS = [PartyPoker()]

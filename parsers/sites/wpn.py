@@ -5,19 +5,19 @@ import re
 from ...schema import Fee, MoneyError, ReadError, Skipped
 from ...schema.hand import Cards
 from .. import values
-from ..builder.hand_builder import Draft
+from ..builder.hand_builder import HandBuilder
 from ..format import Entry
 from ..options import Reading
 from ..text.grammar import TextFormat, betting, cancelled, then_all_in, then_capped
 from ..text.implicit_blinds import protect
-from ..text.sections import SectionDraft, SectionFormat
+from ..text.sections import SectionBuilder, SectionFormat
 from ..values import AMOUNT, TIME
 
 SITE = "WPN"
 _WAITING = "will be allowed to play after the button|waits for (?:the )?big blind|is sitting out|sits out"
 
 
-class WPNDraft(SectionDraft):
+class WPNBuilder(SectionBuilder):
     def pot_and_fees(self, pot: int, rake: int | None, jackpot: int | None) -> None:
         """The stated pot is what is left after the fees."""
         self.totals(pot, rake)
@@ -38,7 +38,7 @@ class WPNDraft(SectionDraft):
 class WPN(SectionFormat):
     name = site = SITE
     start = r"(?:Game )?Hand #\d+ - "
-    draft = WPNDraft
+    builder = WPNBuilder
     title_line = re.compile(
         r"(?:Game )?Hand #(?P<id>\d+) - (?:.*?Tournament #(?P<tournament>\d+) - )?"
         rf"(?P<game>.*?) ?- (?P<time>{TIME})"
@@ -50,19 +50,19 @@ class WPN(SectionFormat):
     seat_line = re.compile(rf"Seat (\d\d?): (.+?)(?: \(({AMOUNT})\)|(?= will be))( (?:{_WAITING}))?")
     player_lines = (
         *betting(
-            ("raises {amount} to {amount}", Draft.raise_adding_to),
-            ("caps {amount}", then_capped(Draft.put_in)),
-            ("posts the small blind {amount}", Draft.small_blind),
-            ("posts the big blind {amount}", Draft.big_blind),
-            ("posts ante {amount}", Draft.ante),
-            ("posts dead {amount}", WPNDraft.dead_post),
-            ("posts {amount}", Draft.extra_blind),
-            ("(?:posts (?:the )?straddle|straddles?) {amount}", Draft.straddle),
+            ("raises {amount} to {amount}", HandBuilder.raise_adding_to),
+            ("caps {amount}", then_capped(HandBuilder.put_in)),
+            ("posts the small blind {amount}", HandBuilder.small_blind),
+            ("posts the big blind {amount}", HandBuilder.big_blind),
+            ("posts ante {amount}", HandBuilder.ante),
+            ("posts dead {amount}", WPNBuilder.dead_post),
+            ("posts {amount}", HandBuilder.extra_blind),
+            ("(?:posts (?:the )?straddle|straddles?) {amount}", HandBuilder.straddle),
         ),
-        (r"collected {amount} from (?:main |side )?pot(?:[- ]\d+)*", Draft.collect),
-        (r"shows {cards}(?: \(.*\))?", Draft.show),
-        ("mucks hand", Draft.muck),
-        (_WAITING, Draft.sit_out),
+        (r"collected {amount} from (?:main |side )?pot(?:[- ]\d+)*", HandBuilder.collect),
+        (r"shows {cards}(?: \(.*\))?", HandBuilder.show),
+        ("mucks hand", HandBuilder.muck),
+        (_WAITING, HandBuilder.sit_out),
         ("does not show", None),
     )
     table_lines = (
@@ -71,26 +71,26 @@ class WPN(SectionFormat):
             r"\*\*\* {street}(?: {number})? \*\*\* {cards}",
             lambda d, name, run, cards: d.street(run, name, cards),
         ),
-        (r"Uncalled bet \({amount}\) returned to {player}", WPNDraft.uncalled_bet),
-        ("Dealt to {player} {hole}", Draft.deal),
+        (r"Uncalled bet \({amount}\) returned to {player}", WPNBuilder.uncalled_bet),
+        ("Dealt to {player} {hole}", HandBuilder.deal),
         (f".+ (?:{_WAITING})", None),
         ("Hand cancell?ed", cancelled),
     )
     summary_lines = (
-        (r"Total pot {amount}(?: \| Rake {amount})?(?: \| JP Fee {amount})?", WPNDraft.pot_and_fees),
-        ("Board(?: {number})? {cards}", WPNDraft.summary_board),
+        (r"Total pot {amount}(?: \| Rake {amount})?(?: \| JP Fee {amount})?", WPNBuilder.pot_and_fees),
+        ("Board(?: {number})? {cards}", WPNBuilder.summary_board),
     )
 
     def cards(self, text: str) -> Cards:
         """A dash stands for a card that is not shown."""
         return values.cards(text.replace("-", ""))
 
-    def settle(self, draft: WPNDraft) -> None:
+    def settle(self, builder: WPNBuilder) -> None:
         # A pot won without a showdown is paid only in the summary.
-        if not draft.wins:
-            for seat, text in draft.summary_seats():
-                draft.summary_wins(seat, text)
-        draft.settle()
+        if not builder.wins:
+            for seat, text in builder.summary_seats():
+                builder.summary_wins(seat, text)
+        builder.settle()
 
 
 _STARTED = re.compile(r"Game started at: (\d{4})/(\d\d?)/(\d\d?) (\d\d?):(\d\d?):(\d\d?)")
@@ -102,7 +102,7 @@ _JACKPOT_FEE = 25
 _RESULT = r" ?Bets: {amount}\. Collects: {amount}\. (?:Wins|Loses): \S+"
 
 
-class OldWPNDraft(WPNDraft):
+class OldWPNBuilder(WPNBuilder):
     def __init__(self, site: str) -> None:
         super().__init__(site)
         self.dealt_in: set[int] = set()
@@ -155,33 +155,33 @@ class OldWPN(TextFormat):
     name = "WPN before 2019"
     site = SITE
     start = "Game started at: "
-    draft = OldWPNDraft
+    builder = OldWPNBuilder
     player_lines = (
-        ("folds", Draft.fold),
-        ("checks", Draft.check),
-        (r"received (?:a card\.|card: {hole})", OldWPNDraft.receive),
-        (r"calls \({amount}\)", Draft.call),
-        (r"(?:bets|raises) \({amount}\)", Draft.raise_adding),
-        (r"allin \({amount}\)", then_all_in(Draft.put_in)),
-        (r"caps \({amount}\)", then_capped(Draft.put_in)),
-        (r"has small blind \({amount}\)", Draft.small_blind),
-        (r"has big blind \({amount}\)", OldWPNDraft.first_big_blind),
-        (r"(?:posts )?ante \({amount}\)", Draft.ante),
-        (r"posts \({amount}\)", Draft.extra_blind),
-        (r"posts \({amount}\) as a dead bet", Draft.dead_blind),
-        (r"straddle \({amount}\)", Draft.straddle),
-        ("mucks cards", Draft.muck),
-        ("sitting out|wait BB", Draft.sit_out),
+        ("folds", HandBuilder.fold),
+        ("checks", HandBuilder.check),
+        (r"received (?:a card\.|card: {hole})", OldWPNBuilder.receive),
+        (r"calls \({amount}\)", HandBuilder.call),
+        (r"(?:bets|raises) \({amount}\)", HandBuilder.raise_adding),
+        (r"allin \({amount}\)", then_all_in(HandBuilder.put_in)),
+        (r"caps \({amount}\)", then_capped(HandBuilder.put_in)),
+        (r"has small blind \({amount}\)", HandBuilder.small_blind),
+        (r"has big blind \({amount}\)", OldWPNBuilder.first_big_blind),
+        (r"(?:posts )?ante \({amount}\)", HandBuilder.ante),
+        (r"posts \({amount}\)", HandBuilder.extra_blind),
+        (r"posts \({amount}\) as a dead bet", HandBuilder.dead_blind),
+        (r"straddle \({amount}\)", HandBuilder.straddle),
+        ("mucks cards", HandBuilder.muck),
+        ("sitting out|wait BB", HandBuilder.sit_out),
         (r"is timed out\.|allin", None),
-        (r"is disconnected and ALL IN\.", lambda draft, seat: draft.disconnected.append(seat)),
-        (r"(?:shows: [^\[\]]*{hole}|does not show cards)\." + _RESULT, OldWPNDraft.result),
-        (r"mucks \(does not show(?: cards|: {hole})\)\." + _RESULT, OldWPNDraft.result_mucked),
+        (r"is disconnected and ALL IN\.", lambda builder, seat: builder.disconnected.append(seat)),
+        (r"(?:shows: [^\[\]]*{hole}|does not show cards)\." + _RESULT, OldWPNBuilder.result),
+        (r"mucks \(does not show(?: cards|: {hole})\)\." + _RESULT, OldWPNBuilder.result_mucked),
     )
     table_lines = (
-        (r"\*\*\* {street} \*\*\*: {cards}", lambda draft, name, cards: draft.street(None, name, cards)),
-        (r"Uncalled bet \({amount}\) returned to {player}", WPNDraft.uncalled_bet),
-        (r"Pot: {amount}\. Rake {amount}(?:\. JP fee {amount})?", WPNDraft.pot_and_fees),
-        ("Board: {cards}", lambda draft, cards: draft.summary_board(None, cards)),
+        (r"\*\*\* {street} \*\*\*: {cards}", lambda builder, name, cards: builder.street(None, name, cards)),
+        (r"Uncalled bet \({amount}\) returned to {player}", WPNBuilder.uncalled_bet),
+        (r"Pot: {amount}\. Rake {amount}(?:\. JP fee {amount})?", WPNBuilder.pot_and_fees),
+        ("Board: {cards}", lambda builder, cards: builder.summary_board(None, cards)),
         (r"-+ Summary -+|Game ended at: .*|\W+", None),
         (
             r"(?:.* )?(?:sitting out|wait BB|is timed out\.|does not show cards\.Bets: 0\. Collects: 0\. .*)",
@@ -189,8 +189,8 @@ class OldWPN(TextFormat):
         ),
     )
 
-    def header(self, draft: Draft, lines: list[str], entry: Entry, reading: Reading) -> int:
-        hand = draft.hand
+    def header(self, builder: HandBuilder, lines: list[str], entry: Entry, reading: Reading) -> int:
+        hand = builder.hand
         filled = [(at, line) for at, text in enumerate(lines) if (line := text.strip())]
         started = _STARTED.fullmatch(filled[0][1])
         if not started or len(filled) < 2 or not (title := _OLD_TITLE.fullmatch(filled[1][1])):
@@ -201,7 +201,7 @@ class OldWPN(TextFormat):
         if title[5] != "Hold'em":
             raise values.not_holdem(title[5])
         hand.time = values.moment(*started.groups())
-        draft.stakes("no", values.amount(title[2]), values.amount(title[3]))
+        builder.stakes("no", values.amount(title[2]), values.amount(title[3]))
         if size := re.search(r"(?i)\b(\d\d?)[- ]max\b", filled[1][1]):
             hand.table_size = int(size[1])
         # The text says neither the kind of game nor the currency: the names of the file and the table do.
@@ -214,37 +214,37 @@ class OldWPN(TextFormat):
             if not (seat := _OLD_SEAT.match(line)):
                 return at
             if seat[4]:
-                draft.button = int(seat[4])
+                builder.button = int(seat[4])
             elif seat[2]:
-                draft.sit(int(seat[1]), seat[2], values.amount(seat[3]))
+                builder.sit(int(seat[1]), seat[2], values.amount(seat[3]))
         return len(lines)
 
-    def read_lines(self, draft: Draft, lines: list[str], first: int) -> None:
+    def read_lines(self, builder: HandBuilder, lines: list[str], first: int) -> None:
         # The winner's line in the summary has a star before it.
         lines = [
             line.partition(" ")[2] if line.startswith(("Player ", "*Player ")) else line
             for line in map(str.lstrip, lines)
         ]
-        super().read_lines(draft, lines, first)
+        super().read_lines(builder, lines, first)
 
-    def unknown_line(self, draft: Draft, line: str) -> None:
+    def unknown_line(self, builder: HandBuilder, line: str) -> None:
         if self._player(line):
             raise ReadError(f"a player with no name takes part: {line[:120]!r}")
-        super().unknown_line(draft, line)
+        super().unknown_line(builder, line)
 
-    def settle(self, draft: OldWPNDraft) -> None:
-        if draft.total is None or not draft.reported.keys() >= draft.involved():
+    def settle(self, builder: OldWPNBuilder) -> None:
+        if builder.total is None or not builder.reported.keys() >= builder.involved():
             raise ReadError("the hand is cut short: its summary is missing or lacks a player")
-        if not draft.total and not draft.actions:
+        if not builder.total and not builder.actions:
             raise Skipped("cancelled")
-        if draft.hand.rules.limit == "fixed":
-            draft.fit_limit_rules()
-        draft.infer_jackpot()
-        draft.settle()
-        draft.check_bets()
-        for seat in draft.disconnected:
-            protect(draft, seat)
-        draft.away = set(range(len(draft.seats))) - draft.dealt_in
+        if builder.hand.rules.limit == "fixed":
+            builder.fit_limit_rules()
+        builder.infer_jackpot()
+        builder.settle()
+        builder.check_bets()
+        for seat in builder.disconnected:
+            protect(builder, seat)
+        builder.away = set(range(len(builder.seats))) - builder.dealt_in
 
 
 FORMATS = [WPN(), OldWPN()]

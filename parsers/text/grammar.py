@@ -7,7 +7,7 @@ from typing import Any
 
 from ...schema import Hand, HandError, ReadError, Skipped
 from .. import values
-from ..builder.hand_builder import Draft
+from ..builder.hand_builder import HandBuilder
 from ..format import Entry, Format
 from ..options import Reading
 
@@ -15,7 +15,7 @@ Handler = Callable[..., object]
 Match = tuple[Handler, list[Any], int]
 """A line's handler, its fields, and the place of {player} among them or -1."""
 Lines = Sequence[tuple[str, Handler | None]]
-"""Patterns, each with the function that takes the draft and the fields; None for a notice to pass over."""
+"""Patterns, each with the function that takes the builder and the fields; None for a notice to pass over."""
 
 _KNOWN_LINES = 16384
 _FIELD = re.compile(r"\{(amount|cards|hole|street|run|number|text|player)\}")
@@ -34,9 +34,9 @@ _PATTERNS = {
 def then_all_in(handler: Handler) -> Handler:
     """A player's handler, for a line that also says that the player is all-in."""
 
-    def handle(draft: Draft, seat: int, *fields: Any) -> None:
-        handler(draft, seat, *fields)
-        draft.all_in(seat)
+    def handle(builder: HandBuilder, seat: int, *fields: Any) -> None:
+        handler(builder, seat, *fields)
+        builder.all_in(seat)
 
     return handle
 
@@ -44,9 +44,9 @@ def then_all_in(handler: Handler) -> Handler:
 def then_capped(handler: Handler) -> Handler:
     """A player's handler, for a line that also says that the player has reached the table's cap."""
 
-    def handle(draft: Draft, seat: int, *fields: Any) -> None:
-        handler(draft, seat, *fields)
-        draft.capped(seat)
+    def handle(builder: HandBuilder, seat: int, *fields: Any) -> None:
+        handler(builder, seat, *fields)
+        builder.capped(seat)
 
     return handle
 
@@ -56,13 +56,13 @@ def betting(*bets: tuple[str, Handler], all_in: str = " and is all-in", capped: 
 
     Each bet is there again as it ends when the player has no chips left, or has reached the table's cap.
     """
-    bets = (("calls {amount}", Draft.call), ("bets {amount}", Draft.raise_adding), *bets)
+    bets = (("calls {amount}", HandBuilder.call), ("bets {amount}", HandBuilder.raise_adding), *bets)
     endings = [(all_in, then_all_in), *([(capped, then_capped)] if capped else [])]
     ended = [(line + words, then(handler)) for words, then in endings for line, handler in bets]
-    return [("folds", Draft.fold), ("checks", Draft.check), *bets, *ended]
+    return [("folds", HandBuilder.fold), ("checks", HandBuilder.check), *bets, *ended]
 
 
-def cancelled(draft: Draft, *_: Any) -> None:
+def cancelled(builder: HandBuilder, *_: Any) -> None:
     raise Skipped("cancelled")
 
 
@@ -70,11 +70,11 @@ def _pass_over(*_: Any) -> None:
     pass
 
 
-def _seat_named(draft: Draft, name: str) -> int | None:
+def _seat_named(builder: HandBuilder, name: str) -> int | None:
     """Spaces around a name are lost at the ends of a line."""
-    if name in draft.index:
-        return draft.index[name]
-    return next((seat for full, seat in draft.index.items() if full.strip() == name.strip()), None)
+    if name in builder.index:
+        return builder.index[name]
+    return next((seat for full, seat in builder.index.items() if full.strip() == name.strip()), None)
 
 
 class _Matcher:
@@ -127,7 +127,7 @@ class TextFormat(Format):
     """What comes after a seated player's name and the separator. Handlers get the seat first."""
     table_lines: Lines = ()
     """Every other line. One that matches nothing rejects the hand."""
-    draft: type[Draft] = Draft
+    builder: type[HandBuilder] = HandBuilder
     """A subclass can carry a site's own state through a hand."""
 
     # Compiling every site's tables would add half a second to each command, so they wait until needed.
@@ -151,82 +151,82 @@ class TextFormat(Format):
     def cards(self, text: str) -> tuple[str, ...]:
         return values.cards(text)
 
-    def header(self, draft: Any, lines: list[str], entry: Entry, reading: Reading) -> int:
-        """Read the opening lines into the draft, and count them. Raise Skipped for other games."""
+    def header(self, builder: Any, lines: list[str], entry: Entry, reading: Reading) -> int:
+        """Read the opening lines into the builder, and count them. Raise Skipped for other games."""
         raise NotImplementedError
 
-    def settle(self, draft: Any) -> None:
+    def settle(self, builder: Any) -> None:
         """Once every line is read: refuse a hand that is cut short, and apply the site's own accounting."""
 
     def parse(self, entry: Entry, reading: Reading) -> Hand:
-        draft = self.draft(self.site)
+        builder = self.builder(self.site)
         lines = entry.text.split("\n")
-        draft.line = entry.line
+        builder.line = entry.line
         try:
-            first = self.header(draft, lines, entry, reading)
+            first = self.header(builder, lines, entry, reading)
         finally:
-            entry.id = draft.hand.id or None
-        hand = draft.hand
+            entry.id = builder.hand.id or None
+        hand = builder.hand
         if hand.big_blind and hand.table_size:
             reading.check(hand)
         try:
-            self.read_lines(draft, lines[first:], entry.line + first)
+            self.read_lines(builder, lines[first:], entry.line + first)
         except HandError as error:
-            error.line = error.line or draft.line
+            error.line = error.line or builder.line
             raise
-        self.settle(draft)
-        return draft.finish()
+        self.settle(builder)
+        return builder.finish()
 
-    def read_lines(self, draft: Draft, lines: list[str], first: int) -> None:
-        index, separator, player, table = draft.index, self.separator, self._player, self._table
-        seated, awkward = len(index), self._awkward_names(draft)
+    def read_lines(self, builder: HandBuilder, lines: list[str], first: int) -> None:
+        index, separator, player, table = builder.index, self.separator, self._player, self._table
+        seated, awkward = len(index), self._awkward_names(builder)
         known = self._known
         if len(known) > _KNOWN_LINES:
             known.clear()
-        for draft.line, text in enumerate(lines, first):
+        for builder.line, text in enumerate(lines, first):
             if (plain := known.get(text)) and not awkward and (seat := index.get(plain[0])) is not None:
-                plain[1](draft, seat)
+                plain[1](builder, seat)
                 continue
             line = text.strip()
-            if not line or (awkward and self._awkward_line(draft, line, awkward)):
+            if not line or (awkward and self._awkward_line(builder, line, awkward)):
                 continue
             name, _, rest = line.partition(separator)
             if name in index and (found := player(rest)):
                 handler, fields, _ = found
                 if not fields:
                     known[text] = name, handler
-                handler(draft, index[name], *fields)
+                handler(builder, index[name], *fields)
             elif not (found := table(line)):
-                self.unknown_line(draft, line)
+                self.unknown_line(builder, line)
             elif found[0] is not _pass_over:
                 handler, fields, at = found
                 if at >= 0:
-                    if (seat := _seat_named(draft, fields[at])) is None:
-                        self.unknown_line(draft, line)
+                    if (seat := _seat_named(builder, fields[at])) is None:
+                        self.unknown_line(builder, line)
                         continue
                     fields = fields.copy()
                     fields[at] = seat
-                handler(draft, *fields)
+                handler(builder, *fields)
                 if len(index) != seated:
-                    seated, awkward = len(index), self._awkward_names(draft)
+                    seated, awkward = len(index), self._awkward_names(builder)
 
-    def _awkward_names(self, draft: Draft) -> list[str]:
+    def _awkward_names(self, builder: HandBuilder) -> list[str]:
         """The names that cutting a line at its first separator would miss, longest first."""
-        joined = "\n".join(draft.index)
+        joined = "\n".join(builder.index)
         if self.separator not in joined and "\n " not in joined and joined[:1] != " ":
             return []
-        names = [name for name in draft.index if self.separator in name or name.startswith(" ")]
+        names = [name for name in builder.index if self.separator in name or name.startswith(" ")]
         return sorted(names, key=len, reverse=True)
 
-    def _awkward_line(self, draft: Draft, line: str, names: list[str]) -> bool:
+    def _awkward_line(self, builder: HandBuilder, line: str, names: list[str]) -> bool:
         for name in names:
             opening = name.lstrip() + self.separator
             if line.startswith(opening) and (found := self._player(line[len(opening) :])):
-                found[0](draft, draft.index[name], *found[1])
+                found[0](builder, builder.index[name], *found[1])
                 return True
         return False
 
-    def unknown_line(self, draft: Any, line: str) -> None:
+    def unknown_line(self, builder: Any, line: str) -> None:
         # The odd byte at the end of a UTF-16 file is a line of its own, and already counted as a repair.
         if line != "\ufffd":
             raise ReadError(f"unknown line: {line[:120]!r}")

@@ -7,7 +7,7 @@ from ...schema import Hand, MoneyError, ReadError, Skipped
 from ...schema.hand import Cards
 from .. import values
 from ..builder import positions
-from ..builder.hand_builder import Draft
+from ..builder.hand_builder import HandBuilder
 from ..format import Entry
 from ..options import Reading
 from .grammar import TextFormat
@@ -25,7 +25,7 @@ def set_time(hand: Hand, text: str) -> None:
     hand.time = values.moment(year, month, day, hour, minute, second)
 
 
-class SparseDraft(Draft):
+class ImplicitBlindsBuilder(HandBuilder):
     """Blinds that the header leaves at zero are taken from the posts."""
 
     odd_blinds: tuple[tuple[int, int], ...] = ((2, 5), (10, 25))
@@ -134,37 +134,37 @@ class SparseDraft(Draft):
             )
 
 
-def protect(draft: Draft, seat: int) -> None:
+def protect(builder: HandBuilder, seat: int) -> None:
     """Disconnection protection, once the return is settled: the seat is all-in for what it has put in.
 
     Its stack is cut to that. The checks and the uncalled bet that could not then have happened are left
     out, and since the stack is not the one that the players saw, no action counts as a decision.
     """
-    draft.seats[seat].stack = draft.live[seat] + draft.dead[seat]
-    paid = [at for at, action in enumerate(draft.actions) if action[1] == seat and action[3]]
-    last_paid, last = (paid[-1], draft.actions[paid[-1]][0]) if paid else (-1, 0)
-    folded = {action[1] for action in draft.actions if action[2] == "fold" and action[0] <= last}
-    others = draft.involved() - folded - {seat}
+    builder.seats[seat].stack = builder.live[seat] + builder.dead[seat]
+    paid = [at for at, action in enumerate(builder.actions) if action[1] == seat and action[3]]
+    last_paid, last = (paid[-1], builder.actions[paid[-1]][0]) if paid else (-1, 0)
+    folded = {action[1] for action in builder.actions if action[2] == "fold" and action[0] <= last}
+    others = builder.involved() - folded - {seat}
     kept = [
         (action, line)
-        for at, (action, line) in enumerate(zip(draft.actions, draft.hand.lines, strict=True))
+        for at, (action, line) in enumerate(zip(builder.actions, builder.hand.lines, strict=True))
         if (at <= last_paid if action[1] == seat else action[0] <= last or len(others) > 1)
     ]
-    if len(others) == 1 and any(action[0] > last and action[3] for action in draft.actions):
-        draft.returns.clear()
-    draft.actions = [(*action[:4], True) for action, _ in kept]
-    draft.hand.lines = [line for _, line in kept]
-    draft.hand.repairs.append("stack cut for a disconnected player's all-in")
+    if len(others) == 1 and any(action[0] > last and action[3] for action in builder.actions):
+        builder.returns.clear()
+    builder.actions = [(*action[:4], True) for action, _ in kept]
+    builder.hand.lines = [line for _, line in kept]
+    builder.hand.repairs.append("stack cut for a disconnected player's all-in")
 
 
-class SparseFormat(TextFormat):
+class ImplicitBlindsFormat(TextFormat):
     """A site gives `opening` and the tables of lines."""
 
-    def opening(self, draft: Any, lines: list[str], entry: Entry) -> int:
+    def opening(self, builder: Any, lines: list[str], entry: Entry) -> int:
         """As `header`, but the lines are stripped and none is blank, however a tracker spaced them out."""
         raise NotImplementedError
 
-    def header(self, draft: Any, lines: list[str], entry: Entry, reading: Reading) -> int:
+    def header(self, builder: Any, lines: list[str], entry: Entry, reading: Reading) -> int:
         filled = [at for at, line in enumerate(lines) if line and not line.isspace()]
-        count = self.opening(draft, [lines[at].strip() for at in filled], entry)
+        count = self.opening(builder, [lines[at].strip() for at in filled], entry)
         return filled[count] if count < len(filled) else len(lines)

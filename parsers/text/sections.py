@@ -8,7 +8,7 @@ from typing import Any
 from ...schema import MoneyError, ReadError, Seat
 from ...schema.hand import Cards
 from .. import values
-from ..builder.hand_builder import Draft
+from ..builder.hand_builder import HandBuilder
 from ..format import Entry
 from ..options import Reading
 from .grammar import Lines, Match, TextFormat
@@ -24,7 +24,7 @@ _WON = re.compile(rf"(?:won|collected) \(?({values.AMOUNT})")
 _BETWEEN = re.compile(r"\*+ # \d+ \*+|(?:Hand|Game) #\d+:?|BEGIN|END|[-*=_\W]+")
 
 
-class SectionDraft(Draft):
+class SectionBuilder(HandBuilder):
     """A run is named as the log names it: "FIRST", 1, or None for the only one."""
 
     summary: Sequence[str] = ()
@@ -110,7 +110,7 @@ class SectionDraft(Draft):
 class SectionFormat(TextFormat):
     """A site gives patterns for its first line, its second and its seats, and the tables of lines."""
 
-    draft: type[Draft] = SectionDraft
+    builder: type[HandBuilder] = SectionBuilder
     title_line: re.Pattern[str]
     """The first line. Its groups are named `id`, `game` and `time`, and perhaps `tournament`."""
     game_text: re.Pattern[str]
@@ -130,9 +130,9 @@ class SectionFormat(TextFormat):
     def _summary(self) -> Callable[[str], Match | None]:
         return self.matcher(self.summary_lines)
 
-    def title(self, draft: Any, line: str) -> None:
+    def title(self, builder: Any, line: str) -> None:
         """Read the first line. Raise Skipped for other games."""
-        hand = draft.hand
+        hand = builder.hand
         if not (title := self.title_line.fullmatch(line)):
             raise ReadError(BAD_TITLE)
         hand.id, hand.tournament = title["id"], title.groupdict().get("tournament")
@@ -140,9 +140,9 @@ class SectionFormat(TextFormat):
             raise values.not_holdem(title["game"])
         hand.time, hand.zone = values.time_and_zone(title["time"])
         hand.currency = "chips" if hand.tournament else values.currency(game[2]) or "play"
-        draft.stakes(values.limit(game[1]), values.amount(game[2]), values.amount(game[3]))
+        builder.stakes(values.limit(game[1]), values.amount(game[2]), values.amount(game[3]))
 
-    def table(self, draft: Any) -> None:
+    def table(self, builder: Any) -> None:
         """Once the second line is read."""
 
     def _read_table(self, line: str) -> tuple[str, int | None, int | None]:
@@ -157,64 +157,64 @@ class SectionFormat(TextFormat):
         stack = values.amount(chips or "0")
         return int(number), name, stack, bool(away) or not stack
 
-    def header(self, draft: Draft, lines: list[str], entry: Entry, reading: Reading) -> int:
-        self.title(draft, lines[0].replace("\xa0", " ").strip())
+    def header(self, builder: HandBuilder, lines: list[str], entry: Entry, reading: Reading) -> int:
+        self.title(builder, lines[0].replace("\xa0", " ").strip())
         at, end, read_seat = 1, len(lines), self._seat
         if self.table_line:
             while at < end and not lines[at].strip():
                 at += 1
             facts = self._table_facts(lines[at] if at < end else "")
-            draft.hand.table, draft.hand.table_size, draft.button = facts
-            self.table(draft)
+            builder.hand.table, builder.hand.table_size, builder.button = facts
+            self.table(builder)
             at += 1
-        seats, index = draft.seats, draft.index
+        seats, index = builder.seats, builder.index
         for line in lines[at:]:
-            # This is `Draft.sit`, unrolled: seats are a fifth of a hand's lines.
+            # This is `HandBuilder.sit`, unrolled: seats are a fifth of a hand's lines.
             if found := read_seat(line):
                 number, name, stack, away = found
                 if name in index:
                     raise ReadError(f"{name} sits twice")
                 if away:
-                    draft.away.add(len(seats))
+                    builder.away.add(len(seats))
                 index[name] = len(seats)
                 seats.append(Seat(number, name, stack))
             elif line.strip():
                 break
             at += 1
-        draft.bets, draft.live, draft.dead = [0] * len(seats), [0] * len(seats), [0] * len(seats)
+        builder.bets, builder.live, builder.dead = [0] * len(seats), [0] * len(seats), [0] * len(seats)
         return at
 
-    def read_lines(self, draft: Any, lines: list[str], first: int) -> None:
+    def read_lines(self, builder: Any, lines: list[str], first: int) -> None:
         if SUMMARY not in lines:
             lines = [line.strip() for line in lines]
         end = lines.index(SUMMARY) if SUMMARY in lines else len(lines)
-        draft.summary = lines[end + 1 :]
+        builder.summary = lines[end + 1 :]
         if end == len(lines):
-            self._read_unfinished(draft, lines, first)
-        TextFormat.read_lines(self, draft, lines[:end], first)
-        for number, line in enumerate(draft.summary, first + end + 1):
+            self._read_unfinished(builder, lines, first)
+        TextFormat.read_lines(self, builder, lines[:end], first)
+        for number, line in enumerate(builder.summary, first + end + 1):
             if line[:5] == "Seat ":
                 if "[" in line:
-                    draft.line = number
-                    draft.summary_cards(*draft.summary_seat(line))
+                    builder.line = number
+                    builder.summary_cards(*builder.summary_seat(line))
             elif line := line.strip():
-                draft.line = number
+                builder.line = number
                 if found := self._summary(line):
-                    found[0](draft, *found[1])
+                    found[0](builder, *found[1])
                 elif not _BETWEEN.fullmatch(line):
-                    TextFormat.read_lines(self, draft, [line], number)
-        if draft.total is None:
+                    TextFormat.read_lines(self, builder, [line], number)
+        if builder.total is None:
             raise ReadError("the hand is cut short: its summary has no total")
-        if draft.hand.rules.limit == "fixed":
-            draft.fit_limit_rules()
+        if builder.hand.rules.limit == "fixed":
+            builder.fit_limit_rules()
 
-    def _read_unfinished(self, draft: Draft, lines: list[str], first: int) -> None:
+    def _read_unfinished(self, builder: HandBuilder, lines: list[str], first: int) -> None:
         """A hand with no summary may have been cancelled. Else it is cut short, perhaps in its last line."""
         while lines and not lines[-1]:
             lines.pop()
         try:
-            TextFormat.read_lines(self, draft, lines, first)
+            TextFormat.read_lines(self, builder, lines, first)
         except ReadError:
-            if draft.line < first + len(lines) - 1:
+            if builder.line < first + len(lines) - 1:
                 raise
         raise ReadError("the hand is cut short: it has no summary")

@@ -13,7 +13,7 @@ from ...engine import replay
 from ...parsers import Problem, Reading
 from ...parsers.io.files import Log, expand, find_logs
 from ...parsers.io.split import Found, split_log
-from ...parsers.reader import Accepted, Outcome, read_entry
+from ...parsers.reader import Accepted, ReadResult, read_entry
 from ...schema import Hand, HandError, Player, Skipped
 from .contents import CONTENTS, TABLES, is_extracted, read_contents, warn_of_others
 from .tables import hands_in, read_table
@@ -46,7 +46,7 @@ class Source(NamedTuple):
         return hands_in(read_table(self.log.path)) if self.stored else split_log(self.log, reading)
 
 
-def read_item(item: Item, reading: Reading) -> Outcome:
+def read_item(item: Item, reading: Reading) -> ReadResult:
     if not isinstance(item, Hand):
         return read_entry(item, reading)
     try:

@@ -11,12 +11,12 @@ from ....engine.replay import replay
 from ....schema import Hand, MoneyError, ReadError
 from ....schema.hand import Cards, Limit, hand_key
 from ... import values
-from ...builder.hand_builder import Draft
+from ...builder.hand_builder import HandBuilder
 from ...builder.rake import OPEN_SHARE, inferred_rake
 from ...format import Entry, Format, Problem
 from ...options import Reading
 from ...records import (
-    CoveringDraft,
+    CoveringBuilder,
     cut,
     derive_payout,
     in_cents_or_finer,
@@ -39,15 +39,15 @@ _STREETS = {"Preflop": 0, "Flop": 0, "Turn": 3, "River": 4, "Showdown": 0}
 """The board cards that are out before each."""
 _NOTICES = {"Added Chips", "Sits Down", "Stands Up"}
 _WAGERS = {
-    "Post SB": Draft.small_blind,
-    "Post BB": Draft.big_blind,
-    "Post Ante": Draft.ante,
-    "Straddle": Draft.straddle,
-    "Post Dead": lambda draft, seat, amount: draft.post(seat, "extra", 0, amount),
-    "Post Extra Blind": lambda draft, seat, amount: draft.post(seat, "extra", amount),
-    "Call": Draft.call,
-    "Bet": Draft.put_in,
-    "Raise": Draft.put_in,
+    "Post SB": HandBuilder.small_blind,
+    "Post BB": HandBuilder.big_blind,
+    "Post Ante": HandBuilder.ante,
+    "Straddle": HandBuilder.straddle,
+    "Post Dead": lambda builder, seat, amount: builder.post(seat, "extra", 0, amount),
+    "Post Extra Blind": lambda builder, seat, amount: builder.post(seat, "extra", amount),
+    "Call": HandBuilder.call,
+    "Bet": HandBuilder.put_in,
+    "Raise": HandBuilder.put_in,
 }
 _decode = json.JSONDecoder().raw_decode
 
@@ -114,12 +114,12 @@ class _Reader:
         site = take(record, "site_name", str, "")
         ours = known_site(site) or known_site(take(record, "network_name", str, ""))
         self.record, self.extras, self.reading = record, extras, reading
-        self.draft = CoveringDraft(ours or site or reading.site or Ohh.name)
-        self.draft.hand.scale = scale
+        self.builder = CoveringBuilder(ours or site or reading.site or Ohh.name)
+        self.builder.hand.scale = scale
         self.ids: dict[int, int] = {}
 
     def amount(self, record: Record, key: str, default: Any = 0) -> int:
-        return units(take(record, key, int | float, default), self.draft.hand.scale)
+        return units(take(record, key, int | float, default), self.builder.hand.scale)
 
     def seat(self, record: Record) -> int:
         if (seat := self.ids.get(_whole(record, "player_id"))) is None:
@@ -127,7 +127,7 @@ class _Reader:
         return seat
 
     def read(self) -> Hand:
-        draft, record = self.draft, self.record
+        builder, record = self.builder, self.record
         self.header()
         for round in take(record, "rounds", [dict]):
             street = take(round, "street", set(_STREETS))
@@ -136,15 +136,15 @@ class _Reader:
             for action in take(round, "actions", [dict], []):
                 self.act(action)
         self.pots(take(record, "pots", [dict]))
-        hand, posted = draft.hand, {post.kind: post.live for post in draft.posts}
+        hand, posted = builder.hand, {post.kind: post.live for post in builder.posts}
         hand.big_blind = hand.big_blind or posted.get("big_blind", 0)
         hand.small_blind = hand.small_blind or posted.get("small_blind", hand.big_blind // 2)
         # Older versions list those who sat out like anyone else.
         if not self.extras:
-            draft.away |= set(range(len(draft.seats))) - draft.involved()
+            builder.away |= set(range(len(builder.seats))) - builder.involved()
         hero = self.ids.get(_whole(record, "hero_player_id", None))
-        owner = self.reading.hero if hero is None else draft.seats[hero].name
-        draft.finish()
+        owner = self.reading.hero if hero is None else builder.seats[hero].name
+        builder.finish()
         hand.lines = []
         hand.hero = next((at for at, seat in enumerate(hand.seats) if seat.name == owner), hand.hero)
         if self.extras:
@@ -160,7 +160,7 @@ class _Reader:
         return hand
 
     def header(self) -> None:
-        draft, hand, record = self.draft, self.draft.hand, self.record
+        builder, hand, record = self.builder, self.builder.hand, self.record
         start = take(record, "start_date_utc", str, None)
         hand.id, hand.time = str(record["game_number"]), start and values.utc_time(start)
         hand.zone = hand.time and "UTC"
@@ -178,56 +178,56 @@ class _Reader:
         limit = take(record, "bet_limit", dict)
         rules = standard_rules(_LIMITS[take(limit, "bet_type", set(_LIMITS))])
         hand.rules = rules._replace(cap=max(self.amount(limit, "bet_cap"), 0) or None)
-        draft.button = _whole(record, "dealer_seat", None)
+        builder.button = _whole(record, "dealer_seat", None)
         for player in take(record, "players", [dict]):
             stack = (
                 None
                 if player.get("starting_stack", 0) is None
                 else self.amount(player, "starting_stack", ...)
             )
-            seat = draft.sit(_whole(player, "seat"), take(player, "name", str), stack)
+            seat = builder.sit(_whole(player, "seat"), take(player, "name", str), stack)
             if self.ids.setdefault(_whole(player, "id"), seat) != seat:
                 raise ReadError("two players have the same id")
 
     def street(self, shared: int, cards: Cards) -> None:
         """A street that has been dealt already begins another run."""
-        boards = self.draft.hand.boards
+        boards = self.builder.hand.boards
         run = next((at for at, board in enumerate(boards) if len(board) == shared), len(boards))
-        before = boards[run] if run < len(boards) else self.draft.hand.board[:shared]
-        self.draft.board(before + cards, run)
+        before = boards[run] if run < len(boards) else self.builder.hand.board[:shared]
+        self.builder.board(before + cards, run)
 
     def act(self, action: Record) -> None:
-        draft, verb = self.draft, take(action, "action", str)
+        builder, verb = self.builder, take(action, "action", str)
         if verb in ("Add to Pot", "Added To Pot"):
-            return draft.transfer("drop", None, self.amount(action, "amount", ...))
+            return builder.transfer("drop", None, self.amount(action, "amount", ...))
         # The standard's own example repeats a pot as a "Payout".
         if verb in _NOTICES or verb == "Payout":
             return
         seat = self.seat(action)
         if verb in _WAGERS:
             if (amount := self.amount(action, "amount", ...)) < 0:
-                raise MoneyError(f"{draft.seats[seat].name} puts in a negative amount")
-            _WAGERS[verb](draft, seat, amount)
+                raise MoneyError(f"{builder.seats[seat].name} puts in a negative amount")
+            _WAGERS[verb](builder, seat, amount)
             if action.get("is_allin") is True and not self.extras:
-                draft.all_in(seat)
+                builder.all_in(seat)
         elif verb == "Fold":
-            draft.fold(seat)
+            builder.fold(seat)
         elif verb == "Check":
-            draft.check(seat)
+            builder.check(seat)
         elif verb == "Dealt Cards":
             if cards := _cards(action):
-                draft.deal(seat, cards)
+                builder.deal(seat, cards)
         elif verb == "Shows Cards":
-            draft.show(seat, _cards(action))
+            builder.show(seat, _cards(action))
         elif verb == "Mucks Cards":
-            draft.muck(seat, _cards(action))
+            builder.muck(seat, _cards(action))
         elif verb == "Player Adjustment":
-            draft.transfer("adjustment", seat, self.amount(action, "amount", ...))
+            builder.transfer("adjustment", seat, self.amount(action, "amount", ...))
         else:
             raise ReadError(f"unknown action: {verb[:60]!r}")
 
     def pots(self, pots: list[Record]) -> None:
-        draft = self.draft
+        builder = self.builder
         wins = [
             win
             for pot in pots
@@ -235,7 +235,7 @@ class _Reader:
         ]
         for win in wins:
             seat, won = self.seat(win), self.amount(win, "win_amount", ...)
-            draft.collect(seat, won)
+            builder.collect(seat, won)
             transfers = {"bonus": self.amount(win, "bonus_amount")}
             if cashed := self.amount(win, "cashout_amount"):
                 transfers |= {
@@ -245,23 +245,25 @@ class _Reader:
                 }
             for kind, amount in transfers.items():
                 if amount:
-                    draft.transfer(kind, seat, amount)
+                    builder.transfer(kind, seat, amount)
         for kind in ("rake", "jackpot"):
             fee = sum([self.amount(pot, kind) for pot in pots])
             if fee or (kind == "rake" and any(pot.get(kind) is not None for pot in pots)):
-                draft.fee(kind, fee)
+                builder.fee(kind, fee)
         # The standard leaves the uncalled bet out of the pot. A few producers leave it in.
-        total, uncalled = sum([self.amount(pot, "amount", ...) for pot in pots]), draft.uncalled()
-        left_in = bool(uncalled) and total == draft.pot() + uncalled.amount
-        draft.derive_return(in_wins=left_in and bool(wins))
+        total, uncalled = sum([self.amount(pot, "amount", ...) for pot in pots]), builder.uncalled()
+        left_in = bool(uncalled) and total == builder.pot() + uncalled.amount
+        builder.derive_return(in_wins=left_in and bool(wins))
         if pots and not left_in:
-            draft.total = total
-            draft.check_total()
+            builder.total = total
+            builder.check_total()
         if not wins:
-            draft.hand.payout = "unknown"
-        elif not any(fee.kind == "rake" for fee in draft.hand.fees):
-            hand, pot = draft.hand, draft.pot()
-            rake = pot - sum([win.amount for win in draft.wins]) - sum([fee.amount or 0 for fee in hand.fees])
+            builder.hand.payout = "unknown"
+        elif not any(fee.kind == "rake" for fee in builder.hand.fees):
+            hand, pot = builder.hand, builder.pot()
+            rake = (
+                pot - sum([win.amount for win in builder.wins]) - sum([fee.amount or 0 for fee in hand.fees])
+            )
             hand.fees.append(inferred_rake(hand, rake, pot, 0 if hand.tournament else pot * OPEN_SHARE))
 
 

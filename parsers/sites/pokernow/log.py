@@ -56,7 +56,7 @@ class Facts:
     """The id of the player whom "Your hand is" means."""
     repairs: tuple[str, ...] = ()
 
-    def mend(self, repair: str) -> None:
+    def note_repair(self, repair: str) -> None:
         if repair not in self.repairs:
             self.repairs += (repair,)
 
@@ -131,7 +131,7 @@ def _hands(rows: list[Row]) -> Iterator[tuple[list[str], Facts]]:
     for row in rows:
         text = row.text
         if last and text == last.text and row.order == last.order and row.time == last.time:
-            facts.mend("repeated row left out")
+            facts.note_repair("repeated row left out")
             continue
         last = row
         if text.startswith("-- starting hand") or (
@@ -141,7 +141,7 @@ def _hands(rows: list[Row]) -> Iterator[tuple[list[str], Facts]]:
                 yield said, facts
             said, facts, ended = [], Facts(time=_utc(row.time)), False
         elif ended and not (said and (_AFTERWARDS.match(text) or _NOTICE.match(text))):
-            facts.mend("unknown row between hands left out")
+            facts.note_repair("unknown row between hands left out")
             continue
         said.append(text)
         facts.lines.append(row.line)

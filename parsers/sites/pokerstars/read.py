@@ -7,9 +7,9 @@ from typing import NamedTuple
 from ....schema import ReadError
 from ....schema.hand import Limit
 from ... import values
-from ...builder.hand_builder import Draft
+from ...builder.hand_builder import HandBuilder
 from ...text.grammar import betting, cancelled
-from ...text.sections import BAD_TITLE, SectionDraft, SectionFormat
+from ...text.sections import BAD_TITLE, SectionBuilder, SectionFormat
 from ...values import AMOUNT
 
 _BRANDS = "PokerStars|POKERSTARS|Full Tilt(?= Hand| Rush)|PokerMaster|PokerBros"
@@ -50,13 +50,13 @@ def _game(text: str) -> _Game:
     )
 
 
-class StarsDraft(SectionDraft):
+class StarsBuilder(SectionBuilder):
     converted = False
     """Whether a tracker or converter wrote the text. Only then is looser accounting allowed, and counted."""
 
     def stated_raise(self, seat: int, step: int, total: int) -> None:
         if self.converted and total - step != self.high and step in (total, total - self.bets[seat]):
-            self.mend("a converted log misstates the step of a raise")
+            self.note_repair("a converted log misstates the step of a raise")
             step = total - self.high
         self.raise_by_to(seat, step, total)
 
@@ -89,12 +89,12 @@ class StarsDraft(SectionDraft):
         if due and self.total is not None and stated != due.amount:
             walk = stated == self.live[due.seat] and all(action[2] == "fold" for action in self.actions)
             if (walk or not stated) and self.total + stated == self.pot() + due.amount:
-                self.mend("a converted log misstates the uncalled bet")
+                self.note_repair("a converted log misstates the uncalled bet")
                 self.returns = [due]
                 self.collect(due.seat, stated - due.amount)
                 self.total = self.pot()
         if self.total != self.pot() and self.total == sum([amount for _, amount in self.wins]):
-            self.mend("a converted log states the pot after rake")
+            self.note_repair("a converted log states the pot after rake")
             self.total = None
 
     def from_bovada(self) -> None:
@@ -106,12 +106,12 @@ class StarsDraft(SectionDraft):
 
 
 _BETS = (
-    ("raises {amount} to {amount}", StarsDraft.stated_raise),
-    ("posts small blind {amount}", StarsDraft.small_or_missed_blind),
-    ("posts big blind {amount}", StarsDraft.blind_or_straddle),
-    ("posts the ante {amount}", Draft.ante),
-    ("posts small & big blinds {amount}", Draft.both_blinds),
-    ("posts (?:the )?straddle {amount}", Draft.straddle),
+    ("raises {amount} to {amount}", StarsBuilder.stated_raise),
+    ("posts small blind {amount}", StarsBuilder.small_or_missed_blind),
+    ("posts big blind {amount}", StarsBuilder.blind_or_straddle),
+    ("posts the ante {amount}", HandBuilder.ante),
+    ("posts small & big blinds {amount}", HandBuilder.both_blinds),
+    ("posts (?:the )?straddle {amount}", HandBuilder.straddle),
 )
 _NOTICES = (
     r"leaves the table|joins the table at seat #\d+|has timed out.*|is (?:dis)?connected|has returned"
@@ -127,26 +127,26 @@ class PokerStars(SectionFormat):
     start = f"{_NUMBERED}(?:{_BRANDS}) {_KIND}"
     summary = r"PokerStars Tournament #\d+, "
     separator = ": "
-    draft = StarsDraft
+    builder = StarsBuilder
     table_line = re.compile(r"Table '(.*)'(?: (\d\d?)-max)?(?: \(.*\))?(?: Seat #(\d\d?) is the button)?")
     seat_line = re.compile(
         rf"Seat (\d\d?): (.+) \(({AMOUNT}) in chips(?:, [^()]*)?\)( is sitting out| out of hand.*)*"
     )
     player_lines = (
         *betting(*_BETS, capped=r" and has reached the (?:\S+ )?cap"),
-        (r"shows {cards}(?: \(.*\))?", Draft.show),
-        ("folds {cards}", Draft.fold_showing),
-        ("mucks hand", Draft.muck),
-        ("sits out|is sitting out", Draft.sit_out),
+        (r"shows {cards}(?: \(.*\))?", HandBuilder.show),
+        ("folds {cards}", HandBuilder.fold_showing),
+        ("mucks hand", HandBuilder.muck),
+        ("sits out|is sitting out", HandBuilder.sit_out),
         (r"doesn't show hand|Table deposit \S+", None),
     )
     table_lines = (
         (r"\*\*\* (?:HOLE CARDS|(?:\w+ )?SHOW ?DOWN) \*\*\*|Betting is capped", None),
-        (r"\*\*\* (?:{run} )?{street} \*\*\* {cards}", StarsDraft.street),
-        (r"Uncalled bet \({amount}\) returned to {player}", StarsDraft.uncalled_bet),
-        ("Dealt to {player} {hole}", Draft.deal),
-        (r"{player} collected {amount} from (?:main |side )?pot(?:[- ]\d+)?", Draft.collect),
-        (r"{player} cashed out the hand for {amount}(?: \| Cash Out Fee {amount})?", StarsDraft.cash_out),
+        (r"\*\*\* (?:{run} )?{street} \*\*\* {cards}", StarsBuilder.street),
+        (r"Uncalled bet \({amount}\) returned to {player}", StarsBuilder.uncalled_bet),
+        ("Dealt to {player} {hole}", HandBuilder.deal),
+        (r"{player} collected {amount} from (?:main |side )?pot(?:[- ]\d+)?", HandBuilder.collect),
+        (r"{player} cashed out the hand for {amount}(?: \| Cash Out Fee {amount})?", StarsBuilder.cash_out),
         (r".* said, \".*", None),
         (rf".+ (?:{_NOTICES})|.+:(?: sits out| is sitting out)?", None),
         ("Hand cancelled", cancelled),
@@ -154,43 +154,45 @@ class PokerStars(SectionFormat):
         (r"# \{.*\}|Table (?:enter|leave) user|Seat (?:sit down|sit out|stand|re-join)", None),
     )
     summary_lines = (
-        (r"Total pot {amount}(?: Main pot [^|]*)? \| Rake {amount}", StarsDraft.totals),
-        ("(?:{run} )?Board {cards}", StarsDraft.summary_board),
+        (r"Total pot {amount}(?: Main pot [^|]*)? \| Rake {amount}", StarsBuilder.totals),
+        ("(?:{run} )?Board {cards}", StarsBuilder.summary_board),
         (r"Hand was run \w+(?: times)?", None),
     )
 
-    def title(self, draft: StarsDraft, line: str) -> None:
-        hand = draft.hand
+    def title(self, builder: StarsBuilder, line: str) -> None:
+        hand = builder.hand
         if not (title := _TITLE.match(line)):
             raise ReadError(BAD_TITLE)
         brand, hand.id, game = title.groups()
         hand.tournament, hand.currency, stakes = _game(game)
-        draft.stakes(*stakes)
+        builder.stakes(*stakes)
         # The last time is Eastern in every player's copy of a hand, whatever their own zone.
         time = line[max(line.rfind("[") + 1, title.end()) :]
         hand.time, hand.zone = values.time_and_zone(time)
         if brand != "POKERSTARS":
             hand.site = brand
-        draft.converted = " - " in time[:13] or not hand.zone or hand.site not in ("PokerStars", "Full Tilt")
+        builder.converted = (
+            " - " in time[:13] or not hand.zone or hand.site not in ("PokerStars", "Full Tilt")
+        )
 
-    def table(self, draft: StarsDraft) -> None:
-        hand = draft.hand
+    def table(self, builder: StarsBuilder) -> None:
+        hand = builder.hand
         assert hand.table is not None
         if hand.table.startswith("Pluribus Session"):
             hand.site = "Pluribus"
         elif not hand.zone and re.fullmatch(r"#\d+", hand.table):
             hand.site = "Bovada"
 
-    def settle(self, draft: StarsDraft) -> None:
-        if draft.transfers:
-            draft.keep_pots()
-        if draft.converted:
-            draft.mend_accounts()
-            if draft.hand.site == "Bovada":
-                draft.from_bovada()
-        if not draft.returns:
-            draft.derive_return()  # Old and mailed logs have no line for it.
-        draft.check_total()
+    def settle(self, builder: StarsBuilder) -> None:
+        if builder.transfers:
+            builder.keep_pots()
+        if builder.converted:
+            builder.mend_accounts()
+            if builder.hand.site == "Bovada":
+                builder.from_bovada()
+        if not builder.returns:
+            builder.derive_return()  # Old and mailed logs have no line for it.
+        builder.check_total()
 
 
 FORMATS = [PokerStars()]
