@@ -1,6 +1,7 @@
 """What every log format provides, and the list of them."""
 
 import pkgutil
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -38,21 +39,35 @@ class Problem(NamedTuple):
 
 
 class Format:
-    """A way to write hands. Cutting a file into entries is cheap; parsing them is shared out.
+    """A log format. A file is split into entries in one process, and the entries are parsed in many.
 
-    A format whose hands stand alone gives `start`. One with a structure around them gives `recognises`,
-    `split` and `outer_start`.
+    A format whose hands stand alone defines `start`. One that wraps them in XML, JSON or CSV defines
+    `recognises`, `split` and `outer_start`.
     """
 
     name: str
     start: str | None = None
-    """A regular expression, with no named groups, for the beginning of a hand's first line."""
+    """A regular expression, with no named groups, for the beginning of a hand's first line.
+
+    Every line of every log is tried against it, so it should fail quickly: begin with plain text, and write
+    an optional opening as `(?:...|)`, which is several times faster than `(?:...)?`.
+    """
     one_line = False
     """Whether a hand is its `start` line alone, so that any other line but a comment is a fault."""
     summary: str | None = None
     """A regular expression for the first line of a tournament summary, which holds no hands."""
     outer_start: str | None = None
     """As `start`, for the first line of the structure: it finds one that follows another format's text."""
+
+    # Facts about the room, for a format that also has a `site`. They apply to its hands in any format.
+    other_names: tuple[str, ...] = ()
+    """What other programs call the site."""
+    nicknames = False
+    """Whether players type a name for each game, so that like names may be one person."""
+    short_post_is_live = False
+    """Whether a newcomer's post of less than a big blind counts toward a call."""
+    wins_include_uncalled = False
+    """Whether winnings always include the winner's uncalled bet."""
 
     def context(self, head: str) -> Any:
         """For a format with `start`: what its entries need of the file's opening text."""
@@ -85,3 +100,23 @@ def site_modules() -> list[ModuleType]:
 def formats() -> dict[str, Format]:
     """Every format by name. A module in `sites` adds its own through a `FORMATS` list."""
     return {format.name: format for module in site_modules() for format in getattr(module, "FORMATS", ())}
+
+
+def _plain(site: str) -> str:
+    return re.sub(r"\W|poker|network$", "", site.casefold())
+
+
+@cache
+def _rooms() -> dict[str, Format]:
+    rooms = [(site, f) for f in reversed(formats().values()) if (site := getattr(f, "site", None))]
+    return {_plain(name): f for site, f in rooms for name in (site, *f.other_names)}
+
+
+def room(site: str) -> Format | None:
+    """The format of a site whose own logs are read, by any of the site's names."""
+    return _rooms().get(_plain(site))
+
+
+def known_site(name: str) -> str | None:
+    """Our name for a site whose own logs are read, so that its players and hands are the same in both."""
+    return getattr(room(name), "site", None)

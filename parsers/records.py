@@ -3,8 +3,9 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from functools import cache
 from typing import Any, TypeVar
+
+import msgspec
 
 from ..engine.payouts import contenders
 from ..engine.pots import Pot, award, build_pots
@@ -12,16 +13,8 @@ from ..engine.table import Table
 from ..schema import Fee, Hand, Payment, ReadError, RuleError
 from ..schema.hand import hand_key
 from .builder.hand_builder import HandBuilder
-from .format import formats
 from .io.limits import MAX_HAND
 
-_OTHER_NAMES = {
-    "pacific": "888",
-    "winning": "wpn",
-    "ggnetwork": "gg",
-    "ignition": "bovada",
-    "bodog": "bovada",
-}
 T = TypeVar("T")
 
 
@@ -52,27 +45,17 @@ def cut(blocks: Iterable[str], start: re.Pattern[str]) -> Iterator[tuple[int, st
         yield line, rest
 
 
-def fits(value: Any, shape: Any) -> bool:
-    """Whether decoded data has a shape: a type, a set of values, [every item's] or (each item's)."""
-    if isinstance(shape, list):
-        return isinstance(value, list) and all(fits(item, shape[0]) for item in value)
-    if isinstance(shape, tuple):
-        return isinstance(value, list) and len(value) == len(shape) and all(map(fits, value, shape))
-    if isinstance(shape, set):
-        return isinstance(value, str) and value in shape
-    return isinstance(value, shape) and (shape is bool or not isinstance(value, bool))
-
-
-def take(record: dict[str, Any], key: str, shape: Any, default: Any = ...) -> Any:
-    """A field of a decoded record. Without a default, it must be there."""
+def take(record: dict[str, Any], key: str, kind: Any, default: Any = ...) -> Any:
+    """A field of a decoded record, checked against a type. Without a default, it must be there."""
     value = record.get(key)
     if value is None or value == "":
         if default is ...:
             raise ReadError(f"the hand is cut short or garbled: {key} is missing")
         return default
-    if type(value) is not shape and not fits(value, shape):
-        raise ReadError(f"{key} cannot be {value!r:.60}")
-    return value
+    try:
+        return value if type(value) is kind else msgspec.convert(value, kind)
+    except msgspec.ValidationError:
+        raise ReadError(f"{key} cannot be {value!r:.60}") from None
 
 
 class TooFine(ReadError):
@@ -104,21 +87,6 @@ def decimal(hand: Hand, amount: int) -> str:
     """An amount as TOML and JSON write numbers."""
     text = f"{hand.money(amount):f}"
     return text.rstrip("0").rstrip(".") if "." in text else text
-
-
-def _plain(site: str) -> str:
-    plain = re.sub(r"\W|poker|network$", "", site.casefold())
-    return _OTHER_NAMES.get(plain, plain)
-
-
-@cache
-def _sites() -> dict[str, str]:
-    return {_plain(site): site for f in formats().values() if (site := getattr(f, "site", None))}
-
-
-def known_site(name: str) -> str | None:
-    """Our name for a site whose own logs we read, so that its players and hands are the same in both."""
-    return _sites().get(_plain(name))
 
 
 def key_without_id(hand: Hand) -> str:

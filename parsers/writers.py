@@ -22,7 +22,7 @@ class Written(NamedTuple):
 
 
 class Writer:
-    """A way to write hands. Each is written alone, in any process, and `join` makes a file of the texts."""
+    """An output format. Each hand is written alone, in any process, and `join` makes a file of the texts."""
 
     name: str
     """As `convert --to` takes it."""

@@ -1,4 +1,4 @@
-"""A hand as it is being read. Site parsers say what happened; the builder turns it into one form."""
+"""The hand builder: site parsers report each event of a log to it, and it makes the `Hand`."""
 
 from functools import lru_cache
 

@@ -5,32 +5,27 @@ Other programs pass it over, so a writer still counts those things as lost. Amou
 
 import json
 from collections.abc import Collection
-from typing import Any, get_args
+from typing import Any, get_type_hints
 
-from ...schema import Fee, Hand, Post, ReadError, Transfer
-from ...schema.hand import Limit, PostKind, Rules, hand_key
+from ...schema import Hand, ReadError
+from ...schema.hand import Cards, Rules, hand_key
 from ..records import take
 
 FIELD = "_holdemml"
 _VERSION = 1
-_TEXT = str | None
-_RULES = {"limit": set(get_args(Limit)), "bet_sizes": [int], "max_raises": [int], "cap": int, "chip": int}
-_PLAIN = {
-    "time": _TEXT,
-    "zone": _TEXT,
-    "currency": _TEXT,
-    "tournament": _TEXT,
-    "table_size": int | None,
-    "hero": int | None,
-    "small_blind": int,
-    "big_blind": int,
-    "payout": {"stated", "derived", "unknown"},
-}
-_RECORDS = {
-    "fees": (Fee, (str, int | None, {"stated", "inferred", "unknown"})),
-    "transfers": (Transfer, (str, int | None, int)),
-    "posts": (Post, (int, set(get_args(PostKind)), int, int)),
-}
+_RULES = get_type_hints(Rules)
+_PLAIN = (
+    "time",
+    "zone",
+    "currency",
+    "tournament",
+    "table_size",
+    "hero",
+    "small_blind",
+    "big_blind",
+    "payout",
+)
+_TYPES = get_type_hints(Hand)
 
 
 def extras_of(hand: Hand, fields: Collection[str]) -> dict[str, Any]:
@@ -78,16 +73,15 @@ def read_extras(record: dict[str, Any]) -> dict[str, Any]:
 
 def restore_setup(hand: Hand, extras: dict[str, Any]) -> None:
     """Put back what was settled before the play, and the money that moved outside it."""
-    for name, shape in _PLAIN.items():
+    for name in _PLAIN:
         if name in extras:
-            setattr(hand, name, take(extras, name, shape, getattr(hand, name) if shape is int else None))
-    for name, (record, shape) in _RECORDS.items():
+            kind = _TYPES[name]
+            setattr(hand, name, take(extras, name, kind, getattr(hand, name) if kind is int else None))
+    for name in ("fees", "transfers", "posts"):
         if name in extras or name != "posts":
-            setattr(hand, name, [record(*parts) for parts in take(extras, name, [shape], [])])
+            setattr(hand, name, take(extras, name, _TYPES[name], []))
     given = take(extras, "rules", dict, {})
-    rules = {name: take(given, name, _RULES.get(name, bool)) for name in Rules._fields if name in given}
-    rules |= {name: tuple(value) for name, value in rules.items() if isinstance(value, list)}
-    hand.rules = Rules()._replace(**rules)
+    hand.rules = Rules(**{name: take(given, name, kind) for name, kind in _RULES.items() if name in given})
     sizes, seats = hand.rules.bet_sizes, [hand.hero, *[post.seat for post in hand.posts]]
     if (
         not {len(sizes), len(hand.rules.max_raises)} <= {0, 4}
@@ -102,20 +96,21 @@ def restore_play(hand: Hand, extras: dict[str, Any]) -> None:
     """Put back what is known of the players, their cards and their actions."""
     seats, actions = dict(enumerate(hand.seats)), dict(enumerate(hand.actions))
     try:
-        for at in take(extras, "inferred", [int], []):
+        for at in take(extras, "inferred", list[int], []):
             hand.actions[at] = actions[at]._replace(inferred=True)
-        for at in take(extras, "anonymous", [int], []):
+        for at in take(extras, "anonymous", list[int], []):
             seats[at].anonymous = True
-        for at, account in take(extras, "accounts", [(int, str)], []):
+        for at, account in take(extras, "accounts", list[tuple[int, str]], []):
             seats[at].account = account
-        for at, cards, shown, dealt, mucked in take(extras, "cards", [(int, [str], [str], bool, bool)], []):
+        known = take(extras, "cards", list[tuple[int, Cards, Cards, bool, bool]], [])
+        for at, cards, shown, dealt, mucked in known:
             seat = seats[at]
             if not set(seat.cards) <= set(cards):
                 raise ReadError(f"{FIELD} gives {seat.name} other cards than the play does")
-            seat.cards, seat.shown, seat.dealt, seat.mucked = tuple(cards), tuple(shown), dealt, mucked
+            seat.cards, seat.shown, seat.dealt, seat.mucked = cards, shown, dealt, mucked
     except KeyError:
         raise ReadError(f"{FIELD} is garbled") from None
-    hand.boards += [tuple(board) for board in take(extras, "boards", [[str]], [])[1:]]
+    hand.boards += take(extras, "boards", list[Cards], [])[1:]
 
 
 def always_lost(hand: Hand) -> list[str]:

@@ -53,7 +53,7 @@ def _segments(blocks: Iterable[str]) -> Iterator[tuple[int, str]]:
 
 class HoldemML(Format):
     name = "HoldemML"
-    outer_start = r"(?:<\?xml[^>]{0,99}>\s{0,99})?<holdemml\s"
+    outer_start = r"(?:<\?xml[^>]{0,99}>\s{0,99}|)<holdemml\s"
 
     def recognises(self, head: str) -> bool:
         return head.lstrip().startswith("<") and bool(re.search(r"<(?:!DOCTYPE\s+)?holdemml\b", head))

@@ -2,21 +2,15 @@
 
 import codecs
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from io import IncrementalNewlineDecoder
-from itertools import chain, groupby
 from pathlib import Path
 
 from ...schema import ReadError, UsageError
 from .limits import MAX_LINE
 
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-    codecs.BOM_UTF8: "utf-8",
-}
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "cp1251")
 _OTHER_FILES = {
     b"7z\xbc\xaf": "a 7z archive: unpack it first",
     b"Rar!\x1a": "a RAR archive: unpack it first",
@@ -31,72 +25,53 @@ _OTHER_FILES = {
     b"{\\rtf": "rich text: save it as plain text",
 }
 UNKNOWN = "not in a known format"
-_WIDE = re.compile(rb"(?:\xff\xfe)?(?:[\t\n\r -~]\0){16}")
-_NARROW = re.compile(rb"[\t\n\r -~]{48}")
-_MOST_SEAMS = 4096
-"""In one block. Each costs a copy of it."""
+_UTF_16_TEXT = re.compile(rb"(?:\xff\xfe)?(?:[\t\n\r -~]\0){16}")
+_EIGHT_BIT_TEXT = re.compile(rb"[\t\n\r -~]{48}")
 
 
-def _encoding(head: bytes) -> str | None:
-    """The encoding that a file's first bytes prove, if they do."""
+def _refuse_other_files(head: bytes) -> None:
     for magic, kind in _OTHER_FILES.items():
         if head.startswith(magic):
             raise ReadError(f"{UNKNOWN}: it is {kind}")
     if head[257:262] == b"ustar":
         raise ReadError(f"{UNKNOWN}: it is a tar archive: unpack it first")
-    for mark, encoding in _MARKS.items():
-        if head.startswith(mark):
-            return encoding
-    # Logs are mostly ASCII, which in UTF-16 has a zero in every other byte.
-    even, odd = head[0:4096:2].count(0), head[1:4096:2].count(0)
-    if max(even, odd) > max(min(len(head), 4096) / 4, 4 * min(even, odd)) and 0 in head[:16]:
-        return "utf-16-le" if odd > even else "utf-16-be"
-    return None
 
 
-def _guess(data: bytes) -> str:
-    """UTF-8, unless what is not ASCII is mostly invalid as that."""
-    text, used = codecs.utf_8_decode(data, "ignore", False)  # a character may go on in the next block
-    if len(text.encode()) == used:
-        return "utf-8"
-    invalid = used - len(text.encode())
-    valid = len(text.encode()) - len(text.encode("ascii", errors="ignore"))
-    return "cp1252" if invalid > valid else "utf-8"
+def _sample(block: bytes) -> bytes:
+    """What chardet is shown. Names and signs repeat and damage does not, so one bad byte cannot decide."""
+    if block.startswith(codecs.BOM_UTF8):
+        return codecs.BOM_UTF8
+    if 0 in block[:16]:
+        return block
+    words = Counter(word for word in block.split() if not word.isascii() and 0 not in word)
+    return b" ".join([word for word, count in words.items() if count > 1] or words)
 
 
-def _seam(block: bytes, encoding: str | None) -> tuple[int, str | None] | None:
-    """Where a file in UTF-16 was joined to one that is not, or the other way round, and what follows."""
-    if encoding == "utf-16-le":
-        narrow = _NARROW.search(block)
-        return narrow and (block.rfind(0, 0, narrow.start()) + 1, None)
-    wide = _WIDE.search(block) if encoding in (None, "utf-8") and 0 in block else None
-    return wide and (wide.start(), "utf-16-le")
+def _encoding(block: bytes) -> str:
+    import chardet  # its models are loaded only for text that is not ASCII
 
-
-def _parts(blocks: Iterable[bytes]) -> Iterator[tuple[str | None, bytes]]:
-    """The blocks, cut at every seam, each with its encoding if that is known."""
-    blocks = iter(blocks)
-    first = next(blocks, b"")
-    encoding = _encoding(first)
-    for block in chain([first], blocks):
-        for _ in range(_MOST_SEAMS):
-            if not (seam := _seam(block, encoding)):
-                break
-            yield encoding, block[: seam[0]]
-            encoding, block = seam[1], block[seam[0] :]
-        yield encoding, block
+    found = chardet.detect(_sample(block), include_encodings=_ENCODINGS, compat_names=False)
+    return found["encoding"] or "utf-8"
 
 
 def _decoded(blocks: Iterable[bytes]) -> Iterator[str]:
-    for encoding, parts in groupby(_parts(blocks), key=lambda part: part[0]):
-        decoder = None
-        for _, block in parts:
-            # The choice waits for the first block that is not plain ASCII.
-            if decoder is None and (encoding or not block.isascii()):
-                decoder = codecs.getincrementaldecoder(encoding or _guess(block))(errors="replace")
-            yield decoder.decode(block) if decoder else block.decode("ascii")
-        if decoder:
-            yield decoder.decode(b"", final=True)
+    """The text. The encoding is chosen at the first block that is not plain ASCII."""
+    blocks, decoder, wide = iter(blocks), None, False
+    for at, block in enumerate(blocks):
+        if at == 0:
+            _refuse_other_files(block)
+        if decoder is None and (not block.isascii() or (at == 0 and 0 in block[:16])):
+            if block[-1] > 127:
+                block += next(blocks, b"")  # the rest of that character
+            encoding = _encoding(block)
+            decoder, wide = codecs.getincrementaldecoder(encoding)("replace"), encoding[:6] == "utf-16"
+        other = _EIGHT_BIT_TEXT.search(block) if wide else 0 in block and _UTF_16_TEXT.search(block)
+        block = block[: other.start()] if other else block
+        yield decoder.decode(block) if decoder else block.decode("ascii")
+        if other:
+            raise ReadError("the file joins UTF-16 and another encoding: give the files that it was made of")
+    if decoder:
+        yield decoder.decode(b"", final=True)
 
 
 def _with_lf(text: str) -> str:

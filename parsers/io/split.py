@@ -11,7 +11,6 @@ from ...engine.replay import replay
 from ...schema import ReadError, Skipped, UsageError
 from ..format import Entry, Format, Problem, formats
 from ..options import Reading
-from ..text.openings import quick_test
 from .decode import UNKNOWN, text_blocks
 from .files import Log
 from .limits import MAX_HAND, MAX_TEXT_LINE
@@ -45,20 +44,6 @@ def split_log(log: Log, reading: Reading) -> Iterator[Found]:
         raise
     except Exception as error:  # a fault of ours on one strange file must not end the run
         yield Problem(log.name, None, None, f"{INTERNAL_ERROR}: {error!r:.200}")
-
-
-def pieces(log: Log, reading: Reading, *, size: int = 1 << 20) -> Iterator[list[Found]]:
-    """A file in lists of about `size` characters, for other processes to parse. The cuts never vary."""
-    piece: list[Found] = []
-    filled = 0
-    for item in split_log(log, reading):
-        piece.append(item)
-        filled += len(item.text) if isinstance(item, Entry) else 100
-        if filled >= size:
-            yield piece
-            piece, filled = [], 0
-    if piece:
-        yield piece
 
 
 def _without_nuls(blocks: Iterator[str], damaged: deque[int]) -> Iterator[str]:
@@ -168,10 +153,9 @@ def _starts() -> tuple[re.Pattern[str], dict[int | None, Format | None]]:
     for pattern, format in choices:
         group += re.compile(pattern).groups + 1
         owners[group] = format
-    # A literal first character lets the search skip from line to line.
+    # A literal first character lets the search skip from line to line. The commonest lines fail first.
     either = "|".join(f"(?:{pattern})()" for pattern, _ in choices)
-    quick = quick_test(pattern for pattern, _ in choices)
-    return re.compile(f"\n[ \t]*+{quick}(?:{either})", re.MULTILINE), owners
+    return re.compile(f"\n[ \t]*+(?!Seat |\\*\\*\\* )(?:{either})", re.MULTILINE), owners
 
 
 class _Segment:
@@ -195,21 +179,21 @@ class _Segment:
                 line = self.line + 1 + rest.count("\n", 0, stray.start())
                 yield Problem(file, line, None, f"unknown line: {stray[0][:120]!r}")
         elif format:
-            yield from _parted(Entry(format.name, file, self.line, text, context(format)))
+            yield from _without_trailer(Entry(format.name, file, self.line, text, context(format)))
         elif seat := _SEAT_LINE.search(text):
             yield Problem(file, self.line + text.count("\n", 0, seat.start()), None, _HEADLESS)
         elif self.summary:
             yield Skipped("tournament summary")
 
 
-def _parted(entry: Entry) -> Iterator[Found]:
-    """A hand, parted from what follows it if that is no part of it: a signature, or a hand with no start."""
+def _without_trailer(entry: Entry) -> Iterator[Found]:
+    """A hand, split from any text after it: a signature, or a hand with no known first line."""
     text = entry.text
     if len(text) > MAX_TEXT_LINE and max(map(len, text.split("\n"))) > MAX_TEXT_LINE:
         reason = f"a line of the hand is longer than the limit of {MAX_TEXT_LINE:,} characters"
         yield Problem(entry.file, entry.line, None, TOO_LONG if len(text) > MAX_HAND else reason)
         return
-    # Trial parsing is dear, so it is kept for the rare hand with a few blank lines inside it.
+    # Trial parsing is slow, so it is kept for the rare hand with a few blank lines inside it.
     if _GAP.search(text) and len(text) <= MAX_HAND:
         ends = [gap.end() for gap in _GAP.finditer(text)]
         if 4 * len(ends) < text.count("\n") and not _is_whole(entry, len(text)):

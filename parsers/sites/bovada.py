@@ -13,6 +13,8 @@ from ..values import AMOUNT, TIME
 
 HERO = "Hero"
 RAKE = 0.05
+POSITION = re.compile(r"Dealer|(?:Small|Big) Blind|UTG(?:plus\d|\+\d)?")
+"""A name, as the site and the converters of its logs write it."""
 
 _ID = re.compile(r"Hand #(\w+)")
 _TIME = re.compile(rf"- ({TIME})")
@@ -121,6 +123,7 @@ _RANK = r" ?(?:\([\w ]*\))?"
 
 class Bovada(ImplicitBlindsFormat):
     name = site = "Bovada"
+    other_names = ("Ignition", "Bodog")
     start = r"(?:Bovada|Ignition|Bodog(?:\.com|\.eu| UK| Canada|88)?) Hand #"
     separator = " : "
     builder = BovadaBuilder

@@ -104,7 +104,7 @@ def _time(text: str) -> str:
 
 class IPoker(Format):
     name = site = "iPoker"
-    outer_start = r"(?:<\?xml[^>]{0,99}>\s{0,99})?<session\s+sessioncode="
+    outer_start = r"(?:<\?xml[^>]{0,99}>\s{0,99}|)<session\s+sessioncode="
 
     def recognises(self, head: str) -> bool:
         return bool(_MARK.search(head))

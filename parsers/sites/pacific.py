@@ -68,7 +68,8 @@ class PacificBuilder(ImplicitBlindsBuilder):
 
 class Pacific(ImplicitBlindsFormat):
     name = site = "888"
-    start = r"(?:#Game No : \d+\s{1,40})?\*{5} [\w.][\w. ]{0,40} Hand History for Game "
+    other_names = ("Pacific",)
+    start = r"(?:#Game No : \d+\s{1,40}|)\*{5} [\w.][\w. ]{0,40} Hand History for Game "
     summary = r"\*{5} (?:\w+ )?Tournament Summary \*{5}"
     builder = PacificBuilder
     player_lines = (

@@ -144,8 +144,9 @@ _NOTICES = (
 
 class PartyPoker(ImplicitBlindsFormat):
     name = site = "PartyPoker"
+    short_post_is_live = wins_include_uncalled = True
     start = (
-        r"(?:Game #\d+ starts\.\s{1,40})?(?:#Game No : \d+\s{1,40})?"
+        r"(?:Game #\d+ starts\.\s{1,40}|)(?:#Game No : \d+\s{1,40}|)"
         r"\*{5} Hand History [Ff]or Game "
     )
     builder = PartyBuilder

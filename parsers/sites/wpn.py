@@ -37,7 +37,8 @@ class WPNBuilder(SectionBuilder):
 
 class WPN(SectionFormat):
     name = site = SITE
-    start = r"(?:Game )?Hand #\d+ - "
+    other_names = ("Winning",)
+    start = r"(?:Game |)Hand #\d+ - "
     builder = WPNBuilder
     title_line = re.compile(
         r"(?:Game )?Hand #(?P<id>\d+) - (?:.*?Tournament #(?P<tournament>\d+) - )?"

@@ -1,4 +1,4 @@
-"""Reading logs that leave much unsaid: the blinds, who was dealt in, the uncalled bet or the rake."""
+"""Logs that omit the blinds, who was dealt in, the uncalled bet or the rake, which must be inferred."""
 
 import re
 from typing import Any

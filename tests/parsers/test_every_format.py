@@ -149,13 +149,6 @@ def test_utf_16_with_an_odd_byte_at_the_end(fixture, save):
 
 
 @every_fixture
-@pytest.mark.parametrize("encodings", [("utf-8", "utf-16", "utf-8-sig"), ("utf-16", "utf-8", "utf-16-le")])
-def test_files_joined_across_encodings(fixture, save, encodings):
-    text = text_of(fixture) + "\n\n"
-    assert results(save(b"".join(map(text.encode, encodings)))) == results(save(text * 3))
-
-
-@every_fixture
 def test_indented(fixture, save):
     assert results(save(re.sub(r"(?m)^", "    ", text_of(fixture)))) == results(fixture)
 

@@ -4,7 +4,6 @@ import gzip
 import io
 import os
 import pickle
-import re
 import zipfile
 
 import pytest
@@ -17,9 +16,8 @@ from holdemml.parsers.io import files
 from holdemml.parsers.io.decode import text_blocks
 from holdemml.parsers.io.files import find_logs
 from holdemml.parsers.io.limits import FREE_EXPANSION, MAX_HAND, MAX_LINE, MAX_NESTING
-from holdemml.parsers.io.split import pieces
+from holdemml.parsers.io.split import split_log
 from holdemml.parsers.reader import read_entry
-from holdemml.parsers.text.openings import quick_test
 from holdemml.schema import UsageError
 
 
@@ -93,12 +91,11 @@ def test_stamps_change_only_with_the_file(tmp_path):
     assert before[0] == after[0] and before[1] != after[1]
 
 
-def test_pieces_keep_every_hand_and_its_line(tmp_path, monkeypatch):
+def test_entries_keep_every_hand_and_its_line(tmp_path, monkeypatch):
     monkeypatch.setattr(files, "_BLOCK", 1000)
     [log] = find_logs([save(tmp_path / "log.txt", log_text(40).replace("\n", "\r\n").encode("utf-16"))])
-    cut = pickle.loads(pickle.dumps(list(pieces(log, Reading(), size=5000))))
-    found = [read_entry(entry, Reading()) for piece in cut for entry in piece]
-    assert len(cut) > 3
+    entries = pickle.loads(pickle.dumps(list(split_log(log, Reading()))))
+    found = [read_entry(entry, Reading()) for entry in entries]
     assert [(int(o.hand.id), o.line) for o in found] == [(n + 1, n * LINES + 1) for n in range(40)]
 
 
@@ -110,15 +107,21 @@ def test_pieces_keep_every_hand_and_its_line(tmp_path, monkeypatch):
 )
 def test_text_does_not_depend_on_where_blocks_end(lines, end, encoding, size):
     data = end.join(lines).encode(encoding)
-    assert "".join(text_blocks(data[at : at + size] for at in range(0, len(data), size))) == "\n".join(lines)
+    blocks = [data[:4], *[data[at : at + size] for at in range(4, len(data), size)]]
+    assert "".join(text_blocks(blocks)) == "\n".join(lines)
 
 
-@given(
-    st.data(), st.sampled_from([r" ?ab|c", r"(?:a#\d)?[bc]{2,}x", r"[^a]b", r"a*b", r"(?:ab)+c", r"(?i:ab)"])
-)
-def test_the_quick_test_refuses_no_match(data, pattern):
-    assert re.match(quick_test([pattern]), data.draw(st.from_regex(pattern, fullmatch=True)))
-    assert not re.match(quick_test([r" ?ab|c"]), "Seat")
+@pytest.mark.parametrize(("name", "encoding"), [("Søren", "cp1252"), ("Вася777", "cp1251"), ("Юля", "utf-8")])
+def test_names_in_each_encoding(tmp_path, name, encoding):
+    [hand], _ = read_hands(save(tmp_path / "log.txt", hand_text(1).replace("Renée", name).encode(encoding)))
+    assert name in [seat.name for seat in hand.seats]
+
+
+@pytest.mark.parametrize("encodings", [("utf-8", "utf-16"), ("utf-16", "utf-8"), ("utf-16", "utf-8-sig")])
+def test_files_joined_across_encodings_are_named(tmp_path, encodings):
+    data = b"".join(hand_text(at).encode(encoding) for at, encoding in enumerate(encodings, 1))
+    hands, problems = read(save(tmp_path / "log.txt", data))
+    assert hands == [1] and "joins UTF-16" in problems[-1]
 
 
 def test_an_accent_may_come_late_or_at_the_end_of_a_block():

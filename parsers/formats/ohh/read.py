@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from typing import Any
+from typing import Any, Literal
 
 from ....engine.game import standard_rules
 from ....engine.replay import replay
@@ -13,7 +13,7 @@ from ....schema.hand import Cards, Limit, hand_key
 from ... import values
 from ...builder.hand_builder import HandBuilder
 from ...builder.rake import OPEN_SHARE, inferred_rake
-from ...format import Entry, Format, Problem
+from ...format import Entry, Format, Problem, known_site
 from ...options import Reading
 from ...records import (
     CoveringBuilder,
@@ -21,7 +21,6 @@ from ...records import (
     derive_payout,
     in_cents_or_finer,
     key_without_id,
-    known_site,
     take,
     under_house_rules,
     units,
@@ -106,7 +105,7 @@ def _whole(record: Record, key: str, default: Any = ...) -> Any:
 
 
 def _cards(record: Record) -> Cards:
-    return values.cards(" ".join(take(record, "cards", [str], [])))
+    return values.cards(" ".join(take(record, "cards", list[str], [])))
 
 
 class _Reader:
@@ -129,13 +128,13 @@ class _Reader:
     def read(self) -> Hand:
         builder, record = self.builder, self.record
         self.header()
-        for round in take(record, "rounds", [dict]):
-            street = take(round, "street", set(_STREETS))
+        for round in take(record, "rounds", list[dict]):
+            street = take(round, "street", Literal[*_STREETS])
             if street not in ("Preflop", "Showdown"):
                 self.street(_STREETS[street], _cards(round))
-            for action in take(round, "actions", [dict], []):
+            for action in take(round, "actions", list[dict], []):
                 self.act(action)
-        self.pots(take(record, "pots", [dict]))
+        self.pots(take(record, "pots", list[dict]))
         hand, posted = builder.hand, {post.kind: post.live for post in builder.posts}
         hand.big_blind = hand.big_blind or posted.get("big_blind", 0)
         hand.small_blind = hand.small_blind or posted.get("small_blind", hand.big_blind // 2)
@@ -151,7 +150,7 @@ class _Reader:
             restore_setup(hand, self.extras)
             restore_play(hand, self.extras)
             return hand
-        if "Anonymous" in take(record, "flags", [str], []):
+        if "Anonymous" in take(record, "flags", list[str], []):
             for at, seat in enumerate(hand.seats):
                 seat.anonymous = at != hand.hero
         table = under_house_rules(hand, replay)
@@ -176,10 +175,10 @@ class _Reader:
         hand.small_blind = self.amount(record, "small_blind_amount")
         hand.big_blind = self.amount(record, "big_blind_amount")
         limit = take(record, "bet_limit", dict)
-        rules = standard_rules(_LIMITS[take(limit, "bet_type", set(_LIMITS))])
+        rules = standard_rules(_LIMITS[take(limit, "bet_type", Literal[*_LIMITS])])
         hand.rules = rules._replace(cap=max(self.amount(limit, "bet_cap"), 0) or None)
         builder.button = _whole(record, "dealer_seat", None)
-        for player in take(record, "players", [dict]):
+        for player in take(record, "players", list[dict]):
             stack = (
                 None
                 if player.get("starting_stack", 0) is None
@@ -231,7 +230,7 @@ class _Reader:
         wins = [
             win
             for pot in pots
-            for win in take(pot, "player_wins" if "player_wins" in pot else "players_wins", [dict], [])
+            for win in take(pot, "player_wins" if "player_wins" in pot else "players_wins", list[dict], [])
         ]
         for win in wins:
             seat, won = self.seat(win), self.amount(win, "win_amount", ...)

@@ -2,7 +2,7 @@
 
 from ....schema import Hand, Post, ReadError
 from ....schema.hand import PostKind
-from ...records import known_site
+from ...format import room
 
 
 def read_posts(hand: Hand, antes: list[int], blinds: list[int], *, trimmed: bool) -> None:
@@ -41,8 +41,8 @@ def read_posts(hand: Hand, antes: list[int], blinds: list[int], *, trimmed: bool
         behind = left[seat] - antes[seat]
         live = paid = int(min(abs(blinds[seat]), behind))
         # pokerkit takes a post as live. On the sites all above a big blind is dead, and on most so is less.
-        if kind == "extra" and known_site(hand.site):
-            short = paid < min(hand.big_blind, behind) and hand.site != "PartyPoker"
+        if kind == "extra" and (site := room(hand.site)):
+            short = paid < min(hand.big_blind, behind) and not site.short_post_is_live
             live = 0 if short else min(paid, hand.big_blind)
         if paid:
             hand.posts.append(Post(seat, kind, live, paid - live))

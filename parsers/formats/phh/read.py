@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import pairwise
 from math import inf
 from operator import sub
-from typing import Any
+from typing import Any, Literal
 
 import rtoml
 
@@ -19,7 +19,7 @@ from ....schema import Fee, Hand, Payment, ReadError, RuleError, Seat, Skipped
 from ....schema.hand import BOARD_SIZES, Cards, hand_key
 from ... import values
 from ...builder.rake import OPEN_SHARE, inferred_rake, most_rake
-from ...format import Entry, Format, Problem
+from ...format import Entry, Format, Problem, known_site, room
 from ...options import Reading
 from ...records import (
     cut,
@@ -27,7 +27,6 @@ from ...records import (
     derive_payout,
     in_cents_or_finer,
     key_without_id,
-    known_site,
     take,
     under_house_rules,
     units,
@@ -72,7 +71,7 @@ def _cards(text: str) -> Cards:
 
 class Phh(Format):
     name = "PHH"
-    outer_start = r"(?:\[\d+\]\s+)?variant *= *['\"]"
+    outer_start = r"(?:\[\d+\]\s+|)variant *= *['\"]"
 
     def recognises(self, head: str) -> bool:
         return bool(_MARK.search(head))
@@ -115,11 +114,11 @@ def _read(record: dict[str, Any], extras: dict[str, Any], scale: int, reading: R
     if extras:
         restore_setup(hand, extras)
     reading.check(hand)
-    steps = [step for action in take(record, "actions", [str]) if (step := _step(action))]
+    steps = [step for action in take(record, "actions", list[str]) if (step := _step(action))]
     if any(not 0 <= seat < len(hand.seats) for _, seat, _ in steps):
         raise ReadError("an action names a player who is not at the table")
     moves = [at for at, step in enumerate(steps) if step[0] in _MOVES]
-    for move, total in take(extras, "raises", [(int, int)], []):
+    for move, total in take(extras, "raises", list[tuple[int, int]], []):
         if not 0 <= move < len(moves):
             raise ReadError(f"{FIELD} is garbled")
         steps[moves[move]] = "cbr", steps[moves[move]][1], decimal(hand, total)
@@ -141,8 +140,8 @@ def _read(record: dict[str, Any], extras: dict[str, Any], scale: int, reading: R
     return hand
 
 
-def _each(record: dict[str, Any], key: str, shape: Any, seats: int, default: Any = ...) -> list[Any]:
-    items = take(record, key, [shape], default)
+def _each(record: dict[str, Any], key: str, kind: Any, seats: int, default: Any = ...) -> list[Any]:
+    items = take(record, key, list[kind], default)
     if items and len(items) != seats:
         raise ReadError(f"{key} has {len(items)} entries for {seats} players")
     return items
@@ -155,8 +154,8 @@ def _amounts(record: dict[str, Any], key: str, hand: Hand) -> list[int]:
 
 
 def _setup(record: dict[str, Any], scale: int, reading: Reading) -> Hand:
-    fixed = take(record, "variant", {"NT", "FT"}) == "FT"
-    stacks = take(record, "starting_stacks", [int | float])
+    fixed = take(record, "variant", Literal["NT", "FT"]) == "FT"
+    stacks = take(record, "starting_stacks", list[int | float])
     count = len(stacks)
     if not 2 <= count <= 10:
         raise RuleError(f"a hand needs 2 to 10 players, not {count}")
@@ -315,7 +314,7 @@ def _settle(hand: Hand, table: Table, record: dict[str, Any]) -> None:
     elif not any(wins):
         # HandHQ has winnings of zero for everyone where it did not read them.
         return derive_payout(hand, table)
-    elif sum(wins) > pot or hand.site == known_site("PartyPoker"):
+    elif sum(wins) > pot or ((site := room(hand.site)) and site.wins_include_uncalled):
         # Some sites count the uncalled bet as won.
         less = list(map(sub, wins, back))
         wins = less if min(less) >= 0 and pot - sum(less) <= most else wins

@@ -24,7 +24,7 @@ NOTICE = (
 
 _TOO_LONG = f"a row that is longer than the limit of {MAX_TEXT_LINE:,} characters"
 _HEADER = re.compile(
-    r'(?im)^\ufeff?(?=.{0,80}\border\b)(?=(?:.{0,40}[,;\t|])? *"?entry"? *(?:[,;\t|]|$)).*?([,;\t|])'
+    r'(?im)^\ufeff?(?=.{0,80}\border\b)(?=(?:.{0,40}[,;\t|])? *"?entry"? *(?:[,;\t|]|$)).*[,;\t|]'
 )
 _MARK = re.compile(r'(?m)^"?-- (?:start|end)ing hand #\d.* --"?[,;\t|]')
 _NOTICE = re.compile(NOTICE)
@@ -46,7 +46,7 @@ class Row(NamedTuple):
 
 
 @dataclass(slots=True)
-class Facts:
+class HandContext:
     """What a hand needs from the rest of its log."""
 
     lines: list[int] = field(default_factory=list)
@@ -65,7 +65,7 @@ def is_log(head: str) -> bool:
     return bool(_HEADER.search(head) or _MARK.search(head))
 
 
-def split_games(blocks: Iterable[str], hero: str | None) -> Iterator[tuple[int, list[str], Facts]]:
+def split_games(blocks: Iterable[str], hero: str | None) -> Iterator[tuple[int, list[str], HandContext]]:
     """Each hand's first line, rows and facts, oldest first."""
     for rows in _games(blocks):
         hands = list(_hands(_in_order(rows)))
@@ -82,10 +82,10 @@ def _games(blocks: Iterable[str]) -> Iterator[list[Row]]:
     delimiter, columns, number, order = ",", [0, 1, 2], 0, 0
     for block in blocks:
         for number, line in enumerate(block.removesuffix("\n").split("\n"), number + 1):  # noqa: B020
-            if "rder" in line.lower() and (header := _HEADER.match(line)):
+            if "rder" in line.lower() and _HEADER.match(line):
                 if any(row.order or row.time for row in rows):
                     yield rows
-                rows, delimiter, order = [], header[1], 0
+                rows, delimiter, order = [], csv.Sniffer().sniff(line, ",;\t|").delimiter, 0
                 titles = [title.strip('\ufeff" ').lower() for title in line.split(delimiter)]
                 columns = [titles.index(t) if t in titles else len(titles) for t in ("entry", "at", "order")]
                 continue
@@ -124,10 +124,10 @@ def _utc(text: str) -> str | None:
     return None
 
 
-def _hands(rows: list[Row]) -> Iterator[tuple[list[str], Facts]]:
+def _hands(rows: list[Row]) -> Iterator[tuple[list[str], HandContext]]:
     """Cards are shown after a hand's ending. Any other play there belongs to a hand that lost its start."""
     said: list[str] = []
-    facts, ended, last = Facts(), True, None
+    facts, ended, last = HandContext(), True, None
     for row in rows:
         text = row.text
         if last and text == last.text and row.order == last.order and row.time == last.time:
@@ -139,7 +139,7 @@ def _hands(rows: list[Row]) -> Iterator[tuple[list[str], Facts]]:
         ):
             if said:
                 yield said, facts
-            said, facts, ended = [], Facts(time=_utc(row.time)), False
+            said, facts, ended = [], HandContext(time=_utc(row.time)), False
         elif ended and not (said and (_AFTERWARDS.match(text) or _NOTICE.match(text))):
             facts.note_repair("unknown row between hands left out")
             continue

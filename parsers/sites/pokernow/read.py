@@ -13,7 +13,7 @@ from ...format import Entry, Problem
 from ...options import Reading
 from ...records import CoveringBuilder, key_without_id
 from ...text.grammar import Lines, TextFormat, then_all_in
-from .log import NOTICE, SEAT, Facts, is_log, split_games
+from .log import NOTICE, SEAT, HandContext, is_log, split_games
 
 _START = re.compile(r"-- starting hand #(\d+)(?: +\(id: (\w+)\))?(?: +\((?!dealer:|dead )(.*?)\))?( .*)? --")
 _GAME = re.compile(r"(No|Pot) Limit Texas Hold'em")
@@ -94,7 +94,8 @@ _BETS: Lines = [
 
 class PokerNow(TextFormat):
     name = site = "PokerNow"
-    outer_start = '"?entry"?[,;]"?at"?[,;]"?order'
+    nicknames = True
+    outer_start = '(?:"entry|entry)"?[,;]"?at"?[,;]"?order'
     # A player is written "name @ id", so the builder knows each by all of that but the closing quote.
     separator = '" '
     player_lines = (
@@ -131,7 +132,7 @@ class PokerNow(TextFormat):
             yield Entry(self.name, file, line, "\n".join(rows), facts, facts.repairs)
 
     def parse(self, entry: Entry, reading: Reading) -> Hand:
-        facts: Facts = entry.context
+        facts: HandContext = entry.context
         builder, rows = PokerNowBuilder(self.site), entry.text.split("\n")
         has_id = self._start(builder, rows[0], entry)
         hand = builder.hand
@@ -182,7 +183,7 @@ class PokerNow(TextFormat):
         if not any("." in seat[3] for seat in seats):
             builder.hand.rules = builder.hand.rules._replace(chip=10**builder.hand.scale)
 
-    def _settle(self, builder: PokerNowBuilder, facts: Facts) -> None:
+    def _settle(self, builder: PokerNowBuilder, facts: HandContext) -> None:
         hand = builder.hand
         if not builder.ended:
             raise ReadError("the hand is cut short: it has no ending")

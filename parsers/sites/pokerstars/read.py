@@ -11,9 +11,10 @@ from ...builder.hand_builder import HandBuilder
 from ...text.grammar import betting, cancelled
 from ...text.sections import BAD_TITLE, SectionBuilder, SectionFormat
 from ...values import AMOUNT
+from .. import bovada
 
 _BRANDS = "PokerStars|POKERSTARS|Full Tilt(?= Hand| Rush)|PokerMaster|PokerBros"
-_NUMBERED = r"(?:Hand #\d+: ?)?"
+_NUMBERED = r"(?:Hand #\d+: ?|)"
 _KIND = "(?:Zoom |Rush |Home |Home Game )?(?:Hand|Game|HAND|GAME) #"
 _TITLE = re.compile(rf"{_NUMBERED}({_BRANDS}) {_KIND}(\w+):(.*\))[ -]+(?=\d{{4}}/)")
 # What comes before the name tells Hold'em from 6+ Hold'em, Split Hold'em and their like.
@@ -24,7 +25,6 @@ _STAKES = re.compile(
     rf"({AMOUNT})/({AMOUNT})(?: - ({AMOUNT}) Cap -)?(?: -? *Ante {AMOUNT})? *([A-Z]{{3}})? *\)$"
 )
 _TOURNAMENT = re.compile(r"(?i)Tournament #(\w+)")
-_POSITION = re.compile(r"Dealer|(?:Small|Big) Blind|UTG(?:plus\d|\+\d)?")
 
 
 class _Game(NamedTuple):
@@ -101,7 +101,7 @@ class StarsBuilder(SectionBuilder):
         """Its names are positions, and every seat's cards are listed whether or not they were shown."""
         self.owner = next((at for at, seat in enumerate(self.seats) if seat.dealt), None)
         for seat in self.seats:
-            seat.anonymous = bool(_POSITION.fullmatch(seat.name))
+            seat.anonymous = bool(bovada.POSITION.fullmatch(seat.name))
             seat.dealt = len(seat.cards) == 2
 
 
