@@ -2,8 +2,6 @@
 
 from functools import lru_cache
 
-from ...engine.game import standard_rules
-from ...engine.table import uncalled
 from ...schema import (
     Action,
     Fee,
@@ -13,66 +11,25 @@ from ...schema import (
     Post,
     ReadError,
     RuleError,
-    Seat,
     Skipped,
     Transfer,
 )
-from ...schema.hand import BOARD_SIZES, ActionKind, Cards, Limit, PostKind, hand_key
+from ...schema.hand import BOARD_SIZES, ActionKind, Cards, PostKind, hand_key
 from . import positions
 from .cash_outs import check_cash_outs
 from .rake import inferred_rake, most_rake
+from .state import HandState
 
 # Logs repeat themselves, and finding a named tuple again is several times quicker than making it.
 _action, _post = lru_cache(16384)(Action), lru_cache(16384)(Post)
 _payment, _fee = lru_cache(16384)(Payment), lru_cache(16384)(Fee)
-_RULES = {limit: standard_rules(limit) for limit in ("no", "pot", "fixed")}
 
 
-class HandBuilder:
-    """Collects a hand in the log's own order. A `seat` here is an index into `seats`, as listed.
+class HandBuilder(HandState):
+    """Collects a hand in the log's own order.
 
     Set the header's facts on `hand` directly, and call `finish` at the end.
     """
-
-    def __init__(self, site: str) -> None:
-        self.hand = Hand(site=site, id="", small_blind=0, big_blind=0, rules=_RULES["no"], seats=[])
-        self.seats: list[Seat] = []
-        self.index: dict[str, int] = {}
-        self.button: int | None = None
-        """The button's seat number."""
-        self.owner: int | None = None
-        """The owner's seat, for logs that give the cards of others with the deal too."""
-        self.line = 0
-        self.round = 0
-        self.high = 0
-        self.bets: list[int] = []
-        self.live: list[int] = []
-        self.dead: list[int] = []
-        self.posts: list[Post] = []
-        self.actions: list[tuple[int, int, ActionKind, int, bool]] = []
-        self.away: set[int] = set()
-        """Seats marked as sitting out. They are dealt in only if they post or act."""
-        self.returns: list[Payment] = []
-        self.wins: list[Payment] = []
-        self.transfers: list[Transfer] = []
-        self.total: int | None = None
-        """The pot as the log states it, fees included and the uncalled bet not."""
-
-    def stakes(self, limit: Limit, low: int, high: int, cap: int | None = None) -> None:
-        """The stakes as headers give them: the blinds, or in fixed limit the two bets."""
-        hand = self.hand
-        hand.rules = _RULES[limit]._replace(cap=cap) if cap else _RULES[limit]
-        hand.small_blind, hand.big_blind = (low // 2, low) if limit == "fixed" else (low, high)
-
-    def sit(self, number: int, name: str, stack: int | None) -> int:
-        if name in self.index:
-            raise ReadError(f"{name} sits twice")
-        self.index[name] = seat = len(self.seats)
-        self.seats.append(Seat(number, name, stack))
-        self.bets.append(0)
-        self.live.append(0)
-        self.dead.append(0)
-        return seat
 
     def sit_out(self, seat: int) -> None:
         if not self.actions:
@@ -83,22 +40,12 @@ class HandBuilder:
         if self.away and any(seat in self.away and kind != "fold" for _, seat, kind, _, _ in self.actions):
             self.hand.repairs.append("a player marked as sitting out took part")
 
-    def note_repair(self, repair: str) -> None:
-        """Count a repair, once for the hand."""
-        if repair not in self.hand.repairs:
-            self.hand.repairs.append(repair)
-
     def summary_of(self, number: int | str, text: str) -> tuple[int, str]:
         """The seat that a line of the summary is about, and what follows the name."""
         for seat, player in enumerate(self.seats):
             if text.startswith(player.name) and str(player.number) == str(number):
                 return seat, text[len(player.name) :]
         raise ReadError(f"the summary names a player who is not in seat {str(number)[:10]}")
-
-    def behind(self, seat: int) -> int | None:
-        """The chips that a seat has left."""
-        stack = self.seats[seat].stack
-        return None if stack is None else stack - self.live[seat] - self.dead[seat]
 
     # Posts
 
@@ -278,16 +225,6 @@ class HandBuilder:
     def transfer(self, kind: str, seat: int | None, amount: int) -> None:
         self.transfers.append(Transfer(kind, seat, amount))
 
-    def uncalled(self) -> Payment | None:
-        """The uncalled bet, as the betting gives it."""
-        return uncalled(self.live) if len(self.live) > 1 else None
-
-    def pot(self) -> int:
-        """The pot as the betting gives it: with house money, and without the uncalled bet."""
-        returned = self.uncalled()
-        house = sum([amount for _, seat, amount in self.transfers if seat is None]) if self.transfers else 0
-        return sum(self.live) + sum(self.dead) + house - (returned.amount if returned else 0)
-
     def derive_return(self, *, in_wins: bool = False) -> None:
         """For logs with no line for the uncalled bet. With `in_wins`, it comes out of the winnings."""
         returned = self.uncalled()
@@ -303,10 +240,6 @@ class HandBuilder:
         self.hand.fees.append(inferred_rake(self.hand, rake, pot, most_rake(self.hand, pot * share + extra)))
 
     # The result
-
-    def involved(self) -> set[int]:
-        """The seats that posted or acted."""
-        return {post.seat for post in self.posts} | {action[1] for action in self.actions}
 
     def finish(self, *, unique_id: bool = True) -> Hand:
         """The hand, with its key. It has yet to be validated."""

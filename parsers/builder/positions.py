@@ -1,18 +1,14 @@
 """Who holds which position, from a builder's posts, seat numbers and button, and blinds that are short."""
 
-from typing import TYPE_CHECKING
-
 from ...schema import Payment, Post, ReadError
-
-if TYPE_CHECKING:
-    from .hand_builder import HandBuilder
+from .state import HandState
 
 
-def _from_button(builder: "HandBuilder", seats: set[int] | list[int], button: int) -> list[int]:
+def _from_button(builder: HandState, seats: set[int] | list[int], button: int) -> list[int]:
     return sorted(seats, key=lambda seat: (builder.seats[seat].number <= button, builder.seats[seat].number))
 
 
-def order(builder: "HandBuilder") -> list[int]:
+def order(builder: HandState) -> list[int]:
     """The seats dealt in, from the first to act after the flop. The posts outrank the stated button."""
     numbers = [seat.number for seat in builder.seats]
     seats = sorted(range(len(numbers)), key=numbers.__getitem__)
@@ -31,7 +27,7 @@ def order(builder: "HandBuilder") -> list[int]:
     return seats[at:] + seats[:at]
 
 
-def _first_heads_up(builder: "HandBuilder", big: int, seats: list[int]) -> int:
+def _first_heads_up(builder: HandState, big: int, seats: list[int]) -> int:
     small = seats[0] + seats[1] - big
     opener = next((action[1] for action in builder.actions if action[0]), big)
     if builder.seats[big].number == builder.button and opener == small:
@@ -40,7 +36,7 @@ def _first_heads_up(builder: "HandBuilder", big: int, seats: list[int]) -> int:
     return big
 
 
-def owes_small_blind(builder: "HandBuilder", seat: int) -> bool:
+def owes_small_blind(builder: HandState, seat: int) -> bool:
     """Whether a small blind that is logged after the big one is the hand's own, and not a missed one."""
     blinds = {post.kind: post.seat for post in builder.posts}
     big = blinds.get("big_blind", seat)
@@ -53,7 +49,7 @@ def owes_small_blind(builder: "HandBuilder", seat: int) -> bool:
     return _from_button(builder, [seat, big], builder.button)[0] == seat
 
 
-def post_unpaid_blinds(builder: "HandBuilder") -> None:
+def post_unpaid_blinds(builder: HandState) -> None:
     """A blind whom the ante put all-in has no line of their own, but still holds the position."""
     posts, blinds = builder.posts, {post.kind: post.seat for post in builder.posts}
     if builder.button is None or "ante" not in blinds or ("small_blind" in blinds and "big_blind" in blinds):
@@ -71,7 +67,7 @@ def post_unpaid_blinds(builder: "HandBuilder") -> None:
         posts.append(Post(big, "big_blind", 0))
 
 
-def cut_call_of_short_blind(builder: "HandBuilder") -> None:
+def cut_call_of_short_blind(builder: HandState) -> None:
     """Some sites have the last player call a whole big blind that is all-in for less, and return the rest."""
     round, seat, _, total, inferred = builder.actions[-1]
     returned = builder.uncalled()
