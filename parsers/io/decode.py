@@ -25,6 +25,8 @@ _OTHER_FILES = {
     b"{\\rtf": "rich text: save it as plain text",
 }
 UNKNOWN = "not in a known format"
+_WESTERN_PRICE = re.compile(rb"[\x80\xa3](?: ?\d|(?<=\d.)|(?<=\d[ \xa0].))")
+"""A euro or pound sign beside a figure, in cp1252. In cp1251 those bytes are letters."""
 _UTF_16_TEXT = re.compile(rb"(?:\xff\xfe)?(?:[\t\n\r -~]\0){16}")
 _EIGHT_BIT_TEXT = re.compile(rb"[\t\n\r -~]{48}")
 
@@ -50,7 +52,10 @@ def _sample(block: bytes) -> bytes:
 def _encoding(block: bytes) -> str:
     import chardet  # its models are loaded only for text that is not ASCII
 
-    found = chardet.detect(_sample(block), include_encodings=_ENCODINGS, compat_names=False)
+    ruled_out = ["cp1251"] if _WESTERN_PRICE.search(block) else None
+    found = chardet.detect(
+        _sample(block), include_encodings=_ENCODINGS, exclude_encodings=ruled_out, compat_names=False
+    )
     return found["encoding"] or "utf-8"
 
 

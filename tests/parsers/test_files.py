@@ -117,6 +117,12 @@ def test_names_in_each_encoding(tmp_path, name, encoding):
     assert name in [seat.name for seat in hand.seats]
 
 
+@pytest.mark.parametrize(("sign", "currency"), [("€", "EUR"), ("£", "GBP")])
+def test_a_currency_sign_is_not_a_cyrillic_letter(tmp_path, sign, currency):
+    text = hand_text(1).replace("Renée", "Ann").replace("$", sign).replace(" USD", "")
+    assert read_hands(save(tmp_path / "log.txt", text.encode("cp1252")))[0][0].currency == currency
+
+
 @pytest.mark.parametrize("encodings", [("utf-8", "utf-16"), ("utf-16", "utf-8"), ("utf-16", "utf-8-sig")])
 def test_files_joined_across_encodings_are_named(tmp_path, encodings):
     data = b"".join(hand_text(at).encode(encoding) for at, encoding in enumerate(encodings, 1))
