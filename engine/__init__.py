@@ -4,6 +4,7 @@ from .cards import parse_cards
 from .events import Acted, BoardDealt, Event, HandEnded, HandStarted
 from .game import Game, TableOptions
 from .replay import decisions, replay
+from .spot import spot
 from .stats.counts import Counts
 from .strength.hand_strength import hand_strength
 from .view import Move, Setup, View
@@ -24,4 +25,5 @@ __all__ = [
     "hand_strength",
     "parse_cards",
     "replay",
+    "spot",
 ]

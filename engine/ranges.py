@@ -1,11 +1,19 @@
 """A player's range: a weight for each of the 1,326 holdings, narrowed by Bayes' rule as a hand goes on."""
 
+import re
 from collections.abc import Iterable
+from functools import cache
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .cards import CLASSES, HOLDING_CLASS, HOLDINGS, possible
+from ..schema import UsageError
+from .cards import CLASSES, HOLDING_CARDS, HOLDING_CLASS, HOLDING_INDEX, HOLDINGS, RANKS, possible
+from .strength.preflop import preflop_column
+
+_HIGH, _LOW = (HOLDING_CARDS // 4).T
+_SUITED = HOLDING_CARDS[:, 0] % 4 == HOLDING_CARDS[:, 1] % 4
+_CLASS = rf"([{RANKS}])([{RANKS}])([SO]?)"
 
 
 class RangeTracker:
@@ -60,3 +68,61 @@ class RangeTracker:
         twin = RangeTracker()
         twin.live, twin.weights = self.live, self.weights  # never changed in place
         return twin
+
+
+@cache
+def starting_order() -> np.ndarray:
+    """For each holding, the share of holdings that are better to play: 0 for aces, near 1 for the worst."""
+    equity = (np.array(preflop_column("players_2")) + 2 * np.array(preflop_column("players_6")))[
+        HOLDING_CLASS
+    ]
+    return (equity[:, None] < equity).mean(axis=1)
+
+
+def parse_range(text: str) -> NDArray[np.float64]:
+    """A weight for each of `HOLDINGS`, from a range as players write it.
+
+    Its parts are classes (`AKs`, `AK`), runs (`QQ+`, `ATs+`, `A5s-A2s`, `T9s-65s`), holdings (`AhKd`), the
+    best hands (`15%`) or `any`. Each may have a weight, as in `AQo:0.5`.
+    """
+    weights = np.zeros(len(HOLDINGS))
+    joined = re.sub(r"(?i)\b((?:10|\w)[cdhs])[\s,]+((?:10|\w)[cdhs])\b", r"\1\2", text)  # "Ah Kd"
+    for part in re.findall(r"[^\s,]+", joined):
+        hands, colon, weight = part.partition(":")
+        if colon and not re.fullmatch(r"0|0?\.\d+|1(\.0*)?", weight):
+            raise UsageError(f"{part!r} needs a weight from 0 to 1, as in AQo:0.5")
+        chosen = _holdings_of(hands.upper())
+        if chosen is None or not chosen.any():
+            raise UsageError(f"{part!r} is not part of a range: write AKs, QQ+, A5s-A2s, AhKd or 15%")
+        weights[chosen] = float(weight or 1)
+    if not weights.any():
+        raise UsageError(f"the range {text!r} holds no hands: write one such as QQ+,AKs")
+    return weights
+
+
+def _holdings_of(part: str) -> NDArray[np.bool_] | None:
+    if part in ("ANY", "RANDOM"):
+        return np.ones(len(HOLDINGS), dtype=np.bool_)
+    if re.fullmatch(r"(100|\d\d?(\.\d+)?)%", part):
+        return starting_order() < float(part[:-1]) / 100
+    part = part.replace("10", "T")
+    if (index := HOLDING_INDEX.get((part[:2].capitalize(), part[2:].capitalize()))) is not None:
+        return np.arange(len(HOLDINGS)) == index
+    if not (found := re.fullmatch(rf"{_CLASS}(?:(\+)|-{_CLASS})?", part)):
+        return None
+    low, high = sorted(map(RANKS.index, found.group(1, 2)))
+    last_low, last_high = low, high
+    if found[4]:
+        last_low, last_high = (12, 12) if low == high else (high - 1, high)
+    elif found[5]:
+        last_low, last_high = sorted(map(RANKS.index, found.group(5, 6)))
+    if (found[5] and found[7] != found[3]) or (low == high and found[3]):
+        return None
+    chosen = (min(low, last_low) <= _LOW) & (max(low, last_low) >= _LOW)
+    if last_high - last_low == high - low:
+        chosen &= high - low == _HIGH - _LOW
+    elif last_high == high:
+        chosen &= high == _HIGH
+    else:
+        return None
+    return chosen & (_SUITED if found[3] == "S" else ~_SUITED) if found[3] else chosen

@@ -10,25 +10,16 @@ from numpy.typing import NDArray
 
 from ...engine.cards import HOLDINGS
 from ...engine.compiled import compiled
+from ...engine.ranges import starting_order
 from ...engine.strength.evaluator import BEST_RANK, HOLDING_MASKS, SET_SIZE, SUIT_BITS, card_mask, mask_ranks
+from ...engine.strength.kinds import STRAIGHT_OUTS
 from ...schema.hand import BOARD_SIZES, Cards
-from .regular import starting_order
 
 _EDGES = np.array([0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.78, 0.85, 0.9, 0.94, 0.97, 0.988, 1])
 BARE_DRAW, MADE_DRAW, BUCKETS = 14, 15, 16
 STRENGTHS = np.array([*(_EDGES[:-1] + _EDGES[1:]) / 2, 0.25, 0.62])
 """The share of holdings that a typical hand of each bucket beats."""
 _BY_THOUSANDTH = np.searchsorted(_EDGES[1:-1], np.arange(1001) / 1000, side="right").astype(np.uint8)
-
-
-def _straight_outs() -> NDArray[np.uint8]:
-    """For each set of ranks, how many other ranks make a straight with it."""
-    sets, runs = np.arange(SUIT_BITS + 1), [0x100F, *(0x1F << low for low in range(9))]
-    straight = np.any([sets & run == run for run in runs], axis=0)
-    return np.array([straight[sets | 1 << rank] & ~straight for rank in range(13)]).sum(0).astype(np.uint8)
-
-
-_OUTS = _straight_outs()
 
 
 @compiled
@@ -41,7 +32,7 @@ def bucket_of(holding: int, board: int, round: int, strength: float) -> int:
     """The bucket after the flop of a holding that beats this share of others."""
     if round < 3 and strength < 0.78:
         cards = holding | board
-        drawing = _OUTS[_ranks(cards)] > _OUTS[_ranks(board)] + 1
+        drawing = STRAIGHT_OUTS[_ranks(cards)] > STRAIGHT_OUTS[_ranks(board)] + 1
         for shift in range(0, 64, 16):
             drawing |= SET_SIZE[cards >> shift & SUIT_BITS] == 4 and holding >> shift & SUIT_BITS != 0
         if drawing:

@@ -1,29 +1,16 @@
 """A quick bot that plays like a person, in a style set by a few numbers."""
 
 from dataclasses import dataclass
-from functools import cache
-
-import numpy as np
 
 from ...engine import View
-from ...engine.cards import HOLDING_CLASS
+from ...engine.ranges import starting_order
 from ...engine.strength.hand_strength import EHS, HS, PPOT
-from ...engine.strength.preflop import preflop_column
 from .formula import Choices, Formula, Holdings, Values, ladder, pick, strength
 from .settings import check
 from .spots import opponents_of, raises_in_round
 
 # How much wider than its usual share of hands it opens, by the players still to act.
 _OPENING = (0.9, 1.7, 1.7, 1.15, 0.9, 0.75, 0.65, 0.58, 0.52, 0.48)
-
-
-@cache
-def starting_order() -> np.ndarray:
-    """For each holding, the share of holdings that are better to play: 0 for aces, near 1 for the worst."""
-    equity = (np.array(preflop_column("players_2")) + 2 * np.array(preflop_column("players_6")))[
-        HOLDING_CLASS
-    ]
-    return (equity[:, None] < equity).mean(axis=1)
 
 
 def _above(values: Values, line: float, ramp: float) -> Values:
