@@ -75,14 +75,14 @@ class CloneAgent(Agent):
         (model, power), row = self._adapt(view), features(view.with_cards(()))
         cards, which = stand_ins(view.board, power) if power > 1 else distinct_holdings(view.board)
         needed, which = np.unique(which[holdings], return_inverse=True)
-        chances = model.for_cards(row, cards[needed]).astype(np.float64)
-        moves, columns = [FOLD, CALL], chances[:, :2]
+        probabilities = model.for_cards(row, cards[needed]).astype(np.float64)
+        moves, columns = [FOLD, CALL], probabilities[:, :2]
         if view.can_raise:
             totals = model.raises(view, row)
             distinct = sorted(set(totals))
             moves += map(_raise_to, distinct)
-            shares = chances[:, 3:] @ np.equal.outer(totals, distinct)
-            columns = np.hstack([columns, chances[:, 2:3] * shares])
+            shares = probabilities[:, 3:] @ np.equal.outer(totals, distinct)
+            columns = np.hstack([columns, probabilities[:, 2:3] * shares])
         if not view.to_call:
             moves, columns = moves[1:], columns[:, 1:]
         return moves, (columns / columns.sum(axis=1, keepdims=True))[which]

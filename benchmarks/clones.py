@@ -25,15 +25,17 @@ from holdemml.engine import decisions, replay
 from holdemml.engine.cards import HOLDINGS, possible
 from holdemml.engine.kinds import RAISES, kind_of
 from holdemml.engine.stats.hud import Tally, chances
+from holdemml.engine.stats.intervals import clustered_mean
 from holdemml.engine.strength.evaluator import hand_rank
-from holdemml.models.evaluation.public import losses, paired_gain
+from holdemml.models.evaluation.public import losses
 from holdemml.models.evaluation.scores import lines_of, score_line
 from holdemml.models.features import features
 from holdemml.models.sizes import CLASSES, SPOTS, measure, spot_of
 from holdemml.pipeline.archive import Archive, open_archive
 from holdemml.pipeline.stages.evaluate import evaluate
 from holdemml.pipeline.stages.stats import owner
-from holdemml.pipeline.stages.train import gain_text, train
+from holdemml.pipeline.stages.train import train
+from holdemml.pipeline.terminal.training import gain_text
 from holdemml.pipeline.workers import workers
 from holdemml.schema import Hand, Player
 
@@ -192,14 +194,14 @@ class Benchmark:
         own, pooled = [], []
         for played in archive.hands(players):
             for seat, line in lines_of(played, [at for at, p in enumerate(played.players) if p in learned]):
-                if line.mark not in learned[player := played.players[seat]]:
+                if line.fingerprint not in learned[player := played.players[seat]]:
                     own.append(score_line(clones[player.name], line, public=public))
                     pooled.append(score_line(pool, line, public=public))
         scores, rivals = np.concatenate(own), np.concatenate(pooled)
         loss, rows = losses(scores[kind], scores["action"]), []
         for name, chances_ in (("base rates", scores["base"]), ("pool clone", rivals[kind])):
             theirs = losses(chances_, scores["action"])
-            gain, interval = paired_gain(theirs - loss, scores["hand"])
+            gain, interval, _ = clustered_mean(theirs - loss, scores["hand"])
             goal = self.target("above zero", bool(interval and interval[0] > 0))
             cells = [
                 f"{len(loss):,}",

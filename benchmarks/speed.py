@@ -29,7 +29,7 @@ from holdemml.engine import Move, View, decisions, hand_strength
 from holdemml.engine.cards import DECK
 from holdemml.models.features import HOLDING_START, features
 from holdemml.models.paper.fit import PAPER_COLUMNS, as_forest, fit_classifier
-from holdemml.models.paper.model import PAPER_CLASSES, class_chances, paper_class
+from holdemml.models.paper.model import PAPER_CLASSES, class_probabilities, paper_class
 from holdemml.parsers import Reading, read_hands
 from holdemml.parsers.format import Entry
 from holdemml.parsers.io.files import find_logs
@@ -208,7 +208,7 @@ class Bench:
         forest, asked = tuple(as_forest(fitted)), list(rows[-300:])
 
         def chances() -> list[Any]:
-            return [class_chances(forest, one, one[None, HOLDING_START:])[0] for one in asked]
+            return [class_probabilities(forest, one, one[None, HOLDING_START:])[0] for one in asked]
 
         expected = fitted.predict_proba(rows[-300:, columns])
         np.testing.assert_allclose(np.array(chances())[:, fitted.classes_], expected, atol=1e-5)

@@ -1,7 +1,10 @@
 """What a `.clone` file holds: one player's model, or several as the tactics of a meta-agent."""
 
+import json
 from dataclasses import dataclass
 from dataclasses import field as default
+from functools import cached_property
+from hashlib import blake2b
 from typing import Any
 
 import numpy as np
@@ -11,7 +14,7 @@ from ..engine import Game
 from .field.model import FieldModel
 from .forest import Floats
 from .model import Model
-from .training_domain import Experience
+from .training_domain import TrainingDomain
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -23,7 +26,7 @@ class Clone:
     """Whether this is the typical opponent, and not a person."""
     hands: int
     decisions: int
-    experience: Experience
+    experience: TrainingDomain
     model: Model
     field: FieldModel | None
     """What the same training knew without the player's own part. The paper's method has none."""
@@ -32,11 +35,18 @@ class Clone:
     base_sizes: Floats
     """(spots, classes): how often the player chose each size."""
     trained_on: NDArray[np.uint64]
-    """The `hand_mark` of each hand that it learned from, in ascending order."""
+    """The `hand_fingerprint` of each hand that it learned from, in ascending order."""
     trust: dict[str, Any] = default(default_factory=dict)
     profile: dict[str, Any] | None = None
     """Free JSON about the person, for reports."""
     provenance: dict[str, Any] = default(default_factory=dict)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """The same for every copy of a clone, whatever its name: a meta-agent renames its tactics."""
+        arrays = [self.trained_on, self.base_rates, *[forest.values for forest in self.model.forests]]
+        text = json.dumps([self.method, self.site, self.trust, self.provenance], default=str)
+        return blake2b(b"".join([*[array.tobytes() for array in arrays], text.encode()])).hexdigest()[:32]
 
     @property
     def method(self) -> str:

@@ -6,13 +6,15 @@ import math
 import zipfile
 import zlib
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Literal
 
+import msgspec
 import numpy as np
 
 from ..engine.kinds import KINDS
 from ..schema import ROUNDS, UsageError
 from ..schema.files import whole_file
+from ..schema.hand import Limit
 from .clone import Clone, MetaClone
 from .features import COLUMN, FEATURES
 from .field.model import OUTPUTS, FieldModel
@@ -20,7 +22,7 @@ from .field.network import Network
 from .forest import LEAF, Forest
 from .paper.model import PAPER_CLASSES, PaperModel
 from .sizes import CLASSES, SPOTS
-from .training_domain import LIMITS, Experience
+from .training_domain import TrainingDomain
 
 FORMAT, VERSION = "holdemml-clone", 1
 MOST_BYTES = 512 << 20
@@ -115,8 +117,8 @@ def read_clone(path: str | Path) -> Clone | MetaClone:
                 return _read(archive, path)
         except UsageError:
             raise
-        except _Damaged as error:
-            cause = str(error)
+        except (_Damaged, msgspec.ValidationError) as error:
+            cause = str(error)[:200]
         except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError, OverflowError):
             cause = "it cannot be unzipped"
     raise UsageError(f"{path} is damaged or is not a clone ({cause}): copy it or train it again")
@@ -131,51 +133,67 @@ def _member(archive: zipfile.ZipFile, name: str, most: int = MOST_BYTES) -> byte
         return stream.read(member.file_size)  # no more than it declares, whatever it would unpack to
 
 
-def _get(record: dict[str, Any], key: str, *kinds: type | None) -> Any:
-    value = record.get(key)
-    _require((None if value is None else type(value)) in kinds, f"`{key}` is missing or of the wrong kind")
-    return value
+_Seats = Annotated[int, msgspec.Meta(ge=2, le=10)]
+_Depth = Annotated[int, msgspec.Meta(ge=1, le=10**6)] | Annotated[float, msgspec.Meta(ge=1, le=10**6)]
+
+
+class _Game(msgspec.Struct):
+    limits: Annotated[tuple[Limit, ...], msgspec.Meta(min_length=1)]
+    seats: tuple[_Seats, _Seats, _Seats]
+    stacks: tuple[_Depth, _Depth, _Depth]
+    ante: Annotated[float, msgspec.Meta(ge=0, le=_LARGEST)]
+
+    def __post_init__(self) -> None:
+        if any(list(values) != sorted(values) for values in (self.seats, self.stacks)):
+            raise ValueError("the least, the usual and the most are out of order")
+
+
+class _Record(msgspec.Struct, kw_only=True):
+    name: str
+    site: str | None = None
+    pool: bool
+    method: Literal["field", "paper"]
+    hands: int
+    decisions: int
+    game: _Game
+    trust: dict[str, Any]
+    profile: dict[str, Any] | None = None
+    provenance: dict[str, Any]
+
+
+class _Header(msgspec.Struct):
+    """What every version has, so that a newer file is known for one."""
+
+    format: Literal["holdemml-clone"]
+    version: Annotated[int, msgspec.Meta(ge=1)]
+
+
+class _Index(msgspec.Struct, kw_only=True):
+    name: str
+    inputs: list[str]
+    switch: dict[str, Any] | None = None
+    provenance: dict[str, Any]
+    tactics: list[_Record]
 
 
 def _read(archive: zipfile.ZipFile, path: Path) -> Clone | MetaClone:
-    text = _member(archive, _INDEX, MOST_JSON)
     try:
-        index = json.loads(text)
+        plain = json.loads(_member(archive, _INDEX, MOST_JSON))
     except (ValueError, RecursionError):
         raise _Damaged(f"{_INDEX} is not JSON") from None
-    _require(isinstance(index, dict) and index.get("format") == FORMAT, f"{_INDEX} is of another format")
-    version = _get(index, "version", int)
+    version = msgspec.convert(plain, _Header).version
     if version > VERSION:
         raise UsageError(f"{path} has the newer format {version}, and this reads {VERSION}: upgrade holdemml")
-    _require(version >= 1, "its version is below 1")
-    inputs, records = _get(index, "inputs", list), _get(index, "tactics", list)
-    _require(all(isinstance(name, str) for name in inputs), "`inputs` are not names")
-    for name in [name for name in inputs if name not in COLUMN]:
+    index = msgspec.convert(plain, _Index)
+    for name in [name for name in index.inputs if name not in COLUMN]:
         raise UsageError(f"{path} needs the input {name[:40]!r}, of a newer version: upgrade holdemml")
-    switch = _get(index, "switch", dict, None)
-    least, most = (1, 1) if switch is None else (2, MOST_TACTICS)
-    _require(least <= len(records) <= most, f"it has {len(records)} tactics")
-    columns = np.array([COLUMN[name] for name in inputs], dtype=np.int32)
-    tactics = tuple(_Tactic(archive, at, columns).clone(record) for at, record in enumerate(records))
-    if switch is None:
+    least, most = (1, 1) if index.switch is None else (2, MOST_TACTICS)
+    _require(least <= len(index.tactics) <= most, f"it has {len(index.tactics)} tactics")
+    columns = np.array([COLUMN[name] for name in index.inputs], dtype=np.int32)
+    tactics = tuple(_Tactic(archive, at, columns).clone(record) for at, record in enumerate(index.tactics))
+    if index.switch is None:
         return tactics[0]
-    name, provenance = _get(index, "name", str), _get(index, "provenance", dict)
-    return MetaClone(name=name, tactics=tactics, switch=switch, provenance=provenance)
-
-
-def _experience(game: dict[str, Any]) -> Experience:
-    def triple(key: str, least: int, most: int, *kinds: type) -> Any:
-        values = _get(game, key, list)
-        sound = len(values) == 3 and all(type(value) in kinds for value in values)
-        _require(sound and least <= values[0] <= values[1] <= values[2] <= most, f"`{key}` is out of range")
-        return tuple(values)
-
-    limits, ante = _get(game, "limits", list), _get(game, "ante", int, float)
-    _require(limits and all(limit in list(LIMITS) for limit in limits), "`limits` are unknown")
-    _require(0 <= ante <= _LARGEST, "`ante` is out of range")
-    return Experience(
-        tuple(limits), triple("seats", 2, 10, int), triple("stacks", 1, 10**6, int, float), ante
-    )
+    return MetaClone(name=index.name, tactics=tactics, switch=index.switch, provenance=index.provenance)
 
 
 class _Tactic:
@@ -250,7 +268,6 @@ class _Tactic:
         return network, self.array(f"{name}/field_bias", members * width)
 
     def models(self, method: str) -> tuple[FieldModel | PaperModel, FieldModel | None]:
-        _require(method in ("field", "paper"), "its method is unknown")
         if method == "paper":
             forests = tuple(self.forest(round, len(PAPER_CLASSES), 0) for round in ROUNDS)
             weak_fold = self.array("weak_fold", 1, least=0).item()
@@ -265,22 +282,21 @@ class _Tactic:
         )
         return model, model.as_field(biases)
 
-    def clone(self, record: Any) -> Clone:
-        _require(isinstance(record, dict), "a tactic is not an object")
-        model, field = self.models(_get(record, "method", str))
+    def clone(self, record: _Record) -> Clone:
+        model, field = self.models(record.method)
         return Clone(
-            name=_get(record, "name", str),
-            site=_get(record, "site", str, None),
-            pool=_get(record, "pool", bool),
-            hands=_get(record, "hands", int),
-            decisions=_get(record, "decisions", int),
-            experience=_experience(_get(record, "game", dict)),
+            name=record.name,
+            site=record.site,
+            pool=record.pool,
+            hands=record.hands,
+            decisions=record.decisions,
+            experience=TrainingDomain(*msgspec.structs.astuple(record.game)),
             model=model,
             field=field,
             base_rates=self.array("base_rates", len(ROUNDS), 2, len(KINDS), least=0),
             base_sizes=self.array("base_sizes", len(SPOTS), CLASSES, least=0),
             trained_on=self.array("trained_on", None, kind="<u8"),
-            trust=_get(record, "trust", dict),
-            profile=_get(record, "profile", dict, None),
-            provenance=_get(record, "provenance", dict),
+            trust=record.trust,
+            profile=record.profile,
+            provenance=record.provenance,
         )

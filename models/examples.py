@@ -28,7 +28,7 @@ HIDDEN = NO_SIZE = -1
 _PAPER_INDEX = {name: at for at, name in enumerate(PAPER_CLASSES)} | {"fold": -1}
 
 
-PARTS = 5
+CV_FOLDS = 5
 """Hands are dealt into so many parts, for cross-validation."""
 NOBODY = 0
 """The number of every anonymous player."""
@@ -47,8 +47,8 @@ LINE = np.dtype(
     [
         ("who", "i4"),
         ("in_pool", "?"),
-        ("hand", "u8"),  # its `hand_mark`
-        ("part", "i4"),
+        ("hand", "u8"),  # its `hand_fingerprint`
+        ("cv_fold", "i4"),
         ("holding", "i8"),  # an index into HOLDINGS, or HIDDEN
         ("showdown", "?"),
         ("dead", "i8"),  # the mask of the cards that are known to be elsewhere
@@ -93,7 +93,7 @@ class Examples:
         return Examples(self.rows[chosen], decisions, self.lines[kept], list(compress(self.boards, kept)))
 
 
-def hand_mark(hand: Hand) -> int:
+def hand_fingerprint(hand: Hand) -> int:
     """A short hash of a hand. Given a board, it is the same in every log, whichever cards that log shows."""
     # Without one, two hands of the same number may differ only in their hole cards, which the key has.
     text = f"{hand.id} {play_key(hand)} {'' if hand.board else hand.key}"
@@ -127,7 +127,7 @@ class Collector:
     def add(self, played: Played, roles: Mapping[int, Role]) -> None:
         """Take the lines of the seats that have a role."""
         hand = played.hand
-        remaining, mark = hand.remaining(), hand_mark(hand)
+        remaining, fingerprint = hand.remaining(), hand_fingerprint(hand)
         ante = sum([post.dead for post in hand.posts if post.kind == "ante"]) / len(hand.seats)
         known = card_mask([*hand.board, *[card for seat in hand.seats for card in seat.cards]])
         lines: dict[int, int] = {}
@@ -144,7 +144,9 @@ class Collector:
                 stacks = [stack_behind(view, stack) for stack in view.setup.stacks]
                 stack = min(stacks.pop(seat), max(stacks)) / hand.big_blind
                 game = list(LIMITS).index(hand.rules.limit), len(hand.seats), stack, ante / hand.big_blind
-                self._lines.append((*roles[seat], mark, mark % PARTS, holding, showdown, dead, best, *game))
+                self._lines.append(
+                    (*roles[seat], fingerprint, fingerprint % CV_FOLDS, holding, showdown, dead, best, *game)
+                )
                 self._boards.append(hand.board)
             row, kind = features(view), kind_of(action)
             spot = spot_of(row)

@@ -8,13 +8,14 @@ import numpy as np
 from ..engine import View
 from .features import HOLDING_START, distinct_holdings, features
 from .features.situation import stack_behind
-from .forest import Floats
+from .forest import Floats, Forest
 
 
 class Model:
-    """From features to the chances of `KINDS`, then the share of raises that each size takes."""
+    """From features to the probabilities of `KINDS`, then the share of raises that each size takes."""
 
     method: ClassVar[str]
+    forests: tuple[Forest, ...]
 
     def for_cards(self, row: Floats, cards: Floats) -> Floats:
         """(holdings, 3 + sizes): one decision, with each row of `cards` in place of its `CARD_FEATURES`."""

@@ -8,9 +8,10 @@ from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
 from ..engine.kinds import FOLDS, KINDS
+from ..engine.stats.intervals import clustered_mean
 from ..schema import ROUNDS, UsageError
 from .clone import Clone
-from .evaluation.public import known_chances, losses, paired_gain, public_chances
+from .evaluation.public import known_probabilities, losses, public_probabilities
 from .examples import HIDDEN, NO_SIZE, Examples
 from .field.fit import Field
 from .field.model import TO_CALL
@@ -18,7 +19,7 @@ from .forest import Floats
 from .model import Fitted
 from .paper.fit import LEAST_SHOWDOWNS, fit_paper, shown_down
 from .sizes import CLASSES, SPOTS
-from .training_domain import Experience
+from .training_domain import TrainingDomain
 
 METHODS = ("field", "paper")
 LEAST_HANDS = 30
@@ -96,7 +97,7 @@ def _clone(target: Target, own: Examples, fitted: Fitted, held: Examples | None)
     np.add.at(sizes, (sized["spot"], sized["size_class"]), 1)
     if target.who is None:  # the pool is the field, so it has no gain over it to test
         tested = Fitted(
-            fitted.model, None, {part: (model, None) for part, (model, _) in fitted.tests.items()}
+            fitted.model, None, {cv_fold: (model, None) for cv_fold, (model, _) in fitted.tests.items()}
         )
     else:
         tested = fitted
@@ -108,7 +109,7 @@ def _clone(target: Target, own: Examples, fitted: Fitted, held: Examples | None)
         pool=target.who is None,
         hands=len(hands),
         decisions=len(decisions),
-        experience=Experience.of(own.lines),
+        experience=TrainingDomain.of(own.lines),
         model=fitted.model,
         field=fitted.field,
         base_rates=_base_rates(own),
@@ -134,8 +135,8 @@ def _trials(own: Examples, fitted: Fitted, held: Examples | None) -> Iterator[tu
     if held and len(held.lines):
         yield held, _base_rates(own), fitted[:2]
         return
-    for part, models in fitted.tests.items():
-        inside = own.lines["part"] == part
+    for cv_fold, models in fitted.tests.items():
+        inside = own.lines["cv_fold"] == cv_fold
         yield own.take(inside), _base_rates(own.take(~inside)), models
 
 
@@ -152,28 +153,34 @@ def _test(own: Examples, fitted: Fitted, held: Examples | None, scored: str) -> 
             rows, made = examples.rows[chosen], examples.decisions["action"][chosen]
             for name, model in zip(("clone", "field"), models, strict=True):
                 if model:
-                    chances = (
-                        known_chances(model, rows)
+                    probabilities = (
+                        known_probabilities(model, rows)
                         if scored == "known"
-                        else public_chances(model, rows, board, made)
+                        else public_probabilities(model, rows, board, made)
                     )
-                    found[name].append(chances[:, : len(KINDS)])
+                    found[name].append(probabilities[:, : len(KINDS)])
         found["base"].append(rates[_situations(examples)][order])
         hands.append(examples.of_lines("hand")[order])
         actions.append(examples.decisions["action"][order])
     if not found["clone"]:
         return {"test": None}
-    marks, made = np.concatenate(hands), np.concatenate(actions)
-    loss = {name: losses(np.concatenate(chances), made) for name, chances in found.items() if chances}
+    fingerprints, made = np.concatenate(hands), np.concatenate(actions)
+    loss = {
+        name: losses(np.concatenate(probabilities), made)
+        for name, probabilities in found.items()
+        if probabilities
+    }
     test = {
         "set_aside": "latest hands" if held and len(held.lines) else "cross-validation",
         "scored": scored,
-        "hands": len(np.unique(marks)),
+        "hands": len(np.unique(fingerprints)),
         "decisions": len(made),
         "accuracy": float(np.mean(np.concatenate(found["clone"]).argmax(axis=1) == made)),
         "log_loss": float(loss["clone"].mean()),
     }
     for name in ("field", "base"):
-        gain, interval = paired_gain(loss[name] - loss["clone"], marks) if name in loss else (None, None)
+        gain, interval = (
+            clustered_mean(loss[name] - loss["clone"], fingerprints)[:2] if name in loss else (None, None)
+        )
         test |= {f"gain_over_{name}": gain, f"gain_over_{name}_interval": interval}
     return {"test": test}

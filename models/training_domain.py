@@ -15,7 +15,7 @@ _SLACK = 1.5
 """Stacks up to so many times deeper or shallower than those seen play much the same."""
 
 
-class Experience(NamedTuple):
+class TrainingDomain(NamedTuple):
     """Each triple is the least, the usual and the most, rare cases aside."""
 
     limits: tuple[Limit, ...] = ("no",)
@@ -27,7 +27,7 @@ class Experience(NamedTuple):
     """The usual one, in big blinds."""
 
     @classmethod
-    def of(cls, lines: np.ndarray) -> "Experience":
+    def of(cls, lines: np.ndarray) -> "TrainingDomain":
         """From a player's `examples.LINE`s."""
         counts = np.bincount(lines["limit"], minlength=len(LIMITS))
         limits = [list(LIMITS)[at] for at in np.argsort(-counts) if counts[at] >= 0.1 * len(lines)]

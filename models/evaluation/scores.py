@@ -10,16 +10,17 @@ from numpy.typing import NDArray
 from ...engine import View, decisions
 from ...engine.kinds import KINDS, RAISES, kind_of
 from ...engine.stats.history import Played
+from ...engine.stats.intervals import clustered_mean
 from ...schema import Action
 from ..clone import Clone
-from ..examples import NO_SIZE, hand_mark
+from ..examples import NO_SIZE, hand_fingerprint
 from ..features import features
 from ..forest import Floats
 from ..model import Model
 from ..sizes import CLASSES, SPOTS, measure, spot_of
-from .public import known_chances, losses, paired_gain, public_chances
+from .public import known_probabilities, losses, public_probabilities
 
-_CHANCES = len(KINDS) + CLASSES
+_OUTPUTS = len(KINDS) + CLASSES
 SCORE = np.dtype(
     [
         ("hand", "u8"),
@@ -28,8 +29,8 @@ SCORE = np.dtype(
         ("action", "i1"),
         ("spot", "i1"),
         ("size_class", "i1"),
-        # The chances of the actions, then of the classes of size. They are NaN where there is no such figure.
-        *[(name, "f4", _CHANCES) for name in ("base", "known", "known_field", "public", "public_field")],
+        # The probabilities of the actions, then of the classes of size; NaN where there are none.
+        *[(name, "f4", _OUTPUTS) for name in ("base", "known", "known_field", "public", "public_field")],
     ]
 )
 _BINS = 10
@@ -38,29 +39,29 @@ _BINS = 10
 class Line(NamedTuple):
     """One seat's decisions in one hand."""
 
-    mark: int
+    fingerprint: int
     views: list[View]
     actions: list[Action]
     rows: Floats
     facts: np.ndarray
-    """A `SCORE` for each decision, without any chances."""
+    """A `SCORE` for each decision, without any probabilities."""
 
     @property
     def known(self) -> bool:
         return bool(self.views[0].cards)
 
-    def chances(self, model: Model, *, public: bool) -> NDArray[np.floating]:
+    def probabilities(self, model: Model, *, public: bool) -> NDArray[np.floating]:
         """(decisions, 3 + the model's sizes), with the seat's cards or summed over all that it may hold."""
         if not public:
-            return known_chances(model, self.rows)
-        return public_chances(model, self.rows, self.views[-1].board, list(map(kind_of, self.actions)))
+            return known_probabilities(model, self.rows)
+        return public_probabilities(model, self.rows, self.views[-1].board, list(map(kind_of, self.actions)))
 
     def loss(self, model: Model, *, public: bool) -> tuple[float, float]:
         """The summed log loss of the actions, and of the sizes that were chosen."""
         scores = self.facts
-        chances, sized = _by_class(self, model, public), scores["size_class"] != NO_SIZE
-        of_sizes = losses(chances[sized, len(KINDS) :], scores["size_class"][sized])
-        return float(losses(chances, scores["action"]).sum()), float(of_sizes.sum())
+        probabilities, sized = _by_class(self, model, public), scores["size_class"] != NO_SIZE
+        of_sizes = losses(probabilities[sized, len(KINDS) :], scores["size_class"][sized])
+        return float(losses(probabilities, scores["action"]).sum()), float(of_sizes.sum())
 
 
 def lines_of(played: Played, seats: Iterable[int]) -> Iterator[tuple[int, Line]]:
@@ -69,12 +70,14 @@ def lines_of(played: Played, seats: Iterable[int]) -> Iterator[tuple[int, Line]]
     for step, (view, action) in enumerate(decisions(played.hand, played.counts)):
         if view.seat in seats:
             found[view.seat].append((step, view, action))
-    mark = hand_mark(played.hand)
+    fingerprint = hand_fingerprint(played.hand)
     for seat, made in found.items():
         steps, views, actions = map(list, zip(*made, strict=True))
         rows = np.array([features(view) for view in views])
-        facts = [(mark, step, *_facts(*one)) for step, *one in zip(steps, views, actions, rows, strict=True)]
-        yield seat, Line(mark, views, actions, rows, np.array(facts, SCORE))
+        facts = [
+            (fingerprint, step, *_facts(*one)) for step, *one in zip(steps, views, actions, rows, strict=True)
+        ]
+        yield seat, Line(fingerprint, views, actions, rows, np.array(facts, SCORE))
 
 
 def _chose_size(view: View, action: Action) -> bool:
@@ -88,14 +91,17 @@ def _facts(view: View, action: Action, row: Floats) -> tuple:
 
 
 def _by_class(line: Line, model: Model, public: bool) -> Floats:
-    """The model's chances, with its own sizes as the classes that they come to at the table."""
-    chances, found = line.chances(model, public=public), np.zeros((len(line.rows), _CHANCES), np.float32)
-    found[:, : len(KINDS)] = chances[:, : len(KINDS)]
+    """The model's probabilities, with its own sizes as the classes that they come to at the table."""
+    probabilities, found = (
+        line.probabilities(model, public=public),
+        np.zeros((len(line.rows), _OUTPUTS), np.float32),
+    )
+    found[:, : len(KINDS)] = probabilities[:, : len(KINDS)]
     for at, (view, action, row) in enumerate(zip(line.views, line.actions, line.rows, strict=True)):
         if _chose_size(view, action):
             spot = spot_of(row)
             classes = [measure(view, spot, total)[0] for total in model.raises(view, row)]
-            found[at, len(KINDS) :] = np.bincount(classes, chances[at, len(KINDS) :], CLASSES)
+            found[at, len(KINDS) :] = np.bincount(classes, probabilities[at, len(KINDS) :], CLASSES)
     return found
 
 
@@ -121,33 +127,33 @@ def _figures(scores: np.ndarray, kind: str) -> dict[str, Any]:
     if not len(scores):
         rest = ("accuracy", "log_loss", "calibration_error", "calibration", "base", "field", "sizes")
         return {"decisions": 0} | dict.fromkeys(rest)
-    actions, chances = scores["action"], scores[kind][:, : len(KINDS)]
-    loss = losses(chances, actions)
+    actions, probabilities = scores["action"], scores[kind][:, : len(KINDS)]
+    loss = losses(probabilities, actions)
 
     def beside(other: Floats) -> dict[str, Any] | None:
         if np.isnan(other).any():
             return None
-        gain, interval = paired_gain(losses(other, actions) - loss, scores["hand"])
+        gain, interval, _ = clustered_mean(losses(other, actions) - loss, scores["hand"])
         return _plain_figures(other, actions) | {"gain": gain, "gain_interval": interval}
 
     return {
         "decisions": len(scores),
-        **_plain_figures(chances, actions),
-        **_calibration(chances, actions),
+        **_plain_figures(probabilities, actions),
+        **_calibration(probabilities, actions),
         "base": beside(scores["base"][:, : len(KINDS)]),
         "field": beside(scores[f"{kind}_field"][:, : len(KINDS)]),
         "sizes": _size_fit(scores[scores["size_class"] != NO_SIZE], kind),
     }
 
 
-def _plain_figures(chances: Floats, actions: np.ndarray) -> dict[str, float]:
-    accuracy = float(np.mean(chances.argmax(axis=1) == actions))
-    return {"accuracy": accuracy, "log_loss": float(losses(chances, actions).mean())}
+def _plain_figures(probabilities: Floats, actions: np.ndarray) -> dict[str, float]:
+    accuracy = float(np.mean(probabilities.argmax(axis=1) == actions))
+    return {"accuracy": accuracy, "log_loss": float(losses(probabilities, actions).mean())}
 
 
-def _calibration(chances: Floats, actions: np.ndarray) -> dict[str, Any]:
+def _calibration(probabilities: Floats, actions: np.ndarray) -> dict[str, Any]:
     """Each chance that was given to an action, in tenths, against how often that action followed."""
-    given, happened = chances[chances > 0], np.eye(len(KINDS))[actions][chances > 0]
+    given, happened = probabilities[probabilities > 0], np.eye(len(KINDS))[actions][probabilities > 0]
     bins = np.minimum(given * _BINS, _BINS - 1).astype(int)
     count, predicted, observed = (np.bincount(bins, weights, _BINS) for weights in (None, given, happened))
     table = [
@@ -169,8 +175,12 @@ def _size_fit(scores: np.ndarray, kind: str) -> dict[str, Any] | None:
         return None
 
     def loss(name: str) -> float | None:
-        chances = scores[name][:, len(KINDS) :]
-        return None if np.isnan(chances).any() else float(losses(chances, scores["size_class"]).mean())
+        probabilities = scores[name][:, len(KINDS) :]
+        return (
+            None
+            if np.isnan(probabilities).any()
+            else float(losses(probabilities, scores["size_class"]).mean())
+        )
 
     excess = np.zeros((len(SPOTS), CLASSES))
     np.add.at(excess, scores["spot"], scores[kind][:, len(KINDS) :])

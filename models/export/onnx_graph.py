@@ -98,11 +98,11 @@ def _field(g: _Graph, model: FieldModel) -> tuple[str, str]:
 
 
 def _paper(g: _Graph, model: PaperModel) -> tuple[str, str]:
-    chances = _forests(g, model.forests, STEPS + 1)
+    probabilities = _forests(g, model.forests, STEPS + 1)
     threshold = g("Gather", model.thresholds[:, None], g.whole("street"))
-    unsure = g("Less", g("ReduceMax", chances, axes=[1]), threshold)
+    unsure = g("Less", g("ReduceMax", probabilities, axes=[1]), threshold)
     fold = g("Where", unsure, 1.0, g("Where", g("Less", g.feature("hs"), WEAK), float(model.weak_fold), 0.0))
-    steps = g.columns(chances, 1, STEPS + 1)
+    steps = g.columns(probabilities, 1, STEPS + 1)
     total = g("ReduceSum", steps, [1])
     raises = g("Mul", g("Mul", g("Sub", 1.0, fold), g("Min", total, 1.0)), g.feature("can_raise"))
     folds = g("Where", g.positive("to_call_bb"), fold, 0.0)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from ...engine.compiled import compiled
 from ...schema import ROUNDS
 from ..evaluation.public import losses
-from ..examples import HIDDEN, NO_SIZE, NOBODY, PARTS, Examples
+from ..examples import CV_FOLDS, HIDDEN, NO_SIZE, NOBODY, Examples
 from ..features import HOLDING_START
 from ..forest import Floats, Forest, from_tree, join
 from ..model import Fitted
@@ -17,11 +17,11 @@ from ..sizes import ALL_IN, CLASSES, SPOTS, USUAL, middles
 from .imputation import HiddenCards, by_members, by_strength
 from .model import OUTPUTS, SIZES_START, FieldModel
 from .network import Network, logits
-from .trainer import POOL, SETTINGS, USED, Indices, Learner, to_chances
+from .trainer import POOL, SETTINGS, USED, Indices, Trainer, to_probabilities
 
 RARE = POOL + 1
-"""The vector that players share when they are anonymous or seldom seen."""
-_MOST_VECTORS = 300
+"""The embedding that players share when they are anonymous or seldom seen."""
+_MOST_EMBEDDINGS = 300
 _LEAST_DECISIONS = 100
 _LEAST_ROUNDS, _MOST_ROUNDS = 20, 60
 """Of training, each followed by a new draw of the hidden cards. They converge slowly, so more is better."""
@@ -32,51 +32,51 @@ _ENOUGH_LINES = 2500
 _ENOUGH_DECISIONS = 2000
 """With fewer, a network can learn noise by heart, so its confidence is checked."""
 _TREES, _LEAF, _DEPTH, _ROWS = 6, 20, 8, 4000
-"""Trees for each part of the logs; the fewest decisions in a leaf; and the most that shape one tree."""
-_CAUTION = 5.0
+"""Trees for each cv_fold of the logs; the fewest decisions in a leaf; and the most that shape one tree."""
+_RIDGE = 5.0
 """Added to the curvature of a leaf, which keeps its step small when its decisions are few."""
 
 
-def _vectors(examples: Examples, players: Sequence[int]) -> Indices:
-    """For each player's number, that of their vector."""
+def _embeddings(examples: Examples, players: Sequence[int]) -> Indices:
+    """For each player's number, that of their embedding."""
     counts = np.bincount(examples.of_lines("who"), minlength=max([NOBODY, *players]) + 1)
     counts[NOBODY] = 0
-    active = np.argsort(-counts, kind="stable")[:_MOST_VECTORS]
+    active = np.argsort(-counts, kind="stable")[:_MOST_EMBEDDINGS]
     own = np.union1d(active[counts[active] >= _LEAST_DECISIONS], np.array(players, dtype=np.int64))
-    vectors = np.full(len(counts), RARE)
-    vectors[own] = RARE + 1 + np.arange(len(own))
-    return vectors
+    embeddings = np.full(len(counts), RARE)
+    embeddings[own] = RARE + 1 + np.arange(len(own))
+    return embeddings
 
 
 @compiled
-def _chances(network: Network, rows: Floats) -> Floats:
-    chances = np.empty((len(rows), OUTPUTS), dtype=np.float32)
+def _probabilities(network: Network, rows: Floats) -> Floats:
+    probabilities = np.empty((len(rows), OUTPUTS), dtype=np.float32)
     for at in range(len(rows)):
         row = rows[at]
         scores = logits(network, row, row[HOLDING_START:].reshape(1, -1))
-        to_chances(scores, 0, row, True)
-        chances[at] = scores[0]
-    return chances
+        to_probabilities(scores, 0, row, True)
+        probabilities[at] = scores[0]
+    return probabilities
 
 
-def _temper(learner: Learner) -> None:
+def _temper(trainer: Trainer) -> None:
     """Pull a network toward the plain rates of the actions, as far as suits the hands left out."""
-    examples, chosen = learner.examples, learner.chosen
-    actions, parts = examples.decisions["action"][chosen], examples.of_lines("part")[chosen]
-    chances = np.empty((len(chosen), SIZES_START))
-    for part in range(PARTS):
-        found = _chances(tuple(learner.member(part)[0]), examples.rows[chosen[parts == part]])  # pyright: ignore[reportArgumentType]
-        chances[parts == part] = found[:, :SIZES_START]
-    rates = (np.bincount(actions, minlength=SIZES_START) + 1) / ((chances > 0).sum(axis=0) + 2)
+    examples, chosen = trainer.examples, trainer.chosen
+    actions, cv_folds = examples.decisions["action"][chosen], examples.of_lines("cv_fold")[chosen]
+    probabilities = np.empty((len(chosen), SIZES_START))
+    for cv_fold in range(CV_FOLDS):
+        found = _probabilities(tuple(trainer.member(cv_fold)[0]), examples.rows[chosen[cv_folds == cv_fold]])  # pyright: ignore[reportArgumentType]
+        probabilities[cv_folds == cv_fold] = found[:, :SIZES_START]
+    rates = (np.bincount(actions, minlength=SIZES_START) + 1) / ((probabilities > 0).sum(axis=0) + 2)
 
     def loss(kept: float) -> float:
-        blend = chances**kept * rates ** (1 - kept)
+        blend = probabilities**kept * rates ** (1 - kept)
         return losses(blend / blend.sum(axis=1, keepdims=True), actions).sum()
 
     kept = min(np.linspace(0.1, 1, 10).tolist(), key=loss)
     for name in ("last", "last_bias"):
-        learner.weights[name][:, :, :SIZES_START] *= kept
-    learner.weights["last_bias"][:, :, :SIZES_START] += (1 - kept) * np.log(rates)
+        trainer.weights[name][:, :, :SIZES_START] *= kept
+    trainer.weights["last_bias"][:, :, :SIZES_START] += (1 - kept) * np.log(rates)
 
 
 class Field:
@@ -89,51 +89,51 @@ class Field:
         rng: np.random.Generator,
         advance: Callable[[float], None],
     ) -> None:
-        """`players` are sure of a vector of their own. `advance` is told of shares of the work."""
+        """`players` are sure of a embedding of their own. `advance` is told of shares of the work."""
         self.examples, self.rng = examples, rng
-        self.vectors = _vectors(examples, players)
+        self.embeddings = _embeddings(examples, players)
         unseen = int(np.sum(examples.of_lines("holding") == HIDDEN))
         hidden, guess = HiddenCards(examples, rng), by_strength(examples)
         hidden.draw(guess, effort=3)
-        who, after = self.vectors[examples.of_lines("who")], examples.decisions["round"] > 0
+        who, after = self.embeddings[examples.of_lines("who")], examples.decisions["round"] > 0
         groups = zip((np.flatnonzero(~after), np.flatnonzero(after)), SETTINGS, strict=True)
-        self.learners = [Learner(examples, group, who, rng, settings) for group, settings in groups]
+        self.trainers = [Trainer(examples, group, who, rng, settings) for group, settings in groups]
         rounds = int(np.clip(_DRAWS // max(unseen, 1), _LEAST_ROUNDS, _MOST_ROUNDS))
         guessed = max(0.05, 1 - len(examples.lines) / _ENOUGH_LINES)
         for start, stop in pairwise(np.linspace(0, 1, rounds + 1)):
-            for learner in self.learners:
-                learner.train(start, stop)
+            for trainer in self.trainers:
+                trainer.train(start, stop)
             if unseen:
-                hidden.draw(guess if stop < guessed else by_members(examples, self.learners))
+                hidden.draw(guess if stop < guessed else by_members(examples, self.trainers))
             advance(1 / rounds)
-        for learner in self.learners:
-            if 0 < len(learner.chosen) < _ENOUGH_DECISIONS:
-                _temper(learner)
+        for trainer in self.trainers:
+            if 0 < len(trainer.chosen) < _ENOUGH_DECISIONS:
+                _temper(trainer)
         self._sizes = _usual_sizes(examples.decisions, middles())
 
     def person(self, player: int | None, lines: NDArray[np.bool_]) -> Fitted:
         """The model of a player, or of the pool for None, given which lines are theirs."""
-        vector = POOL if player is None else self.vectors[player]
+        embedding = POOL if player is None else self.embeddings[player]
         chosen = lines[self.examples.decisions["line"]]
         rows, decisions = self.examples.rows[chosen], self.examples.decisions[chosen]
-        parts = self.examples.lines["part"][decisions["line"]]
+        cv_folds = self.examples.lines["cv_fold"][decisions["line"]]
 
         # What the networks expect of each decision, by the member that never saw it.
-        members = [self._networks(slice(part, part + 1), vector) for part in range(PARTS)]
+        members = [self._networks(slice(cv_fold, cv_fold + 1), embedding) for cv_fold in range(CV_FOLDS)]
         expected = np.empty((len(rows), OUTPUTS), dtype=np.float32)
-        for part, (networks, _) in enumerate(members):
+        for cv_fold, (networks, _) in enumerate(members):
             for after, network in enumerate(networks):
-                inside = (parts == part) & ((decisions["round"] > 0) == after)
-                expected[inside] = _chances(tuple(network), rows[inside])  # pyright: ignore[reportArgumentType]
+                inside = (cv_folds == cv_fold) & ((decisions["round"] > 0) == after)
+                expected[inside] = _probabilities(tuple(network), rows[inside])  # pyright: ignore[reportArgumentType]
 
-        # The trees come in groups that leave out the same parts as the members do.
+        # The trees come in groups that leave out the same cv_folds as the members do.
         groves = [
             [
                 _shifts(rows[inside], decisions["action"][inside], expected[inside, :SIZES_START], self.rng)
                 for round in range(len(ROUNDS))
-                for inside in [(parts != part) & (decisions["round"] == round)]
+                for inside in [(cv_folds != cv_fold) & (decisions["round"] == round)]
             ]
-            for part in range(PARTS)
+            for cv_fold in range(CV_FOLDS)
         ]
         shifts, sizes = (
             _size_shifts(decisions, expected[:, SIZES_START:], self.examples),
@@ -144,16 +144,18 @@ class Field:
             model = FieldModel(networks, tuple(forests), shifts, sizes)
             return model, model.as_field(biases)
 
-        forests = [join(grove, SIZES_START, 1 / PARTS) for grove in zip(*groves, strict=True)]
-        tests = {part: models(*members[part], groves[part]) for part in range(PARTS)}
-        model, field = models(*self._networks(slice(None), vector), forests)
+        forests = [join(grove, SIZES_START, 1 / CV_FOLDS) for grove in zip(*groves, strict=True)]
+        tests = {cv_fold: models(*members[cv_fold], groves[cv_fold]) for cv_fold in range(CV_FOLDS)}
+        model, field = models(*self._networks(slice(None), embedding), forests)
         return Fitted(model, field, tests)
 
-    def _networks(self, members: slice, vector: int) -> tuple[tuple[Network, ...], list[Floats]]:
+    def _networks(self, members: slice, embedding: int) -> tuple[tuple[Network, ...], list[Floats]]:
         """A player's networks, and the field's biases for them."""
-        biases = [learner.biases(members) for learner in self.learners]
-        pairs = zip(self.learners, biases, strict=True)
-        networks = tuple(one.network(members)._replace(first_bias=bias[vector].copy()) for one, bias in pairs)
+        biases = [trainer.biases(members) for trainer in self.trainers]
+        pairs = zip(self.trainers, biases, strict=True)
+        networks = tuple(
+            one.network(members)._replace(first_bias=bias[embedding].copy()) for one, bias in pairs
+        )
         return networks, [bias[POOL].copy() for bias in biases]
 
 
@@ -172,7 +174,7 @@ def _shifts(rows: Floats, actions: Indices, expected: Floats, rng: np.random.Gen
         ).fit(rows[sample], residuals[sample])
         leaves, size = tree.apply(rows, check_input=False), tree.tree_.node_count
         sums = [[np.bincount(leaves, column, size) for column in table.T] for table in (residuals, spreads)]
-        values = np.transpose(sums[0]) / (np.transpose(sums[1]) + _CAUTION)
+        values = np.transpose(sums[0]) / (np.transpose(sums[1]) + _RIDGE)
         trees.append(from_tree(tree.tree_, USED, values))
     return join(trees, SIZES_START, 1 / len(trees))
 

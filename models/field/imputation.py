@@ -16,13 +16,13 @@ from ...engine.kinds import FOLDS, KINDS, RAISES
 from ...engine.strength.evaluator import BEST_RANK, HOLDING_MASKS, card_mask, mask_rank
 from ...engine.strength.preflop import preflop_column
 from ...schema.hand import BOARD_SIZES
-from ..examples import HIDDEN, NO_SIZE, PARTS, Examples
+from ..examples import CV_FOLDS, HIDDEN, NO_SIZE, Examples
 from ..features import COLUMN, HOLDING_START
 from ..features.cards import BOARD, EVERY_HOLDING, card_rows
 from ..forest import Floats
 from .model import SIZES_START, TO_CALL
 from .network import Network, logits
-from .trainer import Indices, Learner, to_chances
+from .trainer import Indices, Trainer, to_probabilities
 
 Likelihood = Callable[[Indices, Floats, Indices], NDArray[np.floating]]
 """Given decisions of one round, cards of shape (lines, candidates, card features) and each decision's row
@@ -74,7 +74,7 @@ def _likelihood(
         scores = logits((*network[:4], biases[who[at]], *network[5:]), row, cards[places[at]])  # pyright: ignore
         size = decisions[at]["size_class"]
         for candidate in range(len(scores)):
-            to_chances(scores, candidate, row, size != NO_SIZE)
+            to_probabilities(scores, candidate, row, size != NO_SIZE)
             chance = scores[candidate, decisions[at]["action"]]
             if size != NO_SIZE:
                 chance *= scores[candidate, SIZES_START + size]
@@ -82,21 +82,21 @@ def _likelihood(
     return result
 
 
-def by_members(examples: Examples, learners: Sequence[Learner]) -> Likelihood:
+def by_members(examples: Examples, trainers: Sequence[Trainer]) -> Likelihood:
     """The likelihood under the networks for before and after the flop.
 
     Each line is judged by the member that never learned from it, so that a guess cannot confirm itself.
     """
-    parts = examples.of_lines("part")
-    members = [[learner.member(part) for part in range(PARTS)] for learner in learners]
+    cv_folds = examples.of_lines("cv_fold")
+    members = [[trainer.member(cv_fold) for cv_fold in range(CV_FOLDS)] for trainer in trainers]
 
     def likelihood(chosen: Indices, cards: Floats, places: Indices) -> Floats:
         after = int(examples.decisions["round"][chosen[0]] > 0)
         result = np.empty((len(chosen), cards.shape[1]), dtype=np.float32)
-        for part, (network, biases) in enumerate(members[after]):
-            inside = parts[chosen] == part
+        for cv_fold, (network, biases) in enumerate(members[after]):
+            inside = cv_folds[chosen] == cv_fold
             own = chosen[inside]
-            found = learners[after].who[own], examples.rows[own], examples.decisions[own]
+            found = trainers[after].who[own], examples.rows[own], examples.decisions[own]
             result[inside] = _likelihood(tuple(network), biases, *found, cards, places[inside])  # pyright: ignore
         return result
 

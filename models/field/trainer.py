@@ -1,7 +1,7 @@
 """Fitting a `Network`.
 
 This is written out, rather than left to scikit-learn, for what its networks lack: illegal actions masked,
-a second output that only raises teach, a learned vector for each player, and examples that keep changing.
+a second output that only raises teach, a learned embedding for each player, and examples that keep changing.
 """
 
 import math
@@ -13,26 +13,26 @@ from numpy.typing import NDArray
 
 from ...engine.compiled import compiled
 from ...engine.kinds import FOLDS, RAISES
-from ..examples import NO_SIZE, PARTS, Examples
+from ..examples import CV_FOLDS, NO_SIZE, Examples
 from ..features import FEATURES, HOLDING_START
 from ..forest import Floats
 from .model import CAN_RAISE, OUTPUTS, SIZES_START, TO_CALL, softmax
 from .network import Network, ramp
 
 Indices = NDArray[np.int64]
-MEMBERS = PARTS
-"""Each member leaves out one part of the logs, and so can be tested on it."""
+ENSEMBLE = CV_FOLDS
+"""Each member leaves out one cv_fold of the logs, and so can be tested on it."""
 POOL = 0
-"""The player whose vector is zero. Any line of the pool is sometimes shown as theirs."""
+"""The player whose embedding is zero. Any line of the pool is sometimes shown as theirs."""
 
 
 _WIDTH, _NARROW = 64, 32
-_TRAITS = 16
-"""The length of a player's vector."""
-_TRAIT_GAIN = 5
-"""How much more a trait weighs at first than another input, so that the vectors are learned early."""
-_TRAIT_PRECISION = 3.0
-"""Of the prior that keeps a seldom seen player's vector near zero."""
+_EMBEDDING = 16
+"""The length of a player's embedding."""
+_EMBEDDING_GAIN = 5
+"""How much more a dimension weighs at first than another input, so that the embeddings are learned early."""
+_EMBEDDING_PRECISION = 3.0
+"""Of the prior that keeps a seldom seen player's embedding near zero."""
 _BATCH, _RATE, _DROPOUT = 128, 0.004, 0.1
 _AS_POOL = 0.15
 _SIZE_WEIGHT = 0.3
@@ -50,7 +50,7 @@ class Settings(NamedTuple):
     first_decay: float
     """How much of its size a weight of the first layer loses in one pass at the full rate."""
     later_decay: float
-    blank: float
+    input_dropout: float
     """The share of the ramps that each step leaves out."""
     card_ramps: int
     other_ramps: int
@@ -106,8 +106,8 @@ def _encode(
 
 
 @compiled
-def to_chances(scores: Floats, at: int, row: Floats, sized: bool) -> None:
-    """Turn a row of logits into the chances of the legal actions, and if `sized`, of the sizes."""
+def to_probabilities(scores: Floats, at: int, row: Floats, sized: bool) -> None:
+    """Turn a row of logits into the probabilities of the legal actions, and if `sized`, of the sizes."""
     if row[TO_CALL] == 0:
         scores[at, FOLDS] = -np.inf
     if not row[CAN_RAISE]:
@@ -121,10 +121,10 @@ def to_chances(scores: Floats, at: int, row: Floats, sized: bool) -> None:
 def _to_errors(
     scores: Floats, rows: Floats, decisions: np.ndarray, chosen: Indices, size_weight: float
 ) -> None:
-    """Turn logits into the slope of the log loss, in place."""
+    """Turn logits into the gradient of the log loss, in place."""
     for at, index in enumerate(chosen):
         size = decisions[index]["size_class"]
-        to_chances(scores, at, rows[index], size != NO_SIZE)
+        to_probabilities(scores, at, rows[index], size != NO_SIZE)
         scores[at, decisions[index]["action"]] -= 1
         for column in range(SIZES_START, OUTPUTS):
             error = scores[at, column] - (column - SIZES_START == size)
@@ -135,40 +135,40 @@ def _to_errors(
 
 
 @compiled
-def _add_by_player(pulls: Floats, who: Indices, slopes: Floats) -> None:
-    slopes[:] = 0
+def _add_by_player(by_example: Floats, who: Indices, gradients: Floats) -> None:
+    gradients[:] = 0
     for member in range(len(who)):
         for at in range(who.shape[1]):
-            for trait in range(_TRAITS if who[member, at] != POOL else 0):
-                slopes[member, who[member, at], trait] += pulls[member, at, trait]
+            for dimension in range(_EMBEDDING if who[member, at] != POOL else 0):
+                gradients[member, who[member, at], dimension] += by_example[member, at, dimension]
 
 
 @compiled
 def _adam(state: Floats, rate: np.float32, decay: np.float32) -> None:
-    weights, slopes, mean, square, decays = state[0], state[1], state[2], state[3], state[4]
+    weights, gradients, mean, square, decays = state[0], state[1], state[2], state[3], state[4]
     tiny = np.float32(1e-12)
     for at in range(len(weights)):
-        slope = slopes[at] + tiny
-        mean[at] += np.float32(0.1) * (slope - mean[at])
-        square[at] += np.float32(0.01) * (slope * slope - square[at])
+        gradient = gradients[at] + tiny
+        mean[at] += np.float32(0.1) * (gradient - mean[at])
+        square[at] += np.float32(0.01) * (gradient * gradient - square[at])
         step = rate * mean[at] / (np.sqrt(square[at]) + np.float32(1e-4)) + decay * decays[at] * weights[at]
         weights[at] = weights[at] - step if abs(weights[at] - step) > tiny else 0
 
 
-class Learner:
+class Trainer:
     """The members of one network, trained side by side on some of the examples' decisions."""
 
     def __init__(
         self, examples: Examples, chosen: Indices, who: Indices, rng: np.random.Generator, settings: Settings
     ) -> None:
-        """`who` has, for each of the examples' decisions, the number of its player's vector."""
+        """`who` has, for each of the examples' decisions, the number of its player's embedding."""
         self.examples, self.who, self.rng, self.settings = examples, who, rng, settings
-        self.chosen, parts = chosen, examples.of_lines("part")[chosen]
-        own = [chosen[parts != member] for member in range(MEMBERS)]
+        self.chosen, cv_folds = chosen, examples.of_lines("cv_fold")[chosen]
+        own = [chosen[cv_folds != member] for member in range(ENSEMBLE)]
         self._own = [indices if len(indices) else chosen for indices in own]
         self._in_pool = examples.of_lines("in_pool")
         self._prior = (
-            _TRAIT_PRECISION / np.maximum(np.bincount(who[chosen], minlength=who.max() + 1), 1)
+            _EMBEDDING_PRECISION / np.maximum(np.bincount(who[chosen], minlength=who.max() + 1), 1)
         ).astype(np.float32)
         self._steps = 0
 
@@ -180,22 +180,22 @@ class Learner:
         self._means = inputs.sum(axis=0) / np.float32(max(len(sample), 1))
 
         shapes = {
-            "first": (count + _TRAITS, _WIDTH),
+            "first": (count + _EMBEDDING, _WIDTH),
             "second": (_WIDTH, _NARROW),
             "last": (_NARROW, OUTPUTS),
             "first_bias": (1, _WIDTH),
             "second_bias": (1, _NARROW),
             "last_bias": (1, OUTPUTS),
-            "players": (len(self._prior), _TRAITS),
+            "players": (len(self._prior), _EMBEDDING),
         }
-        ends = np.cumsum([MEMBERS * math.prod(shape) for shape in shapes.values()])
+        ends = np.cumsum([ENSEMBLE * math.prod(shape) for shape in shapes.values()])
         self._state = np.zeros((5, ends[-1]), dtype=np.float32)
 
         def named(flat: Floats) -> dict[str, Floats]:
             pieces = zip(shapes.items(), np.split(flat, ends[:-1]), strict=True)
-            return {name: piece.reshape(MEMBERS, *shape) for (name, shape), piece in pieces}
+            return {name: piece.reshape(ENSEMBLE, *shape) for (name, shape), piece in pieces}
 
-        self.weights, self._slopes, decays = (
+        self.weights, self.gradients, decays = (
             named(self._state[0]),
             named(self._state[1]),
             named(self._state[4]),
@@ -204,11 +204,11 @@ class Learner:
             self.weights[name][:] = rng.normal(0, shapes[name][0] ** -0.5, self.weights[name].shape)
             decays[name][:] = settings.later_decay
         decays["first"][:, :count], decays["first"][:, count:] = settings.first_decay, 0
-        self.weights["first"][:, count:] *= _TRAIT_GAIN
+        self.weights["first"][:, count:] *= _EMBEDDING_GAIN
         # Drawing new masks for each step would take as long as the step, so each takes a stretch of these.
         self._masks = {
             share: ((rng.random(1 << 20) >= share) / (1 - share)).astype(np.float32)
-            for share in (_DROPOUT, settings.blank)
+            for share in (_DROPOUT, settings.input_dropout)
         }
 
     def _mask(self, share: float, shape: tuple[int, ...]) -> Floats:
@@ -217,7 +217,7 @@ class Learner:
         return masks[start : start + size].reshape(shape)
 
     def train(self, start: float, stop: float) -> None:
-        """Do the part of the training between two points, from 0 to 1. The learning rate falls to the end."""
+        """Train between two points, from 0 to 1. The learning rate falls to the end."""
         per_pass = max(map(len, self._own)) / _BATCH
         if not per_pass:
             return
@@ -226,22 +226,22 @@ class Learner:
         )
         orders = [np.resize(self.rng.permutation(own), (steps, _BATCH)) for own in self._own]
         for step, chosen in enumerate(np.stack(orders, axis=1)):
-            self._find_slopes(chosen)
+            self.find_gradients(chosen)
             self._steps += 1
             pace = min(self._steps / 30, 1) * (1 - (start + (stop - start) * step / steps))
             _adam(self._state, np.float32(pace * _RATE), np.float32(pace / max(per_pass, _SHORTEST_PASS)))
 
-    def _find_slopes(self, chosen: Indices) -> None:
-        weights, slopes, settings = self.weights, self._slopes, self.settings
+    def find_gradients(self, chosen: Indices) -> None:
+        weights, gradients, settings = self.weights, self.gradients, self.settings
         rows, count = self.examples.rows, len(self._means)
         as_pool = self._in_pool[chosen] & (self.rng.random(chosen.shape) < _AS_POOL)
         who = np.where(as_pool, POOL, self.who[chosen])
-        member = np.arange(MEMBERS)[:, None]
-        inputs = np.zeros((*chosen.shape, count + _TRAITS), dtype=np.float32)
+        member = np.arange(ENSEMBLE)[:, None]
+        inputs = np.zeros((*chosen.shape, count + _EMBEDDING), dtype=np.float32)
         _encode(rows, chosen.ravel(), self.ramps, self._means, inputs.reshape(chosen.size, -1))
-        if settings.blank:
-            inputs *= self._mask(settings.blank, inputs.shape)
-        traits = inputs[:, :, count:] = weights["players"][member, who]
+        if settings.input_dropout:
+            inputs *= self._mask(settings.input_dropout, inputs.shape)
+        embeddings = inputs[:, :, count:] = weights["players"][member, who]
 
         hidden = inputs @ weights["first"] + weights["first_bias"]
         gate = self._mask(_DROPOUT, hidden.shape) * (hidden > 0)
@@ -256,12 +256,14 @@ class Learner:
             ("second", hidden, gate),
             ("first", inputs, None),
         ):
-            np.matmul(below.swapaxes(1, 2), errors, out=slopes[name])
-            np.matmul(ones, errors, out=slopes[f"{name}_bias"])
+            np.matmul(below.swapaxes(1, 2), errors, out=gradients[name])
+            np.matmul(ones, errors, out=gradients[f"{name}_bias"])
             if opened is not None:
                 errors = errors @ weights[name].swapaxes(1, 2) * opened
-        pulls = errors @ weights["first"][:, count:].swapaxes(1, 2) + self._prior[who][:, :, None] * traits
-        _add_by_player(pulls, who, slopes["players"])  # pyright: ignore[reportArgumentType]
+        by_example = (
+            errors @ weights["first"][:, count:].swapaxes(1, 2) + self._prior[who][:, :, None] * embeddings
+        )
+        _add_by_player(by_example, who, gradients["players"])  # pyright: ignore[reportArgumentType]
 
     def biases(self, members: slice) -> Floats:
         """(players, members * width): the `first_bias` that makes the network each player's."""
@@ -287,6 +289,6 @@ class Learner:
             weights["last_bias"].mean(axis=(0, 1)),
         )
 
-    def member(self, part: int) -> tuple[Network, Floats]:
-        """The member that left out a part of the logs, and its `biases`."""
-        return self.network(slice(part, part + 1)), self.biases(slice(part, part + 1))
+    def member(self, cv_fold: int) -> tuple[Network, Floats]:
+        """The member that left out a cv_fold of the logs, and its `biases`."""
+        return self.network(slice(cv_fold, cv_fold + 1)), self.biases(slice(cv_fold, cv_fold + 1))

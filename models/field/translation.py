@@ -15,13 +15,13 @@ from ...engine import View
 from ...engine.cards import possible
 from ...schema.hand import Cards
 from ..features import COLUMN, HOLDING_START, distinct_holdings
-from ..training_domain import Experience
+from ..training_domain import TrainingDomain
 
 _LIMIT_CALL, _LIMIT_ODDS = 3, 0.2
 """A large price in fixed limit: in big blinds before the flop, and as pot odds after it."""
 
 
-def handicap(experience: Experience, view: View) -> float:
+def handicap(experience: TrainingDomain, view: View) -> float:
     """The power to which a hand's strength is raised: 1 in any game like those learned."""
     power = 1.0
     if len(view.stacks) > experience.seats[2]:

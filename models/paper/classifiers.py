@@ -9,11 +9,12 @@ import numpy as np
 
 from ...engine import decisions
 from ...engine.stats.history import Played
+from ...engine.stats.intervals import clustered_mean
 from ...schema import ROUNDS, Player
 from ..features import COLUMN, PAPER_FEATURES, features
 from .model import paper_class
 
-FOLDS = 10
+TEN_FOLDS = 10
 CLASSIFIERS = (
     "commonest action",
     "naive Bayes",
@@ -55,7 +56,7 @@ def paper_decisions(hands: Iterable[Played], player: Player, *, all_known: bool)
 def folds_by_hand(hands: np.ndarray, seed: int) -> np.ndarray:
     """Each decision's fold. Those of one hand share their cards, so they stay together."""
     distinct, which = np.unique(hands, return_inverse=True)
-    return np.random.default_rng(seed).permutation(len(distinct))[which] % FOLDS
+    return np.random.default_rng(seed).permutation(len(distinct))[which] % TEN_FOLDS
 
 
 def _classifier(name: str, seed: int, examples: int) -> Any:
@@ -99,8 +100,6 @@ def mistakes(name: str, data: Decisions, seed: int) -> np.ndarray:
 
 def error_rate(wrong: Sequence[np.ndarray], hands: Sequence[np.ndarray]) -> tuple[float, tuple[float, float]]:
     """The share of mistakes over some rounds, and its 95% interval with the hand as the unit."""
-    missed, which = np.concatenate(wrong), np.unique(np.concatenate(hands), return_inverse=True)[1]
-    rate, count = float(missed.mean()), which.max() + 1
-    spread = np.square(np.bincount(which, missed - rate)).sum() * count / (count - 1)
-    margin = 1.96 * float(np.sqrt(spread)) / len(missed)
-    return rate, (max(rate - margin, 0.0), min(rate + margin, 1.0))
+    rate, interval, _ = clustered_mean(np.concatenate(wrong), np.concatenate(hands))
+    low, high = interval or (0.0, 1.0)
+    return rate, (max(low, 0.0), min(high, 1.0))

@@ -12,7 +12,7 @@ from ..field.imputation import HiddenCards
 from ..field.model import TO_CALL
 from ..forest import Floats, Forest, from_tree, join
 from ..model import Fitted
-from .model import PAPER_CLASSES, WEAK, PaperModel, class_chances
+from .model import PAPER_CLASSES, WEAK, PaperModel, class_probabilities
 
 PAPER_COLUMNS = [COLUMN[name] for name in PAPER_FEATURES]
 LEAST_SHOWDOWNS = 10
@@ -36,7 +36,7 @@ def fit_classifier(rows: Floats, classes: np.ndarray, seed: int) -> Any:
 
 
 def as_forest(classifier: Any) -> Forest:
-    """A forest from `fit_classifier` as arrays that give the chances of `PAPER_CLASSES`."""
+    """A forest from `fit_classifier` as arrays that give the probabilities of `PAPER_CLASSES`."""
     trees = []
     for tree in [estimator.tree_ for estimator in classifier.estimators_]:
         values = np.zeros((tree.node_count, len(PAPER_CLASSES)))
@@ -50,7 +50,7 @@ def fit_paper(examples: Examples, rng: np.random.Generator) -> Fitted:
     if np.any(examples.lines["holding"] == HIDDEN):
         # Only the fold thresholds use these: the paper knows nothing of unseen cards, so any are as likely.
         HiddenCards(examples, rng).draw(lambda chosen, cards, _: np.zeros((len(chosen), cards.shape[1])))
-    rest = examples.take(examples.lines["part"] != 0)
+    rest = examples.take(examples.lines["cv_fold"] != 0)
     tests: dict = {0: (_fit(rest, rng), None)} if shown_down(rest.lines).any() else {}
     return Fitted(_fit(examples, rng), None, tests)
 
@@ -76,7 +76,9 @@ def _fit(examples: Examples, rng: np.random.Generator) -> PaperModel:
 
 def _threshold(forest: Forest, rows: Floats, weak_fold: float, folds: float) -> float:
     """The threshold at which the two rules together fold as often as the player did."""
-    tops = np.array([class_chances(tuple(forest), row, row[None, HOLDING_START:]).max() for row in rows])  # pyright: ignore[reportArgumentType]
+    tops = np.array(
+        [class_probabilities(tuple(forest), row, row[None, HOLDING_START:]).max() for row in rows]
+    )  # pyright: ignore[reportArgumentType]
     first_rule = weak_fold * (rows[:, COLUMN["hs"]] < WEAK)
     # Votes come in hundredths. Thresholds lie between them, so that rounding never decides a fold.
     options = (np.arange(_TREES) + 0.4637) / _TREES

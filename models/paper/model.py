@@ -43,7 +43,7 @@ class PaperModel(Model):
     method = "paper"
 
     forests: tuple[Forest, ...]
-    """For each round, the chances of `PAPER_CLASSES`."""
+    """For each round, the probabilities of `PAPER_CLASSES`."""
     weak_fold: float
     """How often a hand weaker than `WEAK` folds: 1 less the player's VPIP."""
     thresholds: Floats
@@ -63,23 +63,25 @@ class PaperModel(Model):
 
 
 @compiled
-def class_chances(forest: Forest, row: Floats, cards: Floats) -> Floats:
+def class_probabilities(forest: Forest, row: Floats, cards: Floats) -> Floats:
     """(holdings, classes): what the forest alone says."""
-    chances = np.zeros((len(cards), STEPS + 1), dtype=np.float32)
-    add_forest(forest, row, cards, chances)
-    return chances
+    probabilities = np.zeros((len(cards), STEPS + 1), dtype=np.float32)
+    add_forest(forest, row, cards, probabilities)
+    return probabilities
 
 
 @compiled
 def _decide(forest: Forest, weak_fold: float, threshold: float, row: Floats, cards: Floats) -> Floats:
-    chances = class_chances(forest, row, cards)
+    probabilities = class_probabilities(forest, row, cards)
     result = np.zeros((len(cards), _SIZES_START + STEPS), dtype=np.float32)
     for at in range(len(cards)):
-        fold = 1.0 if chances[at].max() < threshold else weak_fold if cards[at, _HS] < WEAK else 0.0
-        raises = chances[at, 1:].sum()
+        fold = 1.0 if probabilities[at].max() < threshold else weak_fold if cards[at, _HS] < WEAK else 0.0
+        raises = probabilities[at, 1:].sum()
         result[at, FOLDS] = fold if row[_TO_CALL] else 0.0
         result[at, RAISES] = (1 - fold) * min(raises, 1.0) * row[_CAN_RAISE]
         result[at, CALLS] = max(1 - result[at, FOLDS] - result[at, RAISES], 0.0)
         for size in range(STEPS):
-            result[at, _SIZES_START + size] = chances[at, 1 + size] / raises if raises > 0 else size == 0
+            result[at, _SIZES_START + size] = (
+                probabilities[at, 1 + size] / raises if raises > 0 else size == 0
+            )
     return result

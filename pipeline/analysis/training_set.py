@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...engine.stats.history import Played
-from ...models.examples import NOBODY, Collector, Examples, Role, hand_mark
+from ...models.examples import NOBODY, Collector, Examples, Role, hand_fingerprint
 from ...models.training import Target
 from ...schema import Player
 from ..archive import Archive
@@ -21,7 +21,7 @@ ALL_OWN_HANDS = 400_000
 POOL_NAME = "pool"
 
 
-class Lessons(NamedTuple):
+class TrainingSet(NamedTuple):
     examples: Examples
     held: Examples | None
     targets: list[Target]
@@ -34,12 +34,12 @@ class _Gatherer:
         self._chosen = set(players)
         self._taken: dict[str, set[int]] = {}
         self.order: dict[Player | None, list[int]] = defaultdict(list)
-        """The marks of each chosen player's hands, and under None the field's, in time order."""
+        """The fingerprints of each chosen player's hands, and under None the field's, in time order."""
         self.sites: set[str] = set()
 
     def add_field(self, played: Played, *, whole: bool) -> None:
         """Take a hand of the fair sample, which may be the `whole` archive."""
-        hand, roles, mark = played.hand, {}, hand_mark(played.hand)
+        hand, roles, fingerprint = played.hand, {}, hand_fingerprint(played.hand)
         for seat, player in enumerate(played.players):
             anonymous = hand.seats[seat].anonymous
             chosen = player in self._chosen and not anonymous
@@ -47,8 +47,8 @@ class _Gatherer:
                 who = NOBODY if anonymous else self.numbers.setdefault(player, NOBODY + 1 + len(self.numbers))
                 roles[seat] = Role(who, seat != hand.hero)
             if chosen and whole:
-                self.order[player].append(mark)
-        self.order[None].append(mark)
+                self.order[player].append(fingerprint)
+        self.order[None].append(fingerprint)
         self.sites.add(hand.site)
         self._taken[hand.key] = set(roles)
         self.collector.add(played, roles)
@@ -58,7 +58,7 @@ class _Gatherer:
         hand, roles = played.hand, {}
         for seat, player in enumerate(played.players):
             if player in players and not hand.seats[seat].anonymous:
-                self.order[player].append(hand_mark(hand))
+                self.order[player].append(hand_fingerprint(hand))
                 if seat not in self._taken.get(hand.key, ()):
                     roles[seat] = Role(self.numbers[player], False)
         if roles:
@@ -67,7 +67,7 @@ class _Gatherer:
 
 def gather(
     archive: Archive, players: Sequence[Player], *, pool: bool, field: bool, holdout: float
-) -> Lessons:
+) -> TrainingSet:
     """The examples for these players, and for the `pool`. With `field`, everyone else's come too."""
     gatherer = _Gatherer(players, pool or field)
     counts, whole = archive.players(), archive.summary.hands <= FIELD_HANDS
@@ -89,12 +89,13 @@ def gather(
         targets.append(Target(POOL_NAME, min(gatherer.sites) if len(gatherer.sites) == 1 else None, None))
     examples = gatherer.collector.examples()
     if not holdout:
-        return Lessons(examples, None, targets)
+        return TrainingSet(examples, None, targets)
 
     def latest(player: Player | None) -> np.ndarray:
-        marks = gatherer.order[player]
+        fingerprints = gatherer.order[player]
         return np.isin(
-            examples.lines["hand"], np.array(marks[round(len(marks) * (1 - holdout)) :], np.uint64)
+            examples.lines["hand"],
+            np.array(fingerprints[round(len(fingerprints) * (1 - holdout)) :], np.uint64),
         )
 
     # Each person keeps their own earlier hands. Everyone else leaves any hand that is set aside.
@@ -103,4 +104,4 @@ def gather(
     for player in players:
         theirs = examples.lines["who"] == gatherer.numbers[player]
         held[theirs] = late[player][theirs]
-    return Lessons(examples.take(~held), examples.take(held), targets)
+    return TrainingSet(examples.take(~held), examples.take(held), targets)

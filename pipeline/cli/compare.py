@@ -35,6 +35,7 @@ def compare(
     from ..reporting.plots import picture_format
     from ..stages import compare as stage
     from ..stages.stats import owner
+    from ..terminal.comparison import print_comparison
 
     if plot:
         picture_format(plot)
@@ -48,7 +49,7 @@ def compare(
         arguments = {"player": player, "all_known": all_known} | asdict(reading)
         print_json(result.summary() | {"provenance": provenance(arguments, seed, sources)})
     else:
-        stage.print_comparison(result)
+        print_comparison(result)
 
 
 COMMANDS = [compare]

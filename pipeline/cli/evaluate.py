@@ -26,6 +26,7 @@ def evaluate(
     """Show how well clones predict their players' decisions."""
     from ..provenance import provenance
     from ..stages import evaluate as stage
+    from ..terminal.evaluation import print_evaluation
 
     result = stage.evaluate(clones, on, predictions=predictions, public=public, reading=reading)
     if as_json:
@@ -33,7 +34,7 @@ def evaluate(
             result | {"provenance": provenance({"public": public} | asdict(reading), None, [*clones, *on])}
         )
     else:
-        stage.print_evaluation(result)
+        print_evaluation(result)
 
 
 COMMANDS = [evaluate]

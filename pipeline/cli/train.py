@@ -34,6 +34,7 @@ def train(
 ) -> None:
     """Clone players: by default the logs' owner and the best five."""
     from ..stages import train as stage
+    from ..terminal.training import print_trained
 
     trained = stage.train(
         sources,
@@ -50,7 +51,7 @@ def train(
     if as_json:
         print_json({"clones": [one.summary() for one in trained], "provenance": trained[0].clone.provenance})
     else:
-        stage.print_trained(trained)
+        print_trained(trained)
 
 
 COMMANDS = [train]

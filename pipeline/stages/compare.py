@@ -8,13 +8,19 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...models.paper.classifiers import CLASSIFIERS, FOLDS, Decisions, error_rate, mistakes, paper_decisions
-from ...schema import ROUNDS, Player, UsageError
+from ...models.paper.classifiers import (
+    CLASSIFIERS,
+    TEN_FOLDS,
+    Decisions,
+    error_rate,
+    mistakes,
+    paper_decisions,
+)
+from ...schema import Player, UsageError
 from ...schema.files import whole_file
 from ..archive import Archive
 from ..messages import progress
 from ..reporting.plots import picture_format
-from ..terminal.console import percent, print_table, say
 from ..workers import spread
 
 _MOST_SHOWDOWN_SEARCH = 50_000
@@ -48,11 +54,11 @@ def compare(archive: Archive, player: Player, *, all_known: bool = False, seed: 
     """Cross-validate on the player's showdowns, as the paper does, or on all hands with known cards."""
     played = archive.hands([player], most=_MOST_HANDS if all_known else _MOST_SHOWDOWN_SEARCH)
     found = paper_decisions(played, player, all_known=all_known)
-    rounds = {round: data for round, data in found.items() if len(set(data.hands)) >= FOLDS}
+    rounds = {round: data for round, data in found.items() if len(set(data.hands)) >= TEN_FOLDS}
     hands = len({hand for data in (rounds or found).values() for hand in data.hands})
     if not rounds:
         kind = "with known cards" if all_known else "shown down"
-        raise UsageError(f"{player} has {hands} hands {kind}, and ten folds need {FOLDS}: add more logs")
+        raise UsageError(f"{player} has {hands} hands {kind}, and ten folds need {TEN_FOLDS}: add more logs")
 
     wrong: dict[tuple[str, str], np.ndarray] = {}
     tasks = [partial(_try, name, round, rounds[round], seed) for round, name in product(rounds, CLASSIFIERS)]
@@ -74,22 +80,6 @@ def compare(archive: Archive, player: Player, *, all_known: bool = False, seed: 
 
 def _try(name: str, round: str, data: Decisions, seed: int) -> tuple[tuple[str, str], np.ndarray]:
     return (name, round), mistakes(name, data, seed)
-
-
-def print_comparison(result: Comparison) -> None:
-    say(f"{result.player}: ten-fold error on {result.hands:,} hands, with the paper's features and classes\n")
-    rows = [
-        [
-            row.classifier,
-            percent(row.error),
-            " to ".join(map(percent, row.interval)),
-            *[percent(row.rounds.get(round)) for round in ROUNDS],
-        ]
-        for row in result.classifiers
-    ]
-    counts = [f"{result.decisions.get(round, 0):,}" for round in ROUNDS]
-    rows.append(["(decisions)", f"{sum(result.decisions.values()):,}", "", *counts])
-    print_table(["classifier", "all", "95% interval", *ROUNDS], rows)
 
 
 def plot_comparison(result: Comparison, path: str | Path) -> None:

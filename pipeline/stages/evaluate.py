@@ -24,9 +24,7 @@ from ...schema import ROUNDS, Player, UsageError
 from ...schema.files import Paths, as_paths, check_outputs, csv_text, whole_file
 from ..archive import Archive, open_archive
 from ..messages import note, progress, warn
-from ..terminal.console import number, percent, print_table, say
 from ..workers import spread
-from .train import gain_text
 
 MOST_HANDS = 100_000
 """Larger sources are sampled, unless every prediction is to be written."""
@@ -119,12 +117,9 @@ def _sources(clones: Iterable[str | Path]) -> list[_Source]:
     if not sources:
         raise UsageError("there is no clone to score: give what train wrote")
     # A meta-agent often lies in one folder with its own tactics.
-    distinct: dict[tuple, _Source] = {}
+    distinct: dict[str, _Source] = {}
     for source in sources:
-        clone = source.open()
-        distinct.setdefault(
-            (clone.name, clone.site, clone.model.forests[0].values.tobytes(), str(clone.trust)), source
-        )
+        distinct.setdefault(source.open().fingerprint, source)
     return list(distinct.values())
 
 
@@ -219,8 +214,8 @@ def _score_batch(batch: int, sources: list[_Source], tasks: list[_Task], public:
                 found.fits.append((player, len(line.rows), fit_of(clones, line, public=not line.known)))
             who = [hand.key, *map(csv_text, (player.site, hand.id, player.name))]
             for score in scored[0][1] if line.known and seat in written else ():
-                chances = [f"{chance:.8g}" for chance in score["known"][: len(KINDS)].tolist()]
-                rows[score["step"]] = [*who, ROUNDS[score["round"]], KINDS[score["action"]], *chances]
+                probabilities = [f"{chance:.8g}" for chance in score["known"][: len(KINDS)].tolist()]
+                rows[score["step"]] = [*who, ROUNDS[score["round"]], KINDS[score["action"]], *probabilities]
         found.rows += [rows[step] for step in sorted(rows)]
     return found
 
@@ -268,51 +263,3 @@ def _summary(
     people = [own for clone, own in zip(clones, scores, strict=True) if not clone.pool and len(own)]
     total = np.concatenate(people or scores)
     return figures(total) | {"players": players, "rounds": _by_round(total), "fits": list(fitted.values())}
-
-
-def print_evaluation(result: dict[str, Any]) -> None:
-    """The tables for known cards and for public actions, by player and by round."""
-    players = [one for one in result["players"] if one["hands"]]
-    groups = [*[(one["clone"], one) for one in players], *[(one["round"], one) for one in result["rounds"]]]
-    columns = ",decisions,accuracy,base,field,log loss,base,field,gain over field,calibration"
-    columns += ",size loss,base,size gap"
-    for title, public in (
-        ("Where the cards are known", False),
-        ("Public actions, summed over holdings", True),
-    ):
-        each = [(name, one["public"] if public else one) for name, one in [*groups, ("all", result)]]
-        if rows := [[name, *_cells(one)] for name, one in each if one["decisions"]]:
-            say(f"{title}\n")
-            print_table(columns.split(","), rows)
-            say()
-    if result["fits"]:
-        rows = []
-        for one in result["fits"]:
-            first, second = one["clones"][:2]
-            lead = number(second["log_loss"] - first["log_loss"], ".3f")
-            rows.append([one["player"], first["clone"], second["clone"], lead, f"{one['hands']:,}"])
-        print_table(["hands of", "best fit", "next best", "lead in log loss", "hands"], rows, left=3)
-        say()
-    if not players:
-        return
-    say("Base is the player's own rate of each action in the round; field is the model of everyone.")
-    say("Calibration is the mean gap between a chance and how often it came true.")
-    say("Size gap is the share of raises that would need another size for the two distributions to match.")
-    if biased := [one["clone"] for one in players if 0 < one["cards_known"] < 0.9]:
-        say(
-            f"The logs hide cards of {', '.join(biased)}, so those known are a biased sample:"
-            " go by the public actions."
-        )
-
-
-def _cells(one: dict[str, Any]) -> list[str]:
-    base, rival, sizes = one["base"], one["field"] or {}, one["sizes"] or {}
-    return [
-        f"{one['decisions']:,}",
-        *[percent(source.get("accuracy")) for source in (one, base, rival)],
-        *[number(source.get("log_loss"), ".3f") for source in (one, base, rival)],
-        gain_text(rival.get("gain"), rival.get("gain_interval")),
-        percent(one["calibration_error"]),
-        *[number(sizes.get(key)) for key in ("log_loss", "base_log_loss")],
-        percent(sizes.get("distance"), 0),
-    ]

@@ -19,13 +19,14 @@ from ..messages import note, warn
 from ..terminal.console import say
 from ..terminal.import_summary import print_summary, summary_json
 from ..terminal.ranking import print_ranking
+from ..terminal.training import print_trained
 from .combine import combine
 from .convert import convert
 from .extract import extract
 from .match import match, print_match
 from .rank import LISTED, Ranking, alias_warnings, rank, write_csv
 from .report import report
-from .train import MIN_HANDS, Trained, by_default, mostly_anonymous, print_trained, train
+from .train import MIN_HANDS, Trained, by_default, mostly_anonymous, train
 
 MATCH_HANDS = 3_000
 BOTS = ("hsb", "call", "random", "regular", "simplebot", "smart", "rollout", "power", "threshold")

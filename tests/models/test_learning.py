@@ -17,15 +17,14 @@ from holdemml.engine.strength.evaluator import hand_rank
 from holdemml.engine.strength.hand_strength import HS, holding_strength
 from holdemml.models import training
 from holdemml.models.clone_file import read_clone
-from holdemml.models.evaluation.public import paired_gain
 from holdemml.models.evaluation.scores import lines_of, score_line
 from holdemml.models.examples import HIDDEN, Collector, Role
 from holdemml.models.features import HOLDING_START, features
 from holdemml.models.field import fit as fit_field
-from holdemml.models.field import trainer as learner
+from holdemml.models.field import trainer
 from holdemml.models.field.imputation import HiddenCards, by_strength
 from holdemml.models.paper.fit import PAPER_COLUMNS, as_forest, fit_classifier
-from holdemml.models.paper.model import class_chances
+from holdemml.models.paper.model import class_probabilities
 from holdemml.models.training import Target, fit_clones
 
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -66,7 +65,7 @@ def watched():
 
 
 def test_a_known_policy_is_recovered_from_showdowns_with_losers_mucked(watched, monkeypatch):
-    monkeypatch.setattr(learner, "_MOST_STEPS", 1000)
+    monkeypatch.setattr(trainer, "_MOST_STEPS", 1000)
     monkeypatch.setattr(fit_field, "_MOST_ROUNDS", 20)
     monkeypatch.setitem(training._MOST_TESTED, "public", 400)
     examples = examples_of(watched)
@@ -77,11 +76,11 @@ def test_a_known_policy_is_recovered_from_showdowns_with_losers_mucked(watched, 
     for clone in clones:
         own = [(view, action) for view, action in unseen if view.setup.names[view.seat] == clone.name]
         made = np.array([kind_of(action) for _, action in own])
-        chances = np.array([clone.model.predict(features(view))[:3] for view, _ in own])
-        assert np.mean(chances.argmax(axis=1) == made) > 0.9
+        probabilities = np.array([clone.model.predict(features(view))[:3] for view, _ in own])
+        assert np.mean(probabilities.argmax(axis=1) == made) > 0.9
         # No fold ever came with its cards, and yet folds are predicted, at the right rate.
-        assert np.mean(chances.argmax(axis=1)[made == 0] == 0) > 0.85
-        assert chances.mean(axis=0) == pytest.approx(np.bincount(made) / len(made), abs=0.04)
+        assert np.mean(probabilities.argmax(axis=1)[made == 0] == 0) > 0.85
+        assert probabilities.mean(axis=0) == pytest.approx(np.bincount(made) / len(made), abs=0.04)
         view, action = next(pair for pair in own if pair[1].kind == "bet")
         policy = {move: p for move, p in CloneAgent(clone).policy(view).items() if move.kind == "raise"}
         assert max(policy, key=policy.get).to == pytest.approx(action.amount, abs=2)
@@ -135,13 +134,13 @@ def test_hidden_cards_and_the_future_change_no_prediction(method):
             assert np.array_equal(altered, scores(hand, action.seat)[: len(altered)])
 
 
-def test_public_chances_are_a_sum_over_holdings():
+def test_public_probabilities_are_a_sum_over_holdings():
     clone = read_clone(FIXTURES / "field-v1.clone")
     played = next(one for one in with_counts(bots_play(50)) if one.hand.actions[-1].round == 3)
     (_, line), *_ = lines_of(played, played.hand.remaining())
     weights = dict.fromkeys(range(len(HOLDINGS)), 1.0)
     for view, action, found in zip(
-        line.views, line.actions, line.chances(clone.model, public=True), strict=True
+        line.views, line.actions, line.probabilities(clone.model, public=True), strict=True
     ):
         live = possible(view.board)
         each = {
@@ -149,7 +148,9 @@ def test_public_chances_are_a_sum_over_holdings():
         }
         expected = np.average(list(each.values()), axis=0, weights=[weights[at] for at in each])
         assert found[:3] == pytest.approx(expected, abs=1e-4)
-        weights = {at: weights[at] * float(chances[kind_of(action)]) for at, chances in each.items()}
+        weights = {
+            at: weights[at] * float(probabilities[kind_of(action)]) for at, probabilities in each.items()
+        }
 
 
 def test_the_papers_forest_gives_scikit_learns_probabilities():
@@ -159,15 +160,6 @@ def test_the_papers_forest_gives_scikit_learns_probabilities():
         examples.rows[taught][:400], examples.decisions["paper"][taught][:400], seed=0
     )
     forest = tuple(as_forest(classifier))
-    ours = np.array([class_chances(forest, row, row[None, HOLDING_START:])[0] for row in examples.rows])
+    ours = np.array([class_probabilities(forest, row, row[None, HOLDING_START:])[0] for row in examples.rows])
     theirs = classifier.predict_proba(examples.rows[:, PAPER_COLUMNS])
     assert ours[:, classifier.classes_] == pytest.approx(theirs, abs=1e-5)
-
-
-def test_an_interval_counts_hands_and_not_decisions():
-    from scipy import stats
-
-    gains = np.random.default_rng(0).normal(size=30)
-    mean, interval = paired_gain(np.repeat(gains, 4), np.repeat(np.arange(30), 4))
-    assert mean == pytest.approx(gains.mean())
-    assert interval == pytest.approx(tuple(stats.ttest_1samp(gains, 0).confidence_interval()))

@@ -27,7 +27,7 @@ from holdemml.models.features import FEATURES, HOLDING_START, features
 from holdemml.models.field.model import FieldModel
 from holdemml.models.field.network import Network
 from holdemml.models.forest import Forest, join
-from holdemml.models.paper.model import PaperModel, class_chances
+from holdemml.models.paper.model import PaperModel, class_probabilities
 from holdemml.pipeline.archive import open_archive
 from holdemml.pipeline.cli import main
 from holdemml.pipeline.stages.export import export
@@ -118,7 +118,7 @@ def test_a_tie_with_the_papers_threshold_falls_the_same_way(tmp_path_factory, si
     model = open_clone(small_clone(tmp_path_factory, "paper")).model
     for row in [features(view) for view in simulated if view.to_call][::100]:
         forest = model.forests[int(row[FEATURES.index("street")])]
-        top = class_chances(tuple(forest), row, row[None, HOLDING_START:]).max()
+        top = class_probabilities(tuple(forest), row, row[None, HOLDING_START:]).max()
         for threshold, folds in ((top, False), (np.nextafter(top, np.float32(2)), True)):
             changed = replace(model, thresholds=np.full(4, threshold, "f"), weak_fold=0.0)
             assert run(to_onnx(changed, "Jo").SerializeToString(), [row])[0][0, 0] == folds
