@@ -104,9 +104,9 @@ def _paths(clones: Iterable[str | Path]) -> list[Path]:
 
 def _people(opened: Sequence[Clone | MetaClone]) -> list[Person]:
     """Each clone once, although it may also be a meta-agent's tactic."""
-    clones: dict[tuple, Clone] = {}
+    clones: dict[str, Clone] = {}
     for clone in [tactic for one in opened for tactic in one.tactics]:
-        clones.setdefault((clone.name, clone.site, clone.method, clone.trained_on.tobytes()), clone)
+        clones.setdefault(clone.fingerprint, clone)
     names = distinct([clone.name for clone in clones.values()])
     people = [Person(clone, name) for clone, name in zip(clones.values(), names, strict=True)]
 
