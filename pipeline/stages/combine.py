@@ -60,11 +60,9 @@ def _files(source: str | Path) -> list[Path]:
 
 def _once(tactics: list[Clone]) -> list[Clone]:
     """Without repeats, such as those of a folder that holds a meta-agent beside its clones."""
-    kept: dict[tuple, Clone] = {}
+    kept: dict[str, Clone] = {}
     for one in tactics:
-        # Not by name, since a meta-agent numbers those of its tactics that share one.
-        key = (one.method, one.trained_on.tobytes(), one.base_rates.tobytes(), repr(one.provenance))
-        if key in kept:
+        if one.fingerprint in kept:
             note(f"{one.name} is given twice, and counts once.")
-        kept.setdefault(key, one)
+        kept.setdefault(one.fingerprint, one)
     return list(kept.values())

@@ -51,10 +51,9 @@ def impatient(monkeypatch, tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    "name", sorted(set(pipeline.__all__) - {"verbose", "report"})
-)  # `run` ends with `report`
+@pytest.mark.parametrize("name", sorted(set(pipeline.__all__) - {"verbose", "report"}))
 def test_a_stage_prints_nothing(name, at, capfd, monkeypatch):
+    """`report` is the last step of `run`."""
     monkeypatch.setattr("holdemml.pipeline.stages.demo.run", lambda *_, **__: None)  # it has its own turn
     CALLS[name](getattr(pipeline, name), at)
     assert capfd.readouterr() == ("", "")
