@@ -18,21 +18,22 @@ from typer.main import get_command
 from holdemml.pipeline.cli import build_app, main
 
 PACKAGES = ["pipeline", "agents", "agents.environment", "models", "parsers", "engine", "schema"]
+# As small as they can be while they still print every key.
 CALLS = [
-    "match regular,name=Ida regular,looseness=0.5,name=Jo call --hands 900 --plain --log hands.xml",
-    "match regular hsb --hands 40",
-    "validate hands.xml",
-    "convert hands.xml -o xml",
-    "extract hands.xml -o tables",
-    "rank tables --min-hands 10",
-    "aliases tables -o aliases.csv",
-    "stats tables --player Jo --by position",
-    "train tables --player Jo --player Ida -o clones",
-    "evaluate clones/Jo.clone --on tables",
-    "compare tables --player Jo",
+    "match regular,name=Ida regular,looseness=0.5,name=Jo call --hands 240 --plain --log hands.xml --jobs 1",
+    "match regular hsb --hands 8 --jobs 1",
+    "validate hands.xml --jobs 1",
+    "convert hands.xml -o xml --jobs 1",
+    "extract hands.xml -o tables --jobs 1",
+    "rank tables --min-hands 10 --jobs 1",
+    "aliases tables -o aliases.csv --jobs 1",
+    "stats tables --player Jo --by position --jobs 1",
+    "train tables --player Jo --player Ida -o clones --jobs 1",
+    "evaluate clones/Jo.clone --on tables --jobs 1",
+    "compare tables --player Jo --jobs 1",
     "combine clones -o meta.clone",
-    "export clones/Jo.clone --to ranges -o ranges",
-    "run tables --player Jo -o run",
+    "export clones/Jo.clone --to ranges --seats 2 -o ranges",
+    "run tables --player Jo --method paper --min-hands 10 --hands 6 -o run --jobs 1",
     "odds AdQc --board 3h4cJh",
     "bots",
 ]

@@ -1,10 +1,13 @@
 """A program written against any release keeps working."""
 
+import io
 import json
+from contextlib import redirect_stdout
 from pathlib import Path
 
 import pytest
 
+from holdemml import engine
 from release import surface
 
 RELEASES = sorted(Path(__file__).parent.glob("*.jsonl"))
@@ -32,26 +35,67 @@ def breaks(old, new):
     yield from [f"{name} is new and required" for name, _, must in new if must and name not in known]
 
 
+def broken_names(then):
+    now = surface.names()
+    changed = [
+        f"{name}: {why}" for name, old in then.items() if old for why in breaks(old, now.get(name) or [])
+    ]
+    return sorted(then.keys() - now.keys()) or changed
+
+
+def broken_flags(then):
+    now, found = surface.commands(), []
+    for command, flags in then.items():
+        offered = now.get(command, {})
+        found += [(command, flag) for flag in flags if flag not in offered]
+        found += [(command, flag) for flag, required in offered.items() if required and not flags.get(flag)]
+    return found
+
+
+def lost_keys(then):
+    now = surface.json_keys(then)
+    return [(call, key) for call, keys in then.items() for key in keys if key not in now[call]]
+
+
 @every_release
 def test_names_and_signatures_stay(release):
-    now, then = surface.names(), pinned(release, "names")
-    assert not then.keys() - now.keys()
-    assert not [(name, why) for name, old in then.items() if old for why in breaks(old, now[name] or [])]
+    assert broken_names(pinned(release, "names")) == []
 
 
 @every_release
 def test_commands_and_flags_stay(release):
-    now = surface.commands()
-    for command, flags in pinned(release, "commands").items():
-        assert not flags.keys() - now[command].keys(), command
-        assert not [flag for flag, required in now[command].items() if required and not flags.get(flag)]
+    assert broken_flags(pinned(release, "commands")) == []
 
 
+@pytest.mark.slow
 @every_release
 def test_json_keys_stay(release):
-    then = pinned(release, "json")
-    now = surface.json_keys(then)
-    assert not [(call, key) for call, keys in then.items() for key in keys if key not in now[call]]
+    assert lost_keys(pinned(release, "json")) == []
+
+
+def test_a_removed_name_is_noticed(monkeypatch):
+    monkeypatch.setattr(engine, "__all__", [name for name in engine.__all__ if name != "replay"])
+    monkeypatch.delattr(engine.View, "all_in")
+    assert broken_names(pinned(RELEASES[0], "names")) == ["engine.View.all_in", "engine.replay"]
+
+
+def test_a_removed_flag_is_noticed(monkeypatch):
+    app = surface.get_command(surface.build_app())
+    odds = app.commands["odds"]
+    odds.params = [option for option in odds.params if "--board" not in option.opts]
+    monkeypatch.setattr(surface, "get_command", lambda _: app)
+    assert broken_flags(pinned(RELEASES[0], "commands")) == [("odds", "--board")]
+
+
+def test_a_removed_key_is_noticed(monkeypatch):
+    def without_descriptions(arguments, main=surface.main):
+        with redirect_stdout(io.StringIO()) as printed:
+            status = main(arguments)
+        print(printed.getvalue().replace('"description"', '"about"'))
+        return status
+
+    monkeypatch.setattr(surface, "main", without_descriptions)
+    assert lost_keys({"bots": pinned(RELEASES[0], "json")["bots"]}) == [("bots", ".bots[].description")]
 
 
 @pytest.mark.parametrize(
