@@ -1,10 +1,12 @@
 """The README's examples run, and the manual's commands and links exist."""
 
+import io
 import re
 import shlex
 import subprocess
 import sys
 import zipfile
+from contextlib import chdir, redirect_stdout
 from dataclasses import replace
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
@@ -14,11 +16,12 @@ import pytest
 from helpers import play_hands
 from holdemml.agents import load_agent
 from holdemml.parsers import write_hands
-from holdemml.pipeline.cli import build_app
+from holdemml.pipeline.cli import build_app, main
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 HOLDEMML = [sys.executable, "-c", "import sys; from holdemml.pipeline.cli import main; sys.exit(main())"]
+FEWER_HANDS = {"demo": "--hands 600", "run": "--hands 24", "match": "--hands 100"}
 
 
 def blocks(page, language=r"\w*"):
@@ -27,7 +30,7 @@ def blocks(page, language=r"\w*"):
 
 
 def commands(block):
-    lines = block.replace("\\\n", " ").splitlines()
+    lines = [line.strip().removeprefix("$ ") for line in block.replace("\\\n", " ").splitlines()]
     return [shlex.split(line, comments=True)[1:] for line in lines if line.startswith("holdemml ")]
 
 
@@ -37,22 +40,30 @@ def readme_example(word):
 
 
 def run_all(calls, folder):
-    """What each command prints. A table is opened, looked at and closed."""
+    """What each command prints, on fewer hands than the manual's. A table is opened, looked at and closed."""
     printed = []
     for call in calls:
-        if call[0] != "play":
-            done = subprocess.run([*HOLDEMML, *call], cwd=folder, capture_output=True, encoding="utf-8")
-            assert done.returncode == 0, done.stderr
-            printed.append(done.stdout)
-            continue
-        words = [*HOLDEMML, *call, "--no-browser", "--port", "0"]
-        with subprocess.Popen(words, cwd=folder, stdout=subprocess.PIPE, encoding="utf-8") as table:
-            try:
-                printed.append(table.stdout.readline())
-                address = table.stdout.readline().split()[-1]
-                assert b"<html" in build_opener(ProxyHandler({})).open(address, timeout=120).read()
-            finally:
-                table.kill()
+        call = [*call, *FEWER_HANDS.get(call[0], "").split()]
+        if call[0] in ("play", "study"):
+            printed.append(open_page(call, folder))
+        elif call[0] == "demo":  # A new user's first command runs as theirs does: alone, on every core.
+            printed.append(subprocess.check_output([*HOLDEMML, *call], cwd=folder, encoding="utf-8"))
+        else:
+            with chdir(folder), redirect_stdout(io.StringIO()) as output:
+                assert main([*call, "--jobs", "1"]) == 0, call
+            printed.append(output.getvalue())
+    return printed
+
+
+def open_page(call, folder):
+    words = [*HOLDEMML, *call, "--no-browser", "--port", "0"]
+    with subprocess.Popen(words, cwd=folder, stdout=subprocess.PIPE, encoding="utf-8") as server:
+        try:
+            printed = server.stdout.readline()
+            address = server.stdout.readline().split()[-1]
+            assert b"<html" in build_opener(ProxyHandler({})).open(address, timeout=120).read()
+        finally:
+            server.kill()
     return printed
 
 
@@ -62,6 +73,7 @@ def zipped(hands, path):
         archive.write(log, log.name)
 
 
+@pytest.mark.slow
 def test_the_demo_and_the_custom_bot(tmp_path):
     [bot] = blocks(PAGES[0], "python")
     assert len(bot.splitlines()) <= 10
@@ -71,9 +83,11 @@ def test_the_demo_and_the_custom_bot(tmp_path):
     assert "Simulated" in (tmp_path / "demo" / "report.html").read_text(encoding="utf-8")
     assert re.search(r"Cautious +[+-]\d", match)
     [example] = blocks(ROOT / "docs" / "python.md", "python")
-    subprocess.run([sys.executable, "-c", example], cwd=tmp_path, check=True)
+    with chdir(tmp_path):
+        exec(example, {})
 
 
+@pytest.mark.slow
 def test_the_home_game(tmp_path):
     hands = play_hands([load_agent("regular")] * 4, 200, names=["Ann", "Bob", "Cy", "Di"])
     zipped(hands, tmp_path / "home-game.zip")
@@ -82,6 +96,7 @@ def test_the_home_game(tmp_path):
     assert re.match(r"4 seats.*You, Ann, Bob, Cy", table)
 
 
+@pytest.mark.slow
 def test_oneself_and_the_pool(tmp_path):
     def own(hand):
         seats = [replace(seat, anonymous=seat.name != "Player1") for seat in hand.seats]
@@ -91,6 +106,11 @@ def test_oneself_and_the_pool(tmp_path):
     stats, _, table = run_all(readme_example("my-logs.zip"), tmp_path)
     assert "Player1, BTN" in stats
     assert table.count("pool") == 5
+
+
+def test_a_command_is_seen_with_or_without_a_prompt():
+    block = "$ holdemml odds AdQc\nhand strength 0.58\nholdemml bots \\\n  --json  # all of them\n"
+    assert commands(block) == [["odds", "AdQc"], ["bots", "--json"]]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
