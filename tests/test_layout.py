@@ -2,6 +2,7 @@ import ast
 import subprocess
 import sys
 import tomllib
+from graphlib import CycleError, TopologicalSorter
 from importlib import import_module
 from pathlib import Path
 
@@ -25,6 +26,43 @@ def test_a_folder_imports_only_from_those_below_it(layer):
     allowed = LAYERS[LAYERS.index(layer) :]
     for path in (ROOT / layer).rglob("*.py"):
         assert set(imported_layers(path)) <= set(allowed), path
+
+
+def import_graph(root, folders):
+    """Each module with those that it imports, counting imports inside functions and those only for types."""
+    paths = [path.relative_to(root) for folder in folders for path in (root / folder).rglob("*.py")]
+    modules = {
+        path: (path.parent if path.stem == "__init__" else path.with_suffix("")).parts for path in paths
+    }
+    known = set(modules.values())
+    graph = {".".join(module): set() for module in known}
+    for path, module in modules.items():
+        for node in ast.walk(ast.parse((root / path).read_text(encoding="utf-8"))):
+            if isinstance(node, ast.ImportFrom) and node.level:
+                source = (*path.parts[: -node.level], *(node.module.split(".") if node.module else ()))
+                for name in node.names:
+                    target = (*source, name.name) if (*source, name.name) in known else source
+                    graph[".".join(module)].add(".".join(target))
+    return graph
+
+
+def circle(graph):
+    try:
+        TopologicalSorter(graph).prepare()
+    except CycleError as error:
+        return " imports ".join(reversed(error.args[1]))
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    assert circle(import_graph(ROOT, LAYERS)) is None
+
+
+def test_a_circle_is_found_inside_a_folder_and_inside_a_function(tmp_path):
+    (tmp_path / "top").mkdir()
+    files = {"__init__": "from .a import A", "a": "from . import b", "b": "def f():\n    from ..top import A"}
+    for name, text in files.items():
+        (tmp_path / "top" / f"{name}.py").write_text(text)
+    assert "top.a imports top.b" in circle(import_graph(tmp_path, ["top"]))
 
 
 @pytest.mark.parametrize("layer", LAYERS[:-1])
