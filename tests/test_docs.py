@@ -130,3 +130,10 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"(?m)^#+ (.*)", target.read_text(encoding="utf-8"))
             assert anchor in [re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in headings]
+
+
+def test_the_architecture_page_names_paths_that_exist():
+    paths = set(
+        re.findall(r"`(\w+/[\w./]*)`", (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8"))
+    )
+    assert [path for path in paths if not (ROOT / path).exists()] == []
