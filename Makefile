@@ -1,10 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo quick test lint
 
 demo: .venv/installed
 	$(BIN)/holdemml demo -o demo
+
+quick: .venv/installed-test
+	$(BIN)/python -m pytest -n auto -m "not slow"
 
 test: .venv/installed-test
 	$(BIN)/python -m pytest -n auto

@@ -14,6 +14,28 @@ settings.register_profile(
 )
 settings.load_profile("quick")
 
+# The tests already run a process to a core, so more threads would only wait for each other.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+SLOW_FILES = {
+    "agents": "test_every_agent test_luck bots/test_learners bots/test_mcts",
+    "engine": "test_compiled",
+    "models": "test_learning",
+    "pipeline": "test_combine test_compare test_export test_play test_report test_resuming test_run"
+    " test_train test_workers",
+}
+"""Files whose tests nearly all train, search, compile or start processes. Elsewhere, mark the test."""
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    tests = Path(__file__).parent
+    slow = {tests / folder / f"{name}.py" for folder, names in SLOW_FILES.items() for name in names.split()}
+    for item in items:
+        if item.path in slow or "corpus" in item.fixturenames:
+            item.add_marker(pytest.mark.slow)
+
 
 @pytest.fixture(scope="session")
 def corpus():

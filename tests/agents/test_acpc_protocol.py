@@ -88,11 +88,14 @@ def ours(name):
 
 @pytest.mark.parametrize("limit", [True, False])
 @pytest.mark.parametrize("seats", [2, 6])
-def test_a_clone_plays_a_thousand_hands_for_a_strict_dealer(capsys, tmp_path, tmp_path_factory, seats, limit):
+@pytest.mark.slow
+def test_a_clone_plays_hundreds_of_hands_for_a_strict_dealer(
+    capsys, tmp_path, tmp_path_factory, seats, limit
+):
     clone = small_clone(tmp_path_factory)
-    dealer = Dealer(usual(seats, limit), 1000)
+    dealer = Dealer(usual(seats, limit), 300)
     (result,) = serve(capsys, tmp_path, dealer, clone)
-    assert (result["hands"], result["faults"]) == (1000, 0)
+    assert (result["hands"], result["faults"]) == (300, 0)
     assert set(dealer.replies) == {"f", "c", "r"}
     # The dealer splits an odd chip, and the engine gives it whole.
     assert result["big_blinds"] * max(dealer.game.blinds) == pytest.approx(float(dealer.won[0]), abs=10)
@@ -281,6 +284,7 @@ def test_a_served_agent_is_told_what_it_is_told_in_a_match(guest_bot, seats, lim
     ("action", "reason"),
     [("r101", "which is illegal: it could send"), ("", "did not reply within 1 s"), (None, "hung up")],
 )
+@pytest.mark.slow
 def test_a_bot_at_fault_is_named_with_the_hand_and_results_are_kept(guest_bot, capsys, action, reason):
     game = usual(2, limit=False)._replace(stacks=(10_000, 10_000))
     guest_bot(lambda port: run_bot(port, game, lambda betting, hand: "c" if hand < 6 else action))

@@ -84,6 +84,7 @@ def test_played_hands_are_valid_and_carry_the_results():
     assert sum(won.values()) < 0
 
 
+@pytest.mark.slow
 def test_the_seed_alone_fixes_the_result_for_any_number_of_workers():
     def play(seed):
         return play_match(["random", "call", "random"], 90, runs=2, seed=seed).summary()

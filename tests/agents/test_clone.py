@@ -25,6 +25,7 @@ def first_to_act(seats):
     return Deal(game, game.setup(list("ABCDEFGHIJ"[:seats])), holdings, parse_cards("2c3d7c8d4c")).view()
 
 
+@pytest.mark.slow
 def test_a_clone_tightens_at_a_larger_table_than_it_learned():
     agent = CloneAgent(CLONE)
     learned, six, ten = (plays(agent, first_to_act(seats)) for seats in (4, 6, 10))
@@ -57,6 +58,7 @@ def test_an_unknown_stack_is_never_bet_in_full():
     assert max(policy) == Move("raise", 1000) and np.isclose(sum(policy.values()), 1)
 
 
+@pytest.mark.slow
 def test_a_paper_clone_does_not_fold_everything_in_an_unfamiliar_game():
     paper = open_clone(Path(__file__).parents[1] / "models" / "fixtures" / "paper-v1.clone")
     unsure = CloneAgent(replace(paper, model=replace(paper.model, thresholds=np.full(4, 2, np.float32))))

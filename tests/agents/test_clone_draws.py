@@ -12,6 +12,7 @@ FIXTURES = Path(__file__).parents[1] / "models/fixtures"
 
 
 @pytest.mark.parametrize("method", ["field", "paper"])
+@pytest.mark.slow
 def test_a_clones_quick_draw_is_the_draw_from_its_policy(method):
     clone, kinds = load_agent(FIXTURES / f"{method}-v1.clone"), set()
     for hand in play_hands([load_agent("random")] * 3, 6):

@@ -145,11 +145,13 @@ def test_a_wrong_action_or_an_illegal_opponent_is_named():
     assert env.step(np.int64(1))[2] is False
 
 
+@pytest.mark.slow
 def test_without_gymnasium_the_cure_is_named():
     code = "import sys; sys.modules['gymnasium'] = None; import holdemml.agents.environment"
     assert "[rl]" in subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stderr
 
 
+@pytest.mark.slow
 def test_the_example_in_the_docs_learns_to_beat_call():
     page = (Path(__file__).parents[2] / "docs" / "gymnasium.md").read_text(encoding="utf-8")
     names = {}

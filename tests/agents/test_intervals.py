@@ -52,6 +52,7 @@ class Folder(Agent):
         return view.fold()
 
 
+@pytest.mark.slow
 def test_intervals_over_runs_cover_an_agent_that_settles_on_a_habit():
     matches = [play_match([Moody, Folder], 160, runs=8, seed=seed, plain=True) for seed in range(40)]
     intervals = [match.agents[0].rate.interval for match in matches]

@@ -237,6 +237,7 @@ def test_a_clone_answers_the_two_real_requests(corpus, tmp_path_factory):
     assert not warnings
 
 
+@pytest.mark.slow
 def test_the_command_listens_on_loopback_and_warns_of_what_is_withheld(tmp_path_factory):
     agents = [
         f"{small_clone(tmp_path_factory)},name=Wyn",

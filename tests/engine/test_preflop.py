@@ -26,6 +26,7 @@ def test_the_average_holding_wins_a_fair_share(players):
     assert mean == pytest.approx(1 / players, abs=3e-4)
 
 
+@pytest.mark.slow
 def test_the_shipped_table_is_what_the_rollouts_give():
     cards = ("3c", "2c")
     shares = roll_out(card_mask(cards), DEALS, np.random.default_rng([0, CLASSES.index("32s")]))

@@ -173,6 +173,7 @@ def test_a_dealt_hand_conserves_chips_and_replays_to_the_same_views(stacks, limi
     assert [view for view, _ in decisions(record)] == views
 
 
+@pytest.mark.slow
 def test_every_difference_from_pokerkit_has_a_rule():
     peer = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks" / "rules.py"))
     found = peer["differences"](150)

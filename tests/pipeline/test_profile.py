@@ -101,6 +101,7 @@ def test_the_figures_are_those_of_stats_and_a_long_curve_is_thinned(log):
     )
 
 
+@pytest.mark.slow
 def test_only_the_pools_bet_sizes_are_sampled(log, monkeypatch):
     person, pool = profile_of(log, "Player1"), profile_of(log, None)
     monkeypatch.setattr(module, "POOL_HANDS", 100)

@@ -50,6 +50,7 @@ def test_figures_are_those_counted_on_paper(tmp_path, capsys):
     assert ida["verdict"] == "too early to tell"
 
 
+@pytest.mark.slow
 def test_a_lucky_fifty_hands_do_not_come_first(tmp_path, capsys):
     path = log(
         tmp_path / "a.xml",
