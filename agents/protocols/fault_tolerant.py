@@ -15,7 +15,7 @@ from ..meta import MetaAgent
 Warn = Callable[[str], None]
 
 
-class Guest:
+class FaultTolerantAgent:
     """A fresh agent. When it fails, that is told and counted, and it checks or folds."""
 
     def __init__(self, recipe: Recipe, seed: int, warn: Warn) -> None:
@@ -56,7 +56,7 @@ class Guest:
 def warm_up(recipe: Recipe, setup: Setup) -> None:
     """Take a spare copy through a hand, so that code is compiled before a dealer's clock runs."""
     with suppress(Exception, SystemExit):  # A fault that matters will show again in play.
-        spare = Guest(recipe, 0, lambda text: None)
+        spare = FaultTolerantAgent(recipe, 0, lambda text: None)
         deal = Deal(Game(), setup, *shuffle(len(setup.stacks), Random(0)), {0: spare.hear})
         while deal.actor is not None:
             if deal.actor == 0:

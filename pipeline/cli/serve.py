@@ -45,11 +45,11 @@ def serve(
     played = stage.serve_acpc(agents, port or [], host=host, game=game, seed=seed)
     results = [
         {
-            "name": seat.guest.name,
+            "name": seat.player.name,
             "hands": seat.hands,
             "big_blinds": seat.won,
             "plain_bb_per_100": 100 * seat.won / seat.hands if seat.hands else None,
-            "faults": seat.guest.faults,
+            "faults": seat.player.faults,
         }
         for seat in played
     ]

@@ -8,7 +8,7 @@ from pathlib import Path
 from ...agents.loading import AgentLike, Recipe, default_game, recipes
 from ...agents.meta import MetaAgent
 from ...agents.protocols.acpc.client import AcpcSeat, play_seats
-from ...agents.protocols.fault_tolerant import Guest, warm_up
+from ...agents.protocols.fault_tolerant import FaultTolerantAgent, warm_up
 from ...agents.protocols.sockets import LOOPBACK, listen
 from ...agents.stored import unfamiliar
 from ...engine import Game
@@ -49,8 +49,10 @@ def serve_acpc(
     with redirect_stdout(sys.stderr):
         for recipe in found:
             warm_up(recipe, setup)
-        guests = [Guest(recipe, seed * len(found) + at, warn) for at, recipe in enumerate(found)]
-        seats = [AcpcSeat(guest, defined, warn, limit=limit) for guest in guests]
+        players = [
+            FaultTolerantAgent(recipe, seed * len(found) + at, warn) for at, recipe in enumerate(found)
+        ]
+        seats = [AcpcSeat(player, defined, warn, limit=limit) for player in players]
         with progress("Hands played") as advance:
             play_seats(seats, host, ports, note, advance)
     return seats

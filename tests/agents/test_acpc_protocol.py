@@ -13,7 +13,7 @@ from holdemml.agents.protocols import sockets
 from holdemml.agents.protocols.acpc import client as acpc_client
 from holdemml.agents.protocols.acpc import dealer as acpc_dealer
 from holdemml.agents.protocols.acpc.client import AcpcSeat
-from holdemml.agents.protocols.fault_tolerant import Guest
+from holdemml.agents.protocols.fault_tolerant import FaultTolerantAgent
 from holdemml.engine import Game, HandEnded, HandStarted, Move, replay
 from holdemml.engine.game import standard_rules
 from holdemml.parsers.formats.acpc.game import standard_game
@@ -131,8 +131,8 @@ def test_an_agent_that_fails_checks_or_folds_and_is_counted(capsys, tmp_path):
 
 def seat_for(agent, seats=2, limit=False):
     warnings = []
-    guest = Guest(Recipe("Recorder", lambda: agent), 0, warnings.append)
-    return AcpcSeat(guest, standard_game(seats, limit=limit), warnings.append), warnings
+    player = FaultTolerantAgent(Recipe("Recorder", lambda: agent), 0, warnings.append)
+    return AcpcSeat(player, standard_game(seats, limit=limit), warnings.append), warnings
 
 
 def test_a_raise_is_written_as_the_total_for_the_hand():
@@ -206,7 +206,7 @@ def test_a_dealer_that_is_missing_or_leaves_in_mid_hand_is_an_error(capsys, monk
 
 
 @pytest.fixture
-def guest_bot(monkeypatch):
+def outside_bot(monkeypatch):
     """Starts a function of the port once a match listens, and gives the future of its result."""
     with ThreadPoolExecutor() as pool:
 
@@ -226,10 +226,10 @@ def guest_bot(monkeypatch):
 
 
 @pytest.mark.parametrize(("seats", "limit"), [(2, False), (2, True), (6, False), (3, True)])
-def test_an_outside_bot_is_dealt_to_as_the_acpc_dealer_would(guest_bot, tmp_path, seats, limit):
+def test_an_outside_bot_is_dealt_to_as_the_acpc_dealer_would(outside_bot, tmp_path, seats, limit):
     game, rng = usual(seats, limit), Random(1)
     (tmp_path / "its.game").write_text(game.text())
-    started = guest_bot(lambda port: run_bot(port, game, lambda betting, hand: betting.random_action(rng)))
+    started = outside_bot(lambda port: run_bot(port, game, lambda betting, hand: betting.random_action(rng)))
     result = play_match([f"acpc:0,game={tmp_path / 'its.game'}", *["random"] * (seats - 1)], 120)
     assert (result.fault, result.hands) == (None, 120)
 
@@ -257,7 +257,7 @@ def test_an_outside_bot_is_dealt_to_as_the_acpc_dealer_would(guest_bot, tmp_path
 
 
 @pytest.mark.parametrize(("seats", "limit"), [(2, False), (4, False), (3, True)])
-def test_a_served_agent_is_told_what_it_is_told_in_a_match(guest_bot, seats, limit):
+def test_a_served_agent_is_told_what_it_is_told_in_a_match(outside_bot, seats, limit):
     rules = standard_rules("fixed")._replace(bet_sizes=(100, 100, 200, 200)) if limit else Game().rules
     game = Game(rules=rules._replace(short_all_in_reopens=True), muck=False)
     others = [f"random,name=Left{step}" for step in range(1, seats)]
@@ -265,7 +265,7 @@ def test_a_served_agent_is_told_what_it_is_told_in_a_match(guest_bot, seats, lim
     served = Recorder()
     seat, warnings = seat_for(served)
     seat.game = theirs
-    started = guest_bot(lambda port: acpc_client.play_seats([seat], "127.0.0.1", [port], print))
+    started = outside_bot(lambda port: acpc_client.play_seats([seat], "127.0.0.1", [port], print))
     # An outside bot gets new deals in each seating, so only the first is the same.
     copies = []
     outside = play_match(["acpc:0,name=Recorder", *others], 40 * seats, game=game, plain=True)
@@ -285,9 +285,9 @@ def test_a_served_agent_is_told_what_it_is_told_in_a_match(guest_bot, seats, lim
     [("r101", "which is illegal: it could send"), ("", "did not reply within 1 s"), (None, "hung up")],
 )
 @pytest.mark.slow
-def test_a_bot_at_fault_is_named_with_the_hand_and_results_are_kept(guest_bot, capsys, action, reason):
+def test_a_bot_at_fault_is_named_with_the_hand_and_results_are_kept(outside_bot, capsys, action, reason):
     game = usual(2, limit=False)._replace(stacks=(10_000, 10_000))
-    guest_bot(lambda port: run_bot(port, game, lambda betting, hand: "c" if hand < 6 else action))
+    outside_bot(lambda port: run_bot(port, game, lambda betting, hand: "c" if hand < 6 else action))
     result = run_json(
         capsys,
         "match",
@@ -301,33 +301,33 @@ def test_a_bot_at_fault_is_named_with_the_hand_and_results_are_kept(guest_bot, c
     assert reason in result["fault"]["reason"]
 
 
-def test_bad_replies_are_repaired_as_the_acpc_dealer_does(guest_bot, capsys):
+def test_bad_replies_are_repaired_as_the_acpc_dealer_does(outside_bot, caplog):
     game, replies = (
         usual(2, limit=False)._replace(stacks=(10_000, 10_000)),
         iter(["r120", "f", "x", "r99999"]),
     )
-    started = guest_bot(lambda port: run_bot(port, game, lambda betting, hand: next(replies)))
+    started = outside_bot(lambda port: run_bot(port, game, lambda betting, hand: next(replies)))
     assert play_match(["call", "acpc:0"], 1).fault is None
     assert started[0].result()[-1].split(":")[3] == "r200c/cc/cc/cr10000c"
-    warnings = capsys.readouterr().err
+    warnings = caplog.text
     assert "in hand 1, acpc:0 replied 'r120'" in warnings
     assert "4 illegal replies" in warnings
 
 
-def test_a_free_fold_that_acpc_cannot_tell_is_named_with_its_cure(guest_bot):
+def test_a_free_fold_that_acpc_cannot_tell_is_named_with_its_cure(outside_bot):
     class Folder(Agent):
         def policy(self, view):
             return Move("fold")
 
-    guest_bot(lambda port: run_bot(port, usual(2, limit=False), lambda betting, hand: "c"))
+    outside_bot(lambda port: run_bot(port, usual(2, limit=False), lambda betting, hand: "c"))
     reason = play_match([Folder(), "acpc:0"], 4).fault.reason
     assert "Folder's fold" in reason
     assert "use view.fold()" in reason
 
 
-def test_a_bot_must_greet_and_come_in_time(guest_bot):
+def test_a_bot_must_greet_and_come_in_time(outside_bot):
     assert "did not connect" in play_match(["call", "acpc:0,wait=0.05"], 2).fault.reason
-    guest_bot(lambda port: run_bot(port, None, None, version="VERSION:1.0.0"))
+    outside_bot(lambda port: run_bot(port, None, None, version="VERSION:1.0.0"))
     assert "must first send VERSION:2.0.0" in play_match(["call", "acpc:0"], 2).fault.reason
 
 

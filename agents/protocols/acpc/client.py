@@ -16,7 +16,7 @@ from ....parsers.formats.acpc.game import AcpcGame, split_cards, standard_game
 from ....schema import UsageError
 from ....schema.hand import BOARD_SIZES, Cards
 from ...loading import distinct
-from ..fault_tolerant import Guest, Warn
+from ..fault_tolerant import FaultTolerantAgent, Warn
 from ..sockets import Lines
 from .rules import VERSION, DealerTable
 
@@ -53,8 +53,10 @@ class State(NamedTuple):
 class AcpcSeat:
     """Follows a match from one seat. Without a `game`, it is the standard one for the dealer's table."""
 
-    def __init__(self, guest: Guest, game: AcpcGame | None, warn: Warn, *, limit: bool = False) -> None:
-        self.guest, self.game = guest, game
+    def __init__(
+        self, player: FaultTolerantAgent, game: AcpcGame | None, warn: Warn, *, limit: bool = False
+    ) -> None:
+        self.player, self.game = player, game
         self.hands = 0
         self.won = 0.0
         """In big blinds."""
@@ -68,7 +70,7 @@ class AcpcSeat:
     def answer(self, line: str) -> str | None:
         """The reply to a line from the dealer, if it is this seat's turn."""
         if not (state := State.of(line)):
-            self._warn(f"{self.guest.name} passes over a line that is not a hold'em state: {line!r:.120}")
+            self._warn(f"{self.player.name} passes over a line that is not a hold'em state: {line!r:.120}")
             return None
         moves, last = _MOVE.findall(state.betting), self._last
         same = last and state[:2] == last[:2] and state.holdings[state.seat] == last.holdings[last.seat]
@@ -80,7 +82,7 @@ class AcpcSeat:
         self._follow(state, moves)
         table = self._table
         if table.actor == state.seat:
-            move = self.guest.move(table.view(state.holdings[state.seat], state.board))
+            move = self.player.move(table.view(state.holdings[state.seat], state.board))
             return f"{line}:{table.write(move)}"
         if table.actor is None:
             remaining = [seat for seat, folded in enumerate(table.folded) if not folded]
@@ -98,12 +100,12 @@ class AcpcSeat:
         if seats != len(self.game.stacks):
             raise self._misfit(state, f"it has {seats} seats, not {len(self.game.stacks)}")
         # Players keep their places round the table, so each is known by how far to the left they sit.
-        around = distinct([self.guest.name, *[f"Left{step}" for step in range(1, seats)]])
+        around = distinct([self.player.name, *[f"Left{step}" for step in range(1, seats)]])
         names = tuple(around[(seat - state.seat) % seats] for seat in range(seats))
         setup = self.game.setup(names)._replace(counts=tuple(self._counts.get(n, STRANGER) for n in names))
         self._table, self._played, self._round = DealerTable(setup), [], 0
-        self.playing, self.guest.where = state.hand, f"in hand {state.hand}"
-        self.guest.hear(HandStarted(setup, state.seat, state.holdings[state.seat]))
+        self.playing, self.player.where = state.hand, f"in hand {state.hand}"
+        self.player.hear(HandStarted(setup, state.seat, state.holdings[state.seat]))
 
     def _follow(self, state: State, moves: list[str]) -> None:
         table = self._table
@@ -119,7 +121,7 @@ class AcpcSeat:
                 raise self._misfit(state, f"{text} is not open to that player")
             self._show(state.board)
             view = table.view((), state.board[: BOARD_SIZES[table.round]])
-            self.guest.hear(Acted(view, table.act(move)))
+            self.player.hear(Acted(view, table.act(move)))
         dealt = state.betting.count("/")
         if dealt > table.round or (dealt < table.round and table.actor is not None):
             raise self._misfit(state, "its rounds end at other moves")
@@ -128,7 +130,7 @@ class AcpcSeat:
     def _show(self, board: Cards) -> None:
         while self._round < min(self._table.round, BOARD_SIZES.index(len(board))):
             self._round += 1
-            self.guest.hear(BoardDealt(self._round, board[: BOARD_SIZES[self._round]]))
+            self.player.hear(BoardDealt(self._round, board[: BOARD_SIZES[self._round]]))
 
     def _end(self, state: State) -> None:
         table, setup = self._table, self._table.setup
@@ -143,7 +145,7 @@ class AcpcSeat:
         hand = as_seen_by(deal.hand(), state.seat)
         for seat in [seat for seat in hand.seats if seat.stack == UNKNOWN_STACK]:
             seat.stack = None
-        self.guest.hear(HandEnded(hand, state.seat, net))
+        self.player.hear(HandEnded(hand, state.seat, net))
 
     @staticmethod
     def _misfit(state: State, reason: str) -> UsageError:

@@ -1,7 +1,7 @@
 """An outside ACPC bot in one of our matches: the agent in its seat is the dealer that it talks to."""
 
+import logging
 import socket
-import sys
 import time
 from collections import deque
 from collections.abc import Iterator
@@ -22,6 +22,7 @@ from .rules import VERSION, DealerTable, write_cards, write_game
 
 _DEFAULTS = {"host": LOOPBACK, "timeout": 60, "wait": 600, "repair": True, "game": ""}
 _LONGEST_WAIT = 1_000_000
+_log = logging.getLogger(__name__)
 
 
 def outside_bot(target: str, settings: dict[str, Any]) -> Recipe:
@@ -73,10 +74,6 @@ def _their_game(game: Game, seats: int) -> AcpcGame:
     return AcpcGame((game.stack,) * seats, tuple(blinds), game.rules._replace(bet_sizes=sizes))
 
 
-def _note(text: str) -> None:
-    print(text, file=sys.stderr, flush=True)
-
-
 class Dealer:
     """The one connection to a bot, which lasts through all the seatings of a match."""
 
@@ -107,13 +104,13 @@ class Dealer:
         with ExitStack() as self._open:
             self._server = self._open.enter_context(listen(*self._address))
             host, port = self._server.getsockname()[:2]
-            _note(f"Waiting for an ACPC bot on {host} port {port}. Its game is:\n{write_game(theirs)}")
+            _log.info(f"Waiting for an ACPC bot on {host} port {port}. Its game is:\n{write_game(theirs)}")
             try:
                 yield
             finally:
                 self._server = self._lines = None
         if self.repairs:
-            _note(f"warning: {self.repairs:,} illegal replies of {self.name} were repaired")
+            _log.warning(f"{self.repairs:,} illegal replies of {self.name} were repaired")
 
     def greet(self) -> None:
         """Wait for the bot, unless it is here."""
@@ -219,8 +216,8 @@ class OutsideBot(Agent):
         if not self._dealer.repair:
             raise IllegalAnswer(fault)
         if not self._dealer.repairs:
-            _note(
-                f"warning: in hand {self._dealer.hands}, {self._dealer.name} {fault}. Such replies are"
+            _log.warning(
+                f"in hand {self._dealer.hands}, {self._dealer.name} {fault}. Such replies are"
                 " mended as the ACPC dealer does; the setting repair=off stops the match at the first"
             )
         self._dealer.repairs += 1

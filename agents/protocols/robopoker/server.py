@@ -12,7 +12,7 @@ from starlette.routing import Route
 
 from ....engine import Event
 from ...loading import Recipe
-from ..fault_tolerant import Guest, Warn
+from ..fault_tolerant import FaultTolerantAgent, Warn
 from .requests import BadRequest, Request, read_request
 
 LARGEST_REQUEST = 65_536
@@ -22,8 +22,8 @@ _MOST_PLAYERS = 100
 class _Player:
     """The agent that plays under one name. Each request repeats the hand so far, and it hears what is new."""
 
-    def __init__(self, guest: Guest) -> None:
-        self._guest = guest
+    def __init__(self, player: FaultTolerantAgent) -> None:
+        self._guest = player
         self._heard: list[Event] = []
 
     def answer(self, request: Request) -> str:
@@ -43,7 +43,9 @@ def robopoker_app(agents: Sequence[Recipe], seed: int, warn: Warn) -> Starlette:
 
     @lru_cache(_MOST_PLAYERS)
     def player(name: str) -> _Player:
-        return _Player(Guest(named.get(name, agents[0]), Random(f"{seed} {name}").getrandbits(64), warn))
+        return _Player(
+            FaultTolerantAgent(named.get(name, agents[0]), Random(f"{seed} {name}").getrandbits(64), warn)
+        )
 
     def refuse(status: int, reason: str) -> PlainTextResponse:
         warn(f"a request was refused: {reason}")
