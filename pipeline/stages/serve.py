@@ -64,11 +64,11 @@ def serve_robopoker(
     """Answer requests until interrupted."""
     import uvicorn
 
-    from ...agents.protocols.robopoker import requests
+    from ...agents.protocols.robopoker import rules
     from ...agents.protocols.robopoker.server import robopoker_app
 
     found = _ours(agents)
-    game = Game(small_blind=requests.SMALL_BLIND, big_blind=requests.BIG_BLIND, rules=requests.RULES)
+    game = Game(small_blind=rules.SMALL_BLIND, big_blind=rules.BIG_BLIND, rules=rules.RULES)
     _warn_if_unfamiliar(found, game, None)
     with listen(host, port) as server, redirect_stdout(sys.stderr):
         for recipe in found:

@@ -15,7 +15,8 @@ from starlette.testclient import TestClient
 
 from holdemml.agents import Agent
 from holdemml.agents.loading import recipes
-from holdemml.agents.protocols.robopoker.requests import RULES, BadRequest, read_request
+from holdemml.agents.protocols.robopoker.requests import BadRequest, read_request
+from holdemml.agents.protocols.robopoker.rules import RULES
 from holdemml.agents.protocols.robopoker.server import robopoker_app
 from holdemml.engine import Game, Move
 from holdemml.engine.deal import Deal, shuffle
@@ -196,6 +197,7 @@ def test_the_name_picks_the_agent():
         ({"actions": "dance"}, "actions must list"),
         ({"name": "Nobody"}, "not among"),
         ({"name": "Vic"}, "already folded"),
+        ({"name": "Uma"}, "not Uma's turn in the turn round"),
         ({"state": STATE[:200]}, "not XML"),
         ({"state": "<game/>"}, "no <table>"),
         ({"state": STATE.replace("<game>", '<!DOCTYPE game [<!ENTITY a "b">]><game>')}, "DOCTYPE"),
@@ -222,7 +224,7 @@ def test_no_value_gives_any_other_error(place, value):
     state = f'{STATE[: place.start()]}"{value}"{STATE[place.end() :]}'
     with suppress(BadRequest):
         view = read_request(urlencode(FORM | {"state": state}).encode()).view
-        assert view.pot == sum(view.setup.stacks) - sum(view.stacks)
+        assert not view or view.pot == sum(view.setup.stacks) - sum(view.stacks)
 
 
 def test_a_clone_answers_the_two_real_requests(corpus, tmp_path_factory):
@@ -286,3 +288,24 @@ def test_bots_follow_a_fourth_raise_that_short_all_ins_kept_under_the_cap(bot):
     server, warnings = client(bot)
     answer = server.post("/", data=form | {"state": etree.tostring(state, encoding="unicode")})
     assert (answer.text, warnings) == ("call", [])
+
+
+def test_a_small_blind_that_already_covers_a_short_big_blind_is_never_folded():
+    state = E.game(
+        E.table(
+            E.player(name="Sam", sit="0", in_stack="200", stack="190"),
+            E.player(name="Bea", sit="1", in_stack="5", stack="0"),
+            button="1",
+        ),
+        E.posts(
+            E.post(player="Sam", type="small_blind", amount="10"),
+            E.post(player="Bea", type="big_blind", amount="5"),
+        ),
+    )
+    form = {
+        "name": "Sam",
+        "pocket": "7S 2D",
+        "actions": "fold\ncall",
+        "state": etree.tostring(state).decode(),
+    }
+    assert client(always("fold"))[0].post("/", data=form).text == "call"

@@ -18,24 +18,18 @@ class DealerTable(Table):
     They differ from the engine's with three blinds, when nobody can cover, and in a round of some 60 actions.
     """
 
-    def _open_round(self, high: int) -> None:
-        super()._open_round(high)
-        self._round_start = len(self.actions)
-        if not self._fixed:
-            self._step = max([post.live for post in self.setup.posts] + [self._step])
+    @property
+    def _fixed_limit(self) -> bool:
+        return self.setup.rules.limit == "fixed"
 
-    def _next_turn(self) -> None:
-        super()._next_turn()
-        if self.actor is not None:
-            self.min_raise, self.max_raise = self.raise_range(self.actor)
+    def least_bet(self) -> int:
+        usual = super().least_bet()
+        return usual if self._fixed_limit else max(usual, *[post.live for post in self.setup.posts])
 
-    def raise_range(self, seat: int) -> tuple[int, int]:
-        all_in = self.stacks[seat] + self.bets[seat]
-        crowded = len(self.actions) - self._round_start + len(self.stacks) > _MOST_ACTIONS
-        if all_in <= self._high or self._raises_left == 0 or len(self._players) < 2 or crowded:
-            return 0, 0
-        least = min(self._high + self._step, all_in)
-        return least, least if self._fixed else all_in
+    def offered_raises(self, seat: int) -> tuple[int, int]:
+        others = [at for at, stack in enumerate(self.stacks) if at != seat and stack and not self.folded[at]]
+        made = sum([action.round == self.round for action in self.actions])
+        return self.raise_range(seat) if others and made + len(self.stacks) <= _MOST_ACTIONS else (0, 0)
 
     @property
     def _earlier(self) -> int:
@@ -45,13 +39,13 @@ class DealerTable(Table):
 
     def write(self, move: Move) -> str:
         """The actor's move as a message has it."""
-        return move.kind[0] + (str(self._earlier + move.to) if move.to and not self._fixed else "")
+        return move.kind[0] + (str(self._earlier + move.to) if move.to and not self._fixed_limit else "")
 
     def read(self, text: str) -> Move | None:
         """The move that `write` would write so, legal or not; None if there is none."""
         if text in ("f", "c"):
             return Move("fold" if text == "f" else "call")
-        if self._fixed:
+        if self._fixed_limit:
             return Move("raise", self.min_raise) if text == "r" else None
         if text[:1] == "r" and text[1:].isdecimal() and len(text) < 20:
             return Move("raise", int(text[1:]) - self._earlier)

@@ -1,4 +1,4 @@
-"""RoboPoker's requests as views and events, and moves as its words. Its table's word is always taken."""
+"""RoboPoker's requests as views and events, and moves as its words."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -9,14 +9,11 @@ from lxml import etree
 from ....engine import Acted, BoardDealt, Event, HandStarted, Move, Setup, View
 from ....engine.cards import parse_cards
 from ....engine.stats.counts import STRANGER
-from ....schema import ROUNDS, Action, Post, Rules
+from ....engine.view import CALL, FOLD
+from ....schema import ROUNDS, Post, RuleError
 from ....schema.hand import BOARD_SIZES, Cards
+from .rules import BIG_BLIND, RULES, SMALL_BLIND, RoboPokerTable
 
-SMALL_BLIND, BIG_BLIND = 10, 20
-RULES = Rules(
-    "fixed", (20, 20, 40, 40), (3, 4, 4, 4), button_posts_small_blind=False, short_all_in_reopens=True
-)
-_CAP = 4
 _WORDS = ("fold", "check", "call", "bet", "raise", "allin")
 _FIELDS = ("name", "pocket", "actions", "state")
 Element = etree._Element
@@ -31,7 +28,8 @@ class Request(NamedTuple):
     offered: list[str]
     events: list[Event]
     """The hand so far."""
-    view: View
+    view: View | None
+    """None for a turn that decides nothing: the small blind's, when the rest are all-in for less."""
 
     def word(self, move: Move) -> str:
         """The offered word for a move. `allin` stands for a raise only when a call is offered beside it."""
@@ -62,15 +60,23 @@ def read_request(body: bytes) -> Request:
 
     stacks = tuple(_number(player, "in_stack") for player in players)
     posts = tuple(_post(post, names) for post in game.iterfind("posts/post"))
-    betting = _Betting(Setup(names, stacks, SMALL_BLIND, BIG_BLIND, posts, RULES, (STRANGER,) * len(names)))
-    events = [HandStarted(betting.setup, seat, cards), *betting.follow(game, board)]
-    if betting.folded[seat]:
+    setup = Setup(names, stacks, SMALL_BLIND, BIG_BLIND, posts, RULES, (STRANGER,) * len(names))
+    try:
+        table = RoboPokerTable(setup)
+    except RuleError as error:
+        raise BadRequest(str(error)) from None
+    events = [HandStarted(setup, seat, cards), *_follow(table, game, board)]
+    if table.folded[seat]:
         raise BadRequest(f"{name} has already folded")
-    if betting.stacks != [_number(player, "stack") for player in players]:
+    if table.stacks != [_number(player, "stack") for player in players]:
         raise BadRequest("the stacks are not what the posts and the betting leave")
+    if table.actor is None:
+        return Request(name, offered, events, None)
+    _require_turn(table, seat, BOARD_SIZES.index(len(board)))
+    view = table.view(cards, board)
     may_call = "check" in offered or "call" in offered
     may_raise = "bet" in offered or "raise" in offered or ("allin" in offered and may_call)
-    return Request(name, offered, events, betting.view(seat, board, may_raise).with_cards(cards))
+    return Request(name, offered, events, view if may_raise else view._replace(min_raise=0, max_raise=0))
 
 
 def _xml(state: str) -> Element:
@@ -130,76 +136,28 @@ def _cards(pocket: str, game: Element) -> tuple[Cards, Cards]:
     return cards, board
 
 
-class _Betting:
-    """Adds up the amounts. Whose turn it is and who may raise are for RoboPoker's dealer to say."""
+def _require_turn(table: RoboPokerTable, seat: int, round: int) -> None:
+    if (table.actor, table.round) != (seat, round):
+        raise BadRequest(f"it is not {table.setup.names[seat]}'s turn in the {ROUNDS[round]} round")
 
-    def __init__(self, setup: Setup) -> None:
-        self.setup, self.round, self.high = setup, 0, BIG_BLIND
-        self.stacks, self.bets = list(setup.stacks), [0] * len(setup.stacks)
-        self.folded = [False] * len(setup.stacks)
-        self.actions: list[Action] = []
-        for post in setup.posts:
-            self._put(post.seat, self.bets[post.seat] + post.live)
 
-    def follow(self, game: Element, board: Cards) -> Iterator[Event]:
-        street = BOARD_SIZES.index(len(board))
-        for round, title in enumerate(ROUNDS):
-            entries = game.findall(f"betting/round[@name='{title}']/action")
-            if round > street:
-                if entries:
-                    raise BadRequest(f"there is betting on the {title}, which has not been dealt")
-                continue
-            if round:
-                self.round, self.high, self.bets = round, 0, [0] * len(self.bets)
-                yield BoardDealt(round, board[: BOARD_SIZES[round]])
-            for entry in entries:
-                seat = _seat(_text(entry, "player"), self.setup.names)
-                others = [
-                    s for s, stack in enumerate(self.stacks) if stack and not self.folded[s] and s != seat
-                ]
-                may_raise = bool(others) and self.high < _CAP * RULES.bet_sizes[round]
-                yield Acted(self.view(seat, board[: BOARD_SIZES[round]], may_raise), self._act(seat, entry))
-
-    def _act(self, seat: int, entry: Element) -> Action:
-        word, total = _text(entry, "type"), _number(entry, "amount")
-        if word not in _WORDS:
-            raise BadRequest(f"state, line {entry.sourceline}: {word!r:.30} is not an action")
-        if word == "fold":
-            self.folded[seat] = True
-            action = Action(self.round, seat, "fold")
-        elif total == self.bets[seat] or word == "check":
-            action = Action(self.round, seat, "check")
-        else:
-            kind = "call" if total <= self.high else "raise" if self.high else "bet"
-            action = Action(self.round, seat, kind, total)
-            self._put(seat, total)
-        self.actions.append(action)
-        return action
-
-    def _put(self, seat: int, total: int) -> None:
-        if not 0 <= total - self.bets[seat] <= self.stacks[seat]:
-            raise BadRequest(f"{self.setup.names[seat]} cannot make their total for the street {total}")
-        self.stacks[seat] -= total - self.bets[seat]
-        self.bets[seat] = total
-        self.high = max(self.high, total)
-
-    def view(self, seat: int, board: Cards, may_raise: bool) -> View:
-        paid = tuple(start - stack for start, stack in zip(self.setup.stacks, self.stacks, strict=True))
-        total = min(self.high + RULES.bet_sizes[self.round], self.stacks[seat] + self.bets[seat])
-        total = total if may_raise and total > self.high else 0
-        return View(
-            setup=self.setup,
-            seat=seat,
-            cards=(),
-            board=board,
-            round=self.round,
-            actions=tuple(self.actions),
-            stacks=tuple(self.stacks),
-            bets=tuple(self.bets),
-            paid=paid,
-            folded=tuple(self.folded),
-            pot=sum(paid),
-            to_call=min(self.high - self.bets[seat], self.stacks[seat]),
-            min_raise=total,
-            max_raise=total,
-        )
+def _follow(table: RoboPokerTable, game: Element, board: Cards) -> Iterator[Event]:
+    """Play the request's betting on the table."""
+    for round, title in enumerate(ROUNDS):
+        entries, seen = game.findall(f"betting/round[@name='{title}']/action"), board[: BOARD_SIZES[round]]
+        if len(seen) < BOARD_SIZES[round]:
+            if entries:
+                raise BadRequest(f"there is betting on the {title}, which has not been dealt")
+        elif round:
+            yield BoardDealt(round, seen)
+        for entry in entries:
+            name, word, total = _text(entry, "player"), _text(entry, "type"), _number(entry, "amount")
+            if word not in _WORDS:
+                raise BadRequest(f"state, line {entry.sourceline}: {word!r:.30} is not an action")
+            _require_turn(table, _seat(name, table.setup.names), round)
+            view = table.view((), seen)
+            raises = total > view.bets[view.seat] + view.to_call
+            move = FOLD if word == "fold" else Move("raise", total) if raises else CALL
+            if not view.is_legal(move):
+                raise BadRequest(f"{name} cannot make their total for the round {total}")
+            yield Acted(view, table.act(move))

@@ -11,6 +11,7 @@ from starlette.responses import PlainTextResponse
 from starlette.routing import Route
 
 from ....engine import Event
+from ....engine.view import CALL
 from ...loading import Recipe
 from ..fault_tolerant import FaultTolerantAgent, Warn
 from .requests import BadRequest, Request, read_request
@@ -22,19 +23,19 @@ _MOST_PLAYERS = 100
 class _Player:
     """The agent that plays under one name. Each request repeats the hand so far, and it hears what is new."""
 
-    def __init__(self, player: FaultTolerantAgent) -> None:
-        self._guest = player
+    def __init__(self, agent: FaultTolerantAgent) -> None:
+        self._agent = agent
         self._heard: list[Event] = []
 
     def answer(self, request: Request) -> str:
-        self._guest.where = f"playing as {request.name} with {' '.join(request.view.cards)}"
+        if not (view := request.view):
+            return request.word(CALL)
+        self._agent.where = f"playing as {request.name} with {' '.join(view.cards)}"
         known = len(self._heard) if request.events[: len(self._heard)] == self._heard else 0
         for event in request.events[known:]:
-            self._guest.hear(event)
+            self._agent.hear(event)
         self._heard = request.events
-        view = request.view
-        # A seat that is all-in or alone has nothing to decide, and must not be folded for want of an answer.
-        return request.word(self._guest.move(view) if view.stack and view.opponents else view.call())
+        return request.word(self._agent.move(view))
 
 
 def robopoker_app(agents: Sequence[Recipe], seed: int, warn: Warn) -> Starlette:
