@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ..engine.cards import cards_text
 from ..engine.deal import Deal
 from ..engine.strength.evaluator import hand_name, hand_rank
 from ..schema import Action, Hand, Post
@@ -10,15 +11,18 @@ from ..schema.hand import BOARD_SIZES, ROUNDS, Cards
 _VERBS = {"fold": "folds", "check": "checks", "call": "calls", "bet": "bets", "raise": "raises to"}
 
 
-def transcript(hand: Hand) -> str:
+def transcript(hand: Hand, symbols: bool = False) -> str:
     """A hand with every card that is known. Amounts are in big blinds, and are totals for the round."""
     names = [seat.name for seat in hand.seats]
     holdings = [seat.cards for seat in hand.seats]
-    lines = [f"Hand {hand.id}", *_play(names, holdings, hand.posts, hand.actions, hand.board, hand.big_blind)]
+    lines = [
+        f"Hand {hand.id}",
+        *_play(names, holdings, hand.posts, hand.actions, hand.board, hand.big_blind, symbols),
+    ]
     remaining = hand.remaining()
     for run, board in enumerate(hand.boards if len(remaining) > 1 else ()):
         made = [f"{names[seat]}: {_made(holdings[seat], board)}" for seat in remaining]
-        lines.append(_line("showdown", made, board if run else ()))
+        lines.append(_line("showdown", made, cards_text(board, symbols) if run else ""))
     results = [
         f"{name} unknown" if net is None else f"{name} {net / hand.big_blind:+g}"
         for name, net in zip(names, hand.nets(), strict=True)
@@ -40,8 +44,8 @@ def situation(deal: Deal) -> str:
     )
 
 
-def _line(title: str, parts: Sequence[str], cards: Cards = ()) -> str:
-    shown = f"[{' '.join(cards)}] " if cards else ""
+def _line(title: str, parts: Sequence[str], cards: str = "") -> str:
+    shown = f"[{cards}] " if cards else ""
     return f"  {title:<9}{shown}{', '.join(parts)}".rstrip()
 
 
@@ -52,9 +56,11 @@ def _play(
     actions: Sequence[Action],
     board: Cards,
     big_blind: int,
+    symbols: bool = False,
 ) -> list[str]:
     dealt = [
-        f"{name} [{' '.join(cards)}]" if cards else name for name, cards in zip(names, holdings, strict=True)
+        f"{name} [{cards_text(cards, symbols)}]" if cards else name
+        for name, cards in zip(names, holdings, strict=True)
     ]
     dealt[-1] += " on the button"
     posted = [f"{names[p.seat]} {p.kind.replace('_', ' ')} {(p.live + p.dead) / big_blind:g}" for p in posts]
@@ -66,5 +72,5 @@ def _play(
                 for a in actions
                 if a.round == round
             ]
-            lines.append(_line(ROUNDS[round], moves, board[:size]))
+            lines.append(_line(ROUNDS[round], moves, cards_text(board[:size], symbols)))
     return lines

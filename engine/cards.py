@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
+from treys import Card
 
 RANKS = "23456789TJQKA"
 SUITS = "cdhs"
@@ -51,6 +52,13 @@ def parse_cards(text: str) -> tuple[str, ...]:
             raise ValueError(f"{card} appears twice: give each card once")
         cards.append(card)
     return tuple(cards)
+
+
+def cards_text(cards: Iterable[str], symbols: bool = False) -> str:
+    """Cards for people to read: "Ad Qc", or with the suits' `symbols` as treys prints them."""
+    if symbols:
+        cards = [card[0] + Card.PRETTY_SUITS[Card.get_suit_int(Card.new(card))] for card in cards]
+    return " ".join(cards)
 
 
 def holding_index(cards: Iterable[str]) -> int:

@@ -7,6 +7,7 @@ import hashlib
 import os
 import pickle
 import shutil
+import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
@@ -16,13 +17,12 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 import platformdirs
-from numba.core import config
-from numba.core.caching import FunctionCache
-from numba.core.dispatcher import Dispatcher
+from numba.extending import register_jitable
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 _fingerprints: dict[str, str] = {}
+_DIGEST_BYTES = hashlib.sha256().digest_size
 
 
 def cache_dir() -> Path:
@@ -45,58 +45,87 @@ def _writable(wanted: str) -> Path:
 
 def compiled(function: F) -> F:
     """Compile with numba on the first call, without the GIL, and keep the machine code on disk."""
-    dispatcher: Any = numba.njit(nogil=True)(function)
-    if isinstance(dispatcher, Dispatcher):  # NUMBA_DISABLE_JIT=1 leaves plain Python, for debugging
-        # Without a source file or a folder to write in, the function still works, uncached.
-        with contextlib.suppress(OSError, RuntimeError):
-            dispatcher._cache = _SharedCache(function)  # pyright: ignore[reportAttributeAccessIssue]
+    dispatcher: Any = numba.njit(nogil=True, no_cfunc_wrapper=True)(function)  # pyright: ignore[reportCallIssue]
+    # Without a source file it works uncached, and NUMBA_DISABLE_JIT=1 leaves plain Python, for debugging.
+    with contextlib.suppress(OSError, AttributeError):
+        dispatcher._cache = _CodeCache(function, dispatcher._cache)
     return cast(F, dispatcher)
 
 
+def inlined(function: F) -> F:
+    """A helper of compiled code, which cannot make arrays. It compiles sooner and counts no references.
+
+    Called from Python, it runs as plain Python.
+    """
+    with contextlib.suppress(OSError):
+        _fingerprint(function)
+    return cast(
+        F,
+        register_jitable(forceinline=True, _nrt=False, error_model="numpy", no_cfunc_wrapper=True)(function),
+    )
+
+
 def _fingerprint(function: Callable[..., Any]) -> str:
-    """Hash a module's source and what it imports into machine code: compiled callees and constants.
+    """Hash a module's source and what it imports into machine code: callees, constants and records.
 
     numba only watches the function's own file, and would keep an old copy of a callee from another.
     """
     if function.__module__ not in _fingerprints:
         digest = hashlib.sha256(Path(function.__code__.co_filename).read_bytes())
-        digest.update(numba.__version__.encode())
         for name, value in sorted(function.__globals__.items()):
-            if isinstance(value, Dispatcher):
-                digest.update(_fingerprints.get(value.py_func.__module__, "").encode())
-            elif isinstance(value, ModuleType):
+            if isinstance(value, ModuleType):
                 digest.update(_fingerprints.get(value.__name__, "").encode())
-            elif name.isupper() and isinstance(value, np.ndarray):
+            elif isinstance(value, type):
+                digest.update(repr(getattr(value, "_fields", "")).encode())
+            elif callable(value):
+                digest.update(_fingerprints.get(getattr(value, "__module__", ""), "").encode())
+            elif name.isupper() and isinstance(value, np.ndarray) and not value.dtype.hasobject:
                 digest.update(value.tobytes())
-            elif name.isupper() and isinstance(value, int | float | tuple):
+            elif name.isupper() and isinstance(value, int | float | tuple | np.dtype):
                 digest.update(repr(value).encode())
-        _fingerprints[function.__module__] = digest.hexdigest()[:16]
+        _fingerprints[function.__module__] = digest.hexdigest()
     return _fingerprints[function.__module__]
 
 
-class _SharedCache(FunctionCache):
-    """numba's cache, in our folder, safe for many processes, and never the cause of a failure."""
+class _CodeCache:
+    """A file for each compiled signature, with a checksum, since damaged machine code would be run.
 
-    def __init__(self, function: Callable[..., Any]) -> None:
-        settings: Any = config
-        before = settings.CACHE_DIR
-        settings.CACHE_DIR = str(cache_dir() / "code" / _fingerprint(function))
-        try:
-            super().__init__(function)
-        finally:
-            settings.CACHE_DIR = before
+    numba has no public hook for this. Whatever fails here, in a newer numba too, only costs a compilation.
+    """
 
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
-        try:
-            return super().load_overload(sig, target_context)
-        except (OSError, EOFError, pickle.UnpicklingError):
-            with contextlib.suppress(OSError):
-                self.flush()  # a damaged entry: forget it, and compile again
-            return None
+    def __init__(self, function: Callable[..., Any], no_cache: Any) -> None:
+        self._no_cache = no_cache
+        self._name = f"{function.__module__}.{function.__name__}"
+        self._source = _fingerprint(function), function.__qualname__, numba.__version__, sys.version
 
-    def save_overload(self, sig: Any, data: Any) -> None:
-        from filelock import FileLock  # slow to import, and needed only after compiling
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._no_cache, name)
 
-        # Unlocked, two processes can give the same file name to different signatures.
-        with contextlib.suppress(OSError), FileLock(Path(self.cache_path) / "lock", timeout=30):
-            super().save_overload(sig, data)
+    def _path(self, signature: Any, codegen: Any) -> Path:
+        key = repr((self._source, str(signature), codegen.magic_tuple()))  # the last is the processor
+        return cache_dir() / "code" / f"{self._name}-{hashlib.sha256(key.encode()).hexdigest()[:24]}"
+
+    def load_overload(self, *arguments: Any) -> Any:
+        with contextlib.suppress(Exception):
+            from numba.core.compiler import CompileResult
+
+            signature, context = arguments
+            context.refresh()
+            path = self._path(signature, context.codegen())
+            stored = path.read_bytes()
+            checksum, payload = stored[:_DIGEST_BYTES], stored[_DIGEST_BYTES:]
+            if checksum == hashlib.sha256(path.name.encode() + payload).digest():
+                return CompileResult._rebuild(context, *pickle.loads(payload))
+        return None
+
+    def save_overload(self, *arguments: Any) -> None:
+        with contextlib.suppress(Exception):
+            from numba.core.serialize import dumps
+
+            signature, result = arguments
+            if result.library.has_dynamic_globals:  # addresses that hold only in this process
+                return
+            path, payload = self._path(signature, result.codegen), dumps(result._reduce())
+            path.parent.mkdir(parents=True, exist_ok=True)
+            # No lock is needed: a file that is half written fails its checksum.
+            path.write_bytes(hashlib.sha256(path.name.encode() + payload).digest() + payload)

@@ -14,6 +14,7 @@ import numpy as np
 from ...engine import Move, View
 from ...engine.cards import HOLDING_INDEX, HOLDINGS, possible
 from ...engine.deal import Deal
+from ...engine.ranges import RangeTracker
 from ...engine.strength.evaluator import CARD_MASK
 from ...schema.hand import BOARD_SIZES
 from ..agent import Agent, Policy
@@ -45,7 +46,7 @@ class _Range(NamedTuple):
 
 
 class Adjuster:
-    """Finds the luck in the hands of one seating."""
+    """Finds the luck in the hands of one rotation."""
 
     def __init__(self) -> None:
         self.warnings: list[str] = []
@@ -90,21 +91,22 @@ class Adjuster:
         name = deal.table.setup.names[seat]
         if name in self._unreadable or any(decision.reader is None for decision in own.values()):
             return None
-        weights, found, thinned = possible(deal.board).astype(np.float64), {}, False
+        tracker, found, thinned = RangeTracker(deal.board), {}, False
         for step, decision in own.items():
             if decision.view.round and not thinned:
-                weights, thinned = _thin(weights, HOLDING_INDEX[deal.holdings[seat]], [seed, seat]), True
+                tracker.weights = _thin(tracker.weights, HOLDING_INDEX[deal.holdings[seat]], [seed, seat])
+                thinned = True
             try:
-                found[step] = moves, chances = _ask(decision, np.flatnonzero(weights))
+                found[step] = moves, chances = _ask(decision, tracker.holdings)
             except (Exception, SystemExit) as error:
                 self._unreadable.add(name)
                 self.warnings.append(
                     f"less luck is taken out for {name}: its range_policy gave {describe(error)}"
                 )
                 return None
-            weights *= chances[:, moves.index(decision.move)]
+            tracker.update(chances[:, moves.index(decision.move)])
         ranges |= found
-        return weights
+        return tracker.weights
 
 
 def _thin(weights: np.ndarray, dealt: int, seed: list[int]) -> np.ndarray:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...engine import Move, View
 from ...engine.cards import HOLDING_INDEX, HOLDINGS
-from ...engine.strength.hand_strength import board_strength
+from ...engine.strength.hand_strength import board_strength, holding_strength
 from ...schema.hand import Cards
 from ..agent import Agent, Policy, mix
 
@@ -46,9 +46,9 @@ def pick(values: np.ndarray, holdings: Holdings) -> Values:
 
 def strength(board: Cards, column: int, holdings: Holdings) -> Values:
     """A column of the strength table."""
-    table, rows = board_strength(board)
     if isinstance(holdings, int):
-        return table.item(rows.item(holdings), column)
+        return holding_strength(HOLDINGS[holdings], board).item(column)
+    table, rows = board_strength(board)
     return table[:, column].take(rows).astype(np.float64)
 
 

@@ -1,76 +1,78 @@
-"""The strength tables of all flops or all turns: one memory-mapped file, filled as boards come up.
+"""The strength tables of the canonical flops, kept in one file that is filled as flops come up.
 
-The file is a "ready" byte for each canonical board, then the tables. It needs no lock: a table is written
-before its byte, so a killed process leaves nothing half done, and two writers write the same bytes.
+Each table has a fixed place and a checksum. One that is missing, half written or damaged fails its check and
+is counted again, so the file needs no lock: two writers write the same bytes.
 """
 
 import contextlib
-import functools
-import math
-import mmap
 import os
+import zlib
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .isomorphism import every_canonical
-from .potential import COLUMNS, count_strength, live_holdings
+from ..cards import HOLDINGS
+from .isomorphism import CANONICAL_FLOPS, flops
+from .potential import COLUMNS, count_strength
 
-# Part of the files' names. Raise it whenever the layout or the values change.
-FORMAT = 1
+# Part of the file's name. Raise it whenever the layout or the values change.
+FORMAT = 2
+_CHECKSUM_BYTES = 4
+_BUILD_EVERY = 12
+"""A table costs about twenty single holdings, so only one in so many misses builds it."""
 
 
-class StrengthStore:
-    """Tables for the boards of 3 or of 4 cards, laid out as `suits` describes."""
-
-    def __init__(self, folder: Path, board_size: int) -> None:
-        self.boards = every_canonical(board_size)
-        self.path = folder / f"strength-{board_size}-v{FORMAT}.bin"
-        self._shape = (math.comb(52 - board_size, 2) + 1, len(COLUMNS))
-        self._table_bytes = 4 * math.prod(self._shape)
-        self._start = math.ceil(len(self.boards) / 4096) * 4096
-        # Serves the boards that could not be saved, on a full disk for instance.
-        self._built = functools.lru_cache(maxsize=1024)(self._build)
-        self._mapped: mmap.mmap | None = None
-        with contextlib.suppress(OSError, ValueError):
-            self._map()
+class FlopStore:
+    def __init__(self, folder: Path) -> None:
+        self.path = folder / f"strength-3-v{FORMAT}.bin"
+        self.tables = np.zeros((CANONICAL_FLOPS, len(HOLDINGS), len(COLUMNS)), dtype=np.float32)
+        self.ready = np.zeros(CANONICAL_FLOPS, dtype=np.bool_)
+        """Which of `tables` have been filled and checked."""
+        self._record_bytes = self.tables[0].nbytes + _CHECKSUM_BYTES
+        self._misses = 0
 
     def table(self, place: int) -> NDArray[np.float32]:
-        """The read-only table of the canonical board at this place in `boards`."""
-        if self._mapped is not None and self._mapped[place]:
-            return self._tables[place]
-        return self._built(place)
-
-    def _map(self) -> None:
-        size = self._start + len(self.boards) * self._table_bytes
-        with self.path.open("a+b") as file:
-            self._identity = os.fstat(file.fileno())
-            if self._identity.st_size < size:
-                if self._identity.st_size:  # cut short by a copy, so its bytes may promise lost tables
-                    with self.path.open("r+b") as damaged:
-                        damaged.write(bytes(self._start))
-                file.truncate(size)
-            mapped = mmap.mmap(file.fileno(), size, access=mmap.ACCESS_READ)
-        self._tables = np.frombuffer(mapped, np.float32, offset=self._start).reshape(-1, *self._shape)
-        self._mapped = mapped
-
-    def _build(self, place: int) -> NDArray[np.float32]:
-        board = int(self.boards[place])
-        table = np.zeros(self._shape, dtype=np.float32)
-        table[:-1] = count_strength(board, live_holdings(board))
+        """The read-only table of the flop at this place in `flops().canonical`."""
+        if not self.ready[place] and not self._load(place):
+            self._build(place)
+        table = self.tables[place]
         table.flags.writeable = False
-        if self._mapped is not None:
-            with contextlib.suppress(OSError):
-                self._save(place, table)
         return table
 
-    def _save(self, place: int, table: NDArray[np.float32]) -> None:
-        # Not through the map, where a full disk would kill the process instead of raising an error.
-        with self.path.open("r+b") as file:
-            if os.path.samestat(os.fstat(file.fileno()), self._identity):  # the cache may have been cleared
-                file.seek(self._start + place * self._table_bytes)
-                file.write(table.tobytes())
-                file.flush()
-                file.seek(place)
-                file.write(b"\1")
+    def offers(self, place: int, holdings: int = 1) -> bool:
+        """Whether to read so many holdings from `tables`. If not, counting them alone is quicker."""
+        if not self.ready[place] and not self._load(place):
+            self._misses += holdings
+            if self._misses < _BUILD_EVERY:
+                return False
+            self._misses = 0
+            self._build(place)
+        return True
+
+    @staticmethod
+    def _checksum(place: int, data: bytes) -> bytes:
+        return zlib.crc32(data, place).to_bytes(_CHECKSUM_BYTES, "little")
+
+    def _load(self, place: int) -> bool:
+        with contextlib.suppress(OSError), self.path.open("rb", buffering=0) as file:
+            file.seek(place * self._record_bytes)
+            record = file.read(self._record_bytes)
+            data, checksum = record[:-_CHECKSUM_BYTES], record[-_CHECKSUM_BYTES:]
+            if len(record) == self._record_bytes and checksum == self._checksum(place, data):
+                self.tables[place] = np.frombuffer(data, "<f4").reshape(len(HOLDINGS), -1)
+                self.ready[place] = True
+        return bool(self.ready[place])
+
+    def _build(self, place: int) -> None:
+        every = np.arange(len(HOLDINGS))
+        self.tables[place] = count_strength(np.full_like(every, flops().canonical[place]), every)
+        self.ready[place] = True
+        data = self.tables[place].astype("<f4").tobytes()
+        with contextlib.suppress(OSError), open(self.path, "r+b", opener=_create) as file:
+            file.seek(place * self._record_bytes)
+            file.write(data + self._checksum(place, data))
+
+
+def _create(path: str, flags: int) -> int:
+    return os.open(path, flags | os.O_CREAT, 0o666)

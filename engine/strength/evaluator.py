@@ -8,9 +8,10 @@ from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
+from treys.lookup import LookupTable
 
 from ..cards import DECK, HOLDING_CARDS
-from ..compiled import compiled
+from ..compiled import compiled, inlined
 
 CARD_MASKS: NDArray[np.int64] = np.array([1 << 16 * (i % 4) + i // 4 for i in range(52)], dtype=np.int64)
 HOLDING_MASKS: NDArray[np.int64] = CARD_MASKS[HOLDING_CARDS[:, 0]] | CARD_MASKS[HOLDING_CARDS[:, 1]]
@@ -20,17 +21,8 @@ BEST_RANK = 7462
 
 _FIRST_RANKS = (1, 1278, 4138, 4996, 5854, 5864, 7141, 7297, 7453)
 _HIGH_CARD, _PAIR, _TWO_PAIR, _TRIPS, _STRAIGHT, _FLUSH, _FULL_HOUSE, _QUADS, _STRAIGHT_FLUSH = _FIRST_RANKS
-CATEGORIES = (
-    "High Card",
-    "Pair",
-    "Two Pair",
-    "Three of a Kind",
-    "Straight",
-    "Flush",
-    "Full House",
-    "Four of a Kind",
-    "Straight Flush",
-)
+CATEGORIES = tuple(LookupTable.RANK_CLASS_TO_STRING[number] for number in range(9, 0, -1))
+"""The names that treys gives, from "High Card" to "Straight Flush"."""
 
 
 def _tables() -> tuple[NDArray[np.int16], NDArray[np.int16], NDArray[np.int16]]:
@@ -53,9 +45,12 @@ def _tables() -> tuple[NDArray[np.int16], NDArray[np.int16], NDArray[np.int16]]:
 
 
 SET_SIZE, _PLACE, _UNPAIRED = _tables()
+_TO_FLUSH = np.where(_UNPAIRED >= _STRAIGHT, _STRAIGHT_FLUSH - _STRAIGHT, _FLUSH - _HIGH_CARD)
+FLUSH_RANKS: NDArray[np.int16] = ((_UNPAIRED + _TO_FLUSH) * (SET_SIZE >= 5)).astype(np.int16)
+"""For each set of ranks in one suit, the rank of its flush, or 0 with fewer than five cards."""
 
 
-@compiled
+@inlined
 def _without(ranks: int, rank: int) -> int:
     """Take one rank out of a set and close the gap, so that kickers are numbered densely."""
     below = (1 << rank) - 1
@@ -66,15 +61,17 @@ def _without(ranks: int, rank: int) -> int:
 def mask_rank(mask: int) -> int:
     """The rank of a mask of 5 to 7 cards, unchecked. Other compiled code can call it."""
     c, d, h, s = mask & SUIT_BITS, mask >> 16 & SUIT_BITS, mask >> 32 & SUIT_BITS, mask >> 48 & SUIT_BITS
-    for suit in (c, d, h, s):
-        if SET_SIZE[suit] >= 5:  # seven cards cannot hold both a flush and a full house or quads
-            rank = _UNPAIRED[suit]
-            return rank + (_STRAIGHT_FLUSH - _STRAIGHT if rank >= _STRAIGHT else _FLUSH - _HIGH_CARD)
+    # Seven cards cannot hold both a flush and a full house or quads.
+    return FLUSH_RANKS[c] | FLUSH_RANKS[d] | FLUSH_RANKS[h] | FLUSH_RANKS[s] or offsuit_rank(c, d, h, s)
 
+
+@inlined
+def offsuit_rank(c: int, d: int, h: int, s: int) -> int:
+    """The rank of the cards in four sets of ranks, as if no flush could be made."""
     ranks = c | d | h | s
     twice = (c & d) | (h & s) | ((c | d) & (h | s))
     thrice = (c & d & (h | s)) | (h & s & (c | d))
-    if twice == 0 or _UNPAIRED[ranks] >= _STRAIGHT:  # nor both a straight and a full house or quads
+    if twice == 0 or _UNPAIRED[ranks] >= _STRAIGHT:  # a straight leaves no room for a full house or quads
         return _UNPAIRED[ranks]
     if thrice:
         if c & d & h & s:
@@ -140,4 +137,4 @@ def category(rank: int) -> int:
 
 def hand_name(rank: int) -> str:
     """The name that treys gives to a hand of this rank."""
-    return "Royal Flush" if rank == BEST_RANK else CATEGORIES[category(rank)]
+    return LookupTable.RANK_CLASS_TO_STRING[0] if rank == BEST_RANK else CATEGORIES[category(rank)]

@@ -1,83 +1,43 @@
-"""Boards that differ only in the names of their suits are one *canonical* board, with one table.
+"""Flops that differ only in the names of their suits are one *canonical* flop, with one table."""
 
-Such a table has a row for each holding that the canonical board leaves possible, in the order of
-`HOLDINGS`, and then a row of zeros, which index -1 gives for the others.
-"""
+import functools
+from itertools import permutations
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..cards import HOLDING_CARDS
-from ..compiled import compiled
-from .evaluator import CARD_MASKS, SUIT_BITS
+from .evaluator import CARD_MASKS, HOLDING_MASKS, SUIT_BITS
+
+Ints = NDArray[np.int64]
+CANONICAL_FLOPS = 1755
 
 
-@compiled
-def _new_suit(board: int, suit: int) -> int:
-    """Suits are renamed in descending order of their cards on the board."""
-    own = board >> 16 * suit & SUIT_BITS
-    place = 0
-    for other in range(4):
-        cards = board >> 16 * other & SUIT_BITS
-        place += cards > own or (cards == own and other < suit)
-    return place
+class Flops(NamedTuple):
+    masks: Ints
+    """All 22,100 flops, in ascending order."""
+    places: Ints
+    """For each, its place in `canonical`."""
+    renamings: Ints
+    """For each, the row of `holdings` that renames its suits."""
+    canonical: Ints
+    """The masks of the canonical flops, in which suits are in descending order of their cards."""
+    holdings: Ints
+    """(24, 1326): what each of `HOLDINGS` becomes when the suits are renamed."""
 
 
-@compiled
-def canonical(board: int) -> int:
-    """The mask of the canonical form of a board's mask."""
-    mask = 0
-    for suit in range(4):
-        mask |= (board >> 16 * suit & SUIT_BITS) << 16 * _new_suit(board, suit)
-    return mask
-
-
-@compiled
-def _with_another_card(boards: NDArray[np.int64]) -> NDArray[np.int64]:
-    return np.array([canonical(board | card) for board in boards for card in CARD_MASKS if not board & card])
-
-
-def every_canonical(size: int) -> NDArray[np.int64]:
-    """The canonical boards of this many cards, sorted: 1,755 flops or 16,432 turns."""
-    boards = np.zeros(1, dtype=np.int64)
-    for _ in range(size):
-        boards = np.unique(_with_another_card(boards))
-    return boards
-
-
-@compiled
-def _number(board: int, renamed: int, card: int) -> int:
-    """A card's place, once its suit is renamed, among the cards that are not on the board."""
-    card = card // 4 * 4 + _new_suit(board, card % 4)
-    place = card
-    for lower in range(card):
-        place -= CARD_MASKS[lower] & renamed != 0
-    return place
-
-
-@compiled
-def _row(first: int, second: int) -> int:
-    high, low = max(first, second), min(first, second)
-    return high * (high - 1) // 2 + low
-
-
-@compiled
-def locate_holding(boards: NDArray[np.int64], board: int, first: int, second: int) -> tuple[int, int]:
-    """A board's place in `every_canonical`, and the row of its table for two indices into `DECK`."""
-    renamed = canonical(board)
-    row = _row(_number(board, renamed, first), _number(board, renamed, second))
-    return int(np.searchsorted(boards, renamed)), row
-
-
-@compiled
-def locate_board(boards: NDArray[np.int64], board: int) -> tuple[int, NDArray[np.int64]]:
-    """A board's place in `every_canonical`, and the row of its table for each of `HOLDINGS`."""
-    renamed = canonical(board)
-    numbers = np.empty(52, dtype=np.int64)
-    for card in range(52):
-        numbers[card] = -1 if CARD_MASKS[card] & board else _number(board, renamed, card)
-    rows = np.empty(len(HOLDING_CARDS), dtype=np.int64)
-    for index in range(len(rows)):
-        first, second = numbers[HOLDING_CARDS[index, 0]], numbers[HOLDING_CARDS[index, 1]]
-        rows[index] = -1 if min(first, second) < 0 else _row(int(first), int(second))
-    return int(np.searchsorted(boards, renamed)), rows
+@functools.cache
+def flops() -> Flops:
+    above = np.arange(52)[:, None] > HOLDING_CARDS[:, 0]
+    masks = np.sort((CARD_MASKS[:, None] | HOLDING_MASKS)[above])
+    shifts, digits = 16 * np.arange(4), 4 ** np.arange(3, -1, -1)
+    suits = masks[:, None] >> shifts & SUIT_BITS
+    new_suits = np.argsort(-suits, axis=1, kind="stable").argsort(axis=1)
+    canonical, places = np.unique((suits << shifts[new_suits]).sum(axis=1), return_inverse=True)
+    orders = np.array(list(permutations(range(4))))
+    cards = HOLDING_CARDS // 4 * 4 + orders[:, HOLDING_CARDS % 4]
+    high, low = np.maximum(cards[..., 0], cards[..., 1]), np.minimum(cards[..., 0], cards[..., 1])
+    holdings = high * (high - 1) // 2 + low
+    holdings.flags.writeable = False
+    return Flops(masks, places, (orders @ digits).searchsorted(new_suits @ digits), canonical, holdings)

@@ -1,8 +1,6 @@
 """Makes the shipped preflop table: rollouts for 3 to 10 players, and exact figures for two."""
 
-from collections import Counter
 from collections.abc import Callable
-from itertools import combinations
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,12 +9,12 @@ from ..cards import CLASSES, HOLDING_CLASS
 from ..compiled import compiled
 from .equity import draw
 from .evaluator import CARD_MASKS, HOLDING_MASKS, mask_rank
-from .isomorphism import canonical
-from .potential import COLUMNS, EHS, HS2, NUTS, count_strength, live_holdings
+from .isomorphism import CANONICAL_FLOPS, flops
+from .potential import COLUMNS, EHS, HS2, NUTS, count_strength
 from .preflop import PLAYERS
 
 DEALS = 250_000  # a share's deviation is at most 0.5, so its standard error is at most 0.001
-STEPS = len(CLASSES) + 1755
+STEPS = len(CLASSES) + CANONICAL_FLOPS
 
 
 @compiled
@@ -39,12 +37,11 @@ def roll_out(holding: int, deals: int, rng: np.random.Generator) -> NDArray[np.f
 
 def _exact_columns(advance: Callable[[], object]) -> NDArray[np.float64]:
     """Each class's mean of the strength columns over all flops."""
-    flops = Counter(canonical(sum(cards)) for cards in combinations(CARD_MASKS.tolist(), 3))
     sums = np.zeros((len(CLASSES), len(COLUMNS)))
     counts = np.zeros((len(CLASSES), 1))
-    for flop, copies in flops.items():
-        live = live_holdings(flop)
-        np.add.at(sums, HOLDING_CLASS[live], copies * count_strength(flop, live))
+    for flop, copies in zip(flops().canonical, np.bincount(flops().places), strict=True):
+        live = np.flatnonzero(HOLDING_MASKS & flop == 0)
+        np.add.at(sums, HOLDING_CLASS[live], copies * count_strength(np.full_like(live, flop), live))
         np.add.at(counts, HOLDING_CLASS[live], copies)
         advance()
     return sums / counts

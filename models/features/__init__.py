@@ -5,7 +5,6 @@ Clones name the inputs that they use, so a released feature never changes its me
 
 import functools
 from collections.abc import Sequence
-from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,9 +12,18 @@ from numpy.typing import NDArray
 from ...engine import View
 from ...engine.cards import HOLDING_INDEX, HOLDINGS
 from ...schema.hand import Cards
-from .cards import BOARD, EVERY_HOLDING, HOLDING, card_row, card_rows, preflop_rows
+from .cards import (
+    BOARD,
+    EVERY_HOLDING,
+    HOLDING,
+    board_masks,
+    card_row,
+    card_rows,
+    many_card_rows,
+    preflop_rows,
+)
 from .packed import Numbers
-from .situation import SITUATION, fill_situation, fill_situations
+from .situation import SITUATION, packed_situations, situation_row
 
 DEFINITIONS = SITUATION | BOARD | HOLDING
 """Each feature's name and meaning, in the order of a row."""
@@ -43,7 +51,7 @@ _HASH = np.random.default_rng(0).integers(2**64, size=len(HOLDING), dtype=np.uin
 def features(view: View) -> NDArray[np.float32]:
     """A new row of `FEATURES`. Without hole cards in the view, `CARD_FEATURES` are NaN."""
     row = np.empty(len(FEATURES), dtype=np.float32)
-    fill_situation(row, view)
+    row[:BOARD_START] = situation_row(view)
     holding = HOLDING_INDEX[view.cards] if view.cards else None
     row[BOARD_START:] = (
         card_row(view.board, holding) if view.board or holding is None else preflop_rows()[holding]
@@ -54,32 +62,21 @@ def features(view: View) -> NDArray[np.float32]:
 def action_features(
     hands: Numbers, counts: Numbers, boards: Sequence[Cards], seen: Numbers, holdings: Numbers
 ) -> tuple[NDArray[np.float32], Numbers]:
-    """`features` before each action of many packed hands, and what `fill_situations` returns.
+    """`features` before each action of many packed hands, and the chips of `packed_situations`.
 
     For each action, `seen` has its place in `boards`, and `holdings` its place in `HOLDINGS` or -1.
     """
-    rows = np.empty((len(seen), len(FEATURES)), dtype=np.float32)
-    chips = fill_situations(rows, hands, counts)
+    rows, chips = packed_situations(len(seen), hands, counts)
     pairs, which = np.unique(seen * (len(HOLDINGS) + 1) + holdings + 1, return_inverse=True)
     board_of, held = np.divmod(pairs, len(HOLDINGS) + 1)
-    held -= 1
-    found = np.empty((len(pairs), len(FEATURES) - BOARD_START), dtype=np.float32)
-    ends = board_of.searchsorted(np.arange(len(boards) + 1)).tolist()
-    for board, (start, stop) in zip(boards, pairwise(ends), strict=True):
-        if start < stop and held[start] < 0:
-            found[start] = card_row(board, None)
-            start += 1
-        if start < stop:
-            found[start:stop] = card_rows(board, held[start:stop])
-    rows[:, BOARD_START:] = found[which]
-    return rows, chips
+    masks, newest = np.array(list(map(board_masks, boards)), np.int64).reshape(-1, 2)[board_of].T
+    return np.hstack([rows, many_card_rows(masks, newest, held - 1)[which]]), chips
 
 
 def range_features(view: View) -> NDArray[np.float32]:
     """`features` for each of the 1,326 `HOLDINGS`. Rows that clash with the board mean nothing."""
     rows = np.empty((len(HOLDINGS), len(FEATURES)), dtype=np.float32)
-    fill_situation(rows[0], view)
-    rows[1:, :BOARD_START] = rows[0, :BOARD_START]
+    rows[:, :BOARD_START] = situation_row(view)
     rows[:, BOARD_START:] = card_rows(view.board, EVERY_HOLDING)
     return rows
 

@@ -1,12 +1,15 @@
 """The inputs that come from cards: the board's texture, and what each holding has made of it."""
 
+# pyright: reportArgumentType=false, reportReturnType=false
+
 import functools
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...engine.cards import HOLDING_CARDS, HOLDING_CLASS, HOLDINGS
-from ...engine.compiled import compiled
+from ...engine.compiled import compiled, inlined
 from ...engine.strength.evaluator import (
     CARD_MASK,
     HOLDING_MASKS,
@@ -16,7 +19,17 @@ from ...engine.strength.evaluator import (
     category,
     mask_rank,
 )
-from ...engine.strength.hand_strength import board_strength
+from ...engine.strength.hand_strength import (
+    EHS,
+    HS,
+    HS2,
+    NPOT,
+    NUTS,
+    PPOT,
+    board_strength,
+    holding_strength,
+    strengths,
+)
 from ...engine.strength.preflop import preflop_column
 from ...schema.hand import Cards
 
@@ -70,45 +83,55 @@ HOLDING = {
 }
 """Before the flop, the board's inputs and those from `hs_tight` on are 0."""
 
+_ROW = np.dtype((np.record, [(name, np.float32) for name in BOARD | HOLDING]))
 _WIDTH = len(BOARD) + len(HOLDING)
-_AT = len(BOARD)
+Row = Any
+"""A record of `_ROW`: the same memory as a row of floats, with the features as its fields."""
+Ints = NDArray[np.int64]
+
 _RUNS = np.array([0x100F, *(0x1F << low for low in range(9))], dtype=np.int64)
 _CATEGORY = np.array([0, *map(category, range(1, 7463))], dtype=np.int8)
 _EQUITY_6 = np.array(preflop_column("players_6"))[HOLDING_CLASS]
 _EQUITY_4 = np.array(preflop_column("players_4"))[HOLDING_CLASS]
-_TIGHT, _LOOSE = np.flatnonzero(_EQUITY_4 >= 0.32), np.flatnonzero(_EQUITY_4 >= 0.255)
+_LOOSE = HOLDING_MASKS[np.argsort(-_EQUITY_4, kind="stable")[: (_EQUITY_4 >= 0.255).sum()]]
+_TIGHT = int((_EQUITY_4 >= 0.32).sum())
+"""The tight range is the first so many of the loose one."""
+_MANY = 400
+"""From so many holdings on, a board's whole table of strengths is counted, and kept for the next call."""
+_NO_HOLDING = np.array([-1])
 EVERY_HOLDING = np.arange(len(HOLDINGS), dtype=np.int64)
 
 
-@compiled
+@inlined
 def _ranks(mask: int) -> int:
     return (mask | mask >> 16 | mask >> 32 | mask >> 48) & SUIT_BITS
 
 
-@compiled
-def _texture(board: int, newest: int) -> NDArray[np.float32]:
-    row = np.zeros(_AT, dtype=np.float32)
-    ranks, size = _ranks(board), 0
+@inlined
+def _texture(row: Row, board: int, newest: int) -> None:
+    """Fill in `BOARD`, in a row of zeros."""
+    ranks, size, suited, connected, straights = _ranks(board), 0, 0, 0, 0
     for rank in range(13):
         if ranks >> rank & 1:
-            row[0] = rank + 2
-            row[1] = row[1] or rank + 2
-            row[6] += newest != 0 and 1 << rank > _ranks(newest)
+            row.board_high = rank + 2
+            row.board_low = row.board_low or rank + 2
+            row.newest_place += newest != 0 and 1 << rank > _ranks(newest)
     for suit in range(4):
         count = SET_SIZE[board >> 16 * suit & SUIT_BITS]
         size += count
-        row[3] = max(row[3], count)
+        suited = count if count > suited else suited
         if newest >> 16 * suit & SUIT_BITS:
-            row[8] = count
-    row[2] = size - SET_SIZE[ranks]
+            row.newest_suited = count
     for run in _RUNS:
-        row[4] = max(row[4], SET_SIZE[ranks & run])
-        row[5] += SET_SIZE[ranks & run] >= 3
-    row[7] = _ranks(board ^ newest) & _ranks(newest) != 0
-    return row
+        count = SET_SIZE[ranks & run]
+        connected = count if count > connected else connected
+        straights += count >= 3
+    row.board_suited, row.board_connected, row.board_straights = suited, connected, straights
+    row.board_paired = size - SET_SIZE[ranks]
+    row.newest_pairs = _ranks(board ^ newest) & _ranks(newest) != 0
 
 
-@compiled
+@inlined
 def _straights(board: int, hole: int) -> tuple[int, int]:
     """`straight_outs` and `straight_ways`, from two sets of ranks."""
     outs = ways = 0
@@ -120,10 +143,10 @@ def _straights(board: int, hole: int) -> tuple[int, int]:
             ways += count >= 3
             if count == 4:
                 outs |= run & ~(board | hole)
-    return 0 if made else int(SET_SIZE[outs]), ways  # pyright: ignore[reportReturnType]
+    return 0 if made else int(SET_SIZE[outs]), ways
 
 
-@compiled
+@inlined
 def _flush(board: int, first: int, second: int) -> tuple[int, int, int]:
     """`flush_cards`, `flush_held` and `flush_high`, for two indices into the deck, the higher first."""
     most = held = high = 0
@@ -136,25 +159,15 @@ def _flush(board: int, first: int, second: int) -> tuple[int, int, int]:
     return most, held, high
 
 
-@compiled
-def _beats(rank: int, field: NDArray[np.int16]) -> float:
+@inlined
+def _beats(rank: int, ranks: NDArray[np.int16], size: int) -> float:
     score = np.int32(0)
-    for at in range(len(field)):
-        score = np.int32(score + (np.int16(rank) > field[at]) + (np.int16(rank) >= field[at]))
-    return float(score) / (2 * len(field))
+    for at in range(np.uint64(size)):
+        score = np.int32(score + (np.int16(rank) > ranks[at]) + (np.int16(rank) >= ranks[at]))
+    return score / (2 * size)
 
 
-@compiled
-def _range_ranks(board: int, holdings: NDArray[np.int64]) -> NDArray[np.int16]:
-    ranks, size = np.empty(len(holdings), dtype=np.int16), 0
-    for index in holdings:
-        if board and not HOLDING_MASKS[index] & board:
-            ranks[size] = mask_rank(HOLDING_MASKS[index] | board)  # pyright: ignore[reportArgumentType]
-            size += 1
-    return ranks[:size]
-
-
-@compiled
+@inlined
 def _is_nuts(board: int, hole: int) -> bool:
     own = mask_rank(board | hole)
     for at in range(len(HOLDING_MASKS) - 1, -1, -1):  # high cards first, which soon beat most hands
@@ -163,77 +176,105 @@ def _is_nuts(board: int, hole: int) -> bool:
     return True
 
 
-@compiled
-def _on_board(row: NDArray[np.float32], board: int, newest: int, index: int) -> None:
-    """Fill in the inputs from `hits` on, given a row that starts there."""
-    first, second = HOLDING_CARDS[index, 0], HOLDING_CARDS[index, 1]
+@inlined
+def _on_board(row: Row, board: int, newest: int, holding: int) -> None:
+    """Fill in the features from `hits` on."""
+    first, second = HOLDING_CARDS[holding, 0], HOLDING_CARDS[holding, 1]
     high, low = first // 4, second // 4
-    ranks, hole = _ranks(board), _ranks(HOLDING_MASKS[index])
+    ranks, hole = _ranks(board), _ranks(HOLDING_MASKS[holding])
     high_hit, low_hit = ranks >> high & 1, ranks >> low & 1
-    row[0] = high_hit + low_hit
+    row.hits = high_hit + low_hit
     if high == low or high_hit or low_hit:
-        row[1] = 12 - 2 * SET_SIZE[ranks >> (high if high_hit else low) + 1] - (high != low)
+        row.pair_place = 12 - 2 * SET_SIZE[ranks >> (high if high_hit else low) + 1] - (high != low)
     if high_hit != low_hit:
-        row[2] = 2 + (low if high_hit else high)
-    row[3] = (ranks >> high == 0) + (ranks >> low == 0)
-    row[4], row[5], row[6] = _flush(board, first, second)
-    row[7], row[8] = _straights(ranks, hole)
+        row.kicker = 2 + (low if high_hit else high)
+    row.overcards = (ranks >> high == 0) + (ranks >> low == 0)
+    row.flush_cards, row.flush_held, row.flush_high = _flush(board, first, second)
+    row.straight_outs, row.straight_ways = _straights(ranks, hole)
     if newest:
         before = board ^ newest
-        row[9] = 2 * (_flush(before, first, second)[0] == 4) + min(_straights(_ranks(before), hole)[0], 2)
-        row[10] = (_ranks(newest) >> high & 1) + (_ranks(newest) >> low & 1)
+        outs = _straights(_ranks(before), hole)[0]
+        row.had_draw = 2 * (_flush(before, first, second)[0] == 4) + (outs if outs < 2 else 2)
+        row.newest_hits = (_ranks(newest) >> high & 1) + (_ranks(newest) >> low & 1)
 
 
 @compiled
-def _rows(
-    board: int, newest: int, river: bool, table: NDArray[np.float32], places: NDArray[np.int64],
-    holdings: NDArray[np.int64],
-) -> NDArray[np.float32]:  # fmt: skip
-    rows = np.zeros((len(holdings), _WIDTH), dtype=np.float32)
-    texture = _texture(board, newest)
-    tight, loose = _range_ranks(board, _TIGHT), _range_ranks(board, _LOOSE)
-    for at, index in enumerate(holdings):
-        for column in range(_AT):
-            rows[at, column] = texture[column]
-        hole, row = HOLDING_MASKS[index], rows[at, _AT:]
-        if hole & board:
+def _fill(rows: Row, spots: Ints, strength: NDArray[np.float32], ranks: NDArray[np.int16]) -> None:
+    """`spots` has the boards, their newest cards and the holdings. `ranks` is room for those of a range."""
+    ranked = tight = loose = 0
+    for at in range(len(rows)):
+        row, board, newest, holding = rows[at, 0], spots[0, at], spots[1, at], spots[2, at]
+        _texture(row, board, newest)
+        hole = HOLDING_MASKS[holding]
+        if holding < 0 or hole & board:
             continue
-        for column in range(6):
-            row[column] = table[places[index], column]
-        first, second = HOLDING_CARDS[index, 0], HOLDING_CARDS[index, 1]
-        row[6], row[7] = first // 4 + 2, second // 4 + 2
-        row[8], row[9], row[10] = row[6] - row[7], first % 4 == second % 4, _EQUITY_6[index]
+        row.hs, row.ehs, row.hs2 = strength[at, HS], strength[at, EHS], strength[at, HS2]
+        row.near_nuts, row.ppot, row.npot = strength[at, NUTS], strength[at, PPOT], strength[at, NPOT]
+        first, second = HOLDING_CARDS[holding, 0], HOLDING_CARDS[holding, 1]
+        row.high_card, row.low_card = first // 4 + 2, second // 4 + 2
+        row.gap, row.suited = row.high_card - row.low_card, first % 4 == second % 4
+        row.equity_6 = _EQUITY_6[holding]
         if not board:
-            row[11] = row[7] == 14
+            row.unbeatable = row.low_card == 14
             continue
-        rank = mask_rank(hole | board)  # pyright: ignore[reportArgumentType]
+        if board != ranked:
+            ranked, tight, loose = board, 0, 0
+            for place in range(len(_LOOSE)):
+                if not _LOOSE[place] & board:
+                    ranks[loose] = mask_rank(_LOOSE[place] | board)
+                    loose += 1
+                    tight += place < _TIGHT
+        rank, river = mask_rank(hole | board), row.board_paired + SET_SIZE[_ranks(board)] == 5
         # With nothing better out there, hand strength is 1 less half the ties, and so at least a half.
-        row[11] = river and row[0] >= 0.5 and _is_nuts(board, hole)  # pyright: ignore[reportArgumentType]
-        row[12], row[13], row[14] = _beats(rank, tight), _beats(rank, loose), _CATEGORY[rank]
-        _on_board(row[15:], board, newest, index)
-    return rows
+        row.unbeatable = river and row.hs >= 0.5 and _is_nuts(board, hole)
+        row.hs_tight, row.hs_loose = _beats(rank, ranks, tight), _beats(rank, ranks, loose)
+        row.made = _CATEGORY[rank]
+        _on_board(row, board, newest, holding)
 
 
-def _masks(board: Cards) -> tuple[int, int]:
+def board_masks(board: Cards) -> tuple[int, int]:
+    """The masks of a board and of its newest card, which a flop does not have."""
     return card_mask(board), CARD_MASK[board[-1]] if len(board) > 3 else 0
 
 
-def card_rows(board: Cards, holdings: NDArray[np.int64]) -> NDArray[np.float32]:
+def _rows(
+    boards: Ints | int, newest: Ints | int, holdings: Ints, strength: NDArray[np.float32]
+) -> NDArray[np.float32]:
+    rows, spots = np.zeros((len(holdings), _WIDTH), np.float32), np.empty((3, len(holdings)), np.int64)
+    spots[0], spots[1], spots[2] = boards, newest, holdings
+    _fill(rows.view(_ROW), spots, strength, np.empty(len(_LOOSE), np.int16))
+    return rows
+
+
+def many_card_rows(boards: Ints, newest: Ints, holdings: Ints) -> NDArray[np.float32]:
+    """`card_row` for many `board_masks` and holdings, -1 being none. Neighbours on one board share work."""
+    hidden = holdings < 0
+    rows = _rows(boards, newest, holdings, strengths(np.where(hidden, 0, boards), holdings))
+    rows[hidden, len(BOARD) :] = np.nan
+    return rows
+
+
+def card_rows(board: Cards, holdings: Ints) -> NDArray[np.float32]:
     """`BOARD` and `HOLDING` for these indices into `HOLDINGS`. One that uses a board card has zeros."""
-    return _rows(*_masks(board), len(board) == 5, *board_strength(board), holdings)
+    mask, newest = board_masks(board)
+    if len(board) > 3 and len(holdings) < _MANY:
+        return _rows(mask, newest, holdings, strengths(np.full(len(holdings), mask), holdings))
+    table, rows = board_strength(board)
+    return _rows(mask, newest, holdings, table.take(rows[holdings], axis=0))
 
 
 @functools.lru_cache(maxsize=1024)
 def card_row(board: Cards, holding: int | None) -> NDArray[np.float32]:
     """One holding's row, shared. With no holding, `HOLDING` is NaN."""
-    if holding is not None:
-        return card_rows(board, EVERY_HOLDING[holding : holding + 1])[0]
-    row = np.full(_WIDTH, np.nan, dtype=np.float32)
-    row[:_AT] = _texture(*_masks(board))
-    return row
+    if holding is None:
+        row = _rows(*board_masks(board), _NO_HOLDING, np.empty((1, 0), np.float32))[0]
+        row[len(BOARD) :] = np.nan
+        return row
+    strength = holding_strength(HOLDINGS[holding], board)[None].copy()
+    return _rows(*board_masks(board), EVERY_HOLDING[holding : holding + 1], strength)[0]
 
 
 @functools.cache
-def preflop_rows() -> list[NDArray[np.float32]]:
-    """Each holding's row before the flop, where most decisions are made."""
-    return list(card_rows((), EVERY_HOLDING))
+def preflop_rows() -> NDArray[np.float32]:
+    """Each holding's row before the flop, where most decisions are made. It is shared."""
+    return card_rows((), EVERY_HOLDING)

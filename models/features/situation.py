@@ -1,15 +1,18 @@
 """The inputs that come from the betting: everything that the whole table can see, but the board."""
 
-from typing import NamedTuple
+# pyright: reportArgumentType=false, reportReturnType=false
+
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...engine import Counts, View
-from ...engine.compiled import compiled
+from ...engine.compiled import compiled, inlined
 from ...engine.stats.counts import AGGRESSIVE_AF, TIGHT_VPIP
 from ...engine.view import UNKNOWN_STACK
-from .packed import CALL, FOLD, RAISE, Numbers, pack_view, unpack_setup
+from .history import HAND, SEAT, History, Records, begin, enter_round, note
+from .packed import Numbers, pack_view
 
 SITUATION = {
     "position": "Evenly from 0 for the first seat to act after the flop to 1 for the button.",
@@ -70,24 +73,17 @@ SITUATION = {
 """A stack that the log does not give counts as 100 big blinds behind, or as the call if that is more."""
 
 
-class _Price(NamedTuple):
-    """What `View.pot_odds` reads of a view."""
-
-    seat: int
-    bets: Numbers
-    pot: int
-    to_call: int
+_ROW = np.dtype((np.record, [(name, np.float32) for name in SITUATION]))
+Row = Any
+"""A record of `_ROW`: the same memory as the start of a row of floats, with the features as its fields."""
+_tendencies = inlined(Counts.tendencies)
 
 
-_pot_odds = compiled(View.pot_odds.fget)  # pyright: ignore[reportArgumentType]
-_tendencies = compiled(Counts.tendencies)
-
-
+@inlined
 def _behind(stack: int, big_blind: int, to_call: int) -> int:
-    return max(100 * big_blind, to_call) if stack > UNKNOWN_STACK // 2 else stack
-
-
-_compiled_behind = compiled(_behind)
+    if stack <= UNKNOWN_STACK // 2:
+        return stack
+    return 100 * big_blind if 100 * big_blind > to_call else to_call
 
 
 def stack_behind(view: View, stack: int) -> int:
@@ -95,171 +91,142 @@ def stack_behind(view: View, stack: int) -> int:
     return _behind(stack, view.big_blind, view.to_call)
 
 
-@compiled
-def _habits(counts: Numbers, seat: int) -> tuple[float, float, float, float]:
-    c = counts[8 * seat :]
-    return _tendencies(Counts(c[0], c[1], c[2], c[3], c[4], c[5], c[6], c[7]))
-
-
-@compiled
-def _situation(
-    row: NDArray[np.float32], setup: Numbers, counts: Numbers, actions: Numbers,
-    street: int, seat: int, to_call: int, can_raise: int,
-) -> tuple[int, int]:  # fmt: skip
-    """Fill in `SITUATION`, in its order. It returns the seat's chips in this round, and those behind."""
-    small_blind, blind, pot, fixed_limit, starts, posts, _ = unpack_setup(setup)
-    seats = len(starts)
-    # The first four run by seat, and the others by round.
-    bets, paid, folded, stacks, raises, own = np.zeros((6, max(seats, 4)), np.int64)
-    sizes = np.zeros(4)
-    big_seat = 1
-    for at in range(0, len(posts), 4):
-        poster, is_big_blind, live, dead = posts[at : at + 4]
-        bets[poster] += live
-        paid[poster] += live + dead
-        pot += live + dead
-        if is_big_blind:
-            big_seat = poster
-    posted, extra = bets[seat], max(pot - blind - small_blind, 0)
-
-    current = callers = checks = limpers = last_raised = 0
-    high = max(blind, bets.max())
-    last = rival = leader = -1
-    for at in range(0, len(actions), 4):
-        round, actor, kind, amount = actions[at : at + 4]
-        if kind == FOLD:
-            folded[actor] = 1
-            continue
-        if round != current:
-            current, high, callers, checks = round, 0, 0, 0
-            bets[:] = 0
-        if kind == CALL:
-            callers += 1
-            limpers += round == 0 and raises[0] == 0
-        elif kind == RAISE:
-            callers = 0
-            raises[round] += 1
-            sizes[round] = (amount - high) / (pot + high - bets[actor] or 1)
-            high = amount
-            if round < street:
-                leader = actor
-            if actor != seat:
-                rival = actor
-        else:
-            checks += 1
-        if amount:
-            pot += amount - bets[actor]
-            paid[actor] += amount - bets[actor]
-            bets[actor] = amount
-        if actor == seat:
-            own[round] = kind
-        else:
-            last, last_raised = actor, int(kind == RAISE)
-    if current != street:
-        callers = checks = 0
-        bets[:] = 0
-
-    opponents = behind = deepest = 0
-    for other in range(seats):
-        stacks[other] = _compiled_behind(starts[other] - paid[other], blind, to_call)
-        if other != seat and not folded[other]:
-            opponents += 1
-            behind += other > seat
-            deepest = max(deepest, stacks[other] + bets[other])
+@inlined
+def _opponents(row: Row, hand: Records, seats: Records, seat: int, to_call: int) -> None:
+    """Fill in the features of the opponent who acted last, and of the rival."""
+    last = rival = -1
+    acted = raised = 0
+    for other in range(hand.seats):
+        if other != seat and seats[other].acted > acted:
+            last, acted = other, seats[other].acted
+        if other != seat and seats[other].raised > raised:
+            rival, raised = other, seats[other].raised
+    row.last_raised = acted > 0 and acted == raised
     if last < 0:
-        last = (seat - 1) % seats
-        while folded[last]:
-            last = (last - 1) % seats
-    if rival < 0 or folded[rival]:
+        last = (seat - 1) % hand.seats
+        while seats[last].folded:
+            last = (last - 1) % hand.seats
+    if rival < 0 or seats[rival].folded:
         rival = last
-    theirs, rivals = _habits(counts, last), _habits(counts, rival)
-    stack = stacks[seat]
-    effective = max(min(stack, deepest - bets[seat]), to_call, 1)
-    values = [
-        seat / (seats - 1),
-        to_call / stack,
-        paid[seat] / (paid[seat] + stack),
-        pot / stack,
-        last_raised,
-        int(theirs[2] > AGGRESSIVE_AF),
-        int(theirs[0] <= TIGHT_VPIP),
-        street,
-        seats,
-        opponents,
-        behind,
-        (big_seat - seat) % seats,
-        posted / blind,
-        extra / blind,
-        fixed_limit,
-        can_raise,
-        to_call / blind,
-        bets.max() / blind,
-        pot / blind,
-        _pot_odds(_Price(seat, bets, pot, to_call)),
-        effective / blind,
-        (effective - to_call) / (pot + to_call or 1),
-        to_call / effective,
-        raises[street],
-        sizes[street],
-        callers,
-        checks,
-        own[street],
-        limpers,
-        raises[0] if street > 0 else 0,
-        own[0] if street > 0 else 0,
-        raises[1] if street > 1 else 0,
-        own[1] if street > 1 else 0,
-        sizes[1] if street > 1 else 0,
-        raises[2] if street > 2 else 0,
-        own[2] if street > 2 else 0,
-        sizes[2] if street > 2 else 0,
-        own[street - 1] if street else 0,
-        raises[street - 1] if street else 0,
-        0 if leader < 0 or folded[leader] else 1 if leader == seat else -1,
-        (big_seat - rival) % seats,
-        int(rival > seat),
-        stacks[rival] / blind,
-        rivals[0],
-        rivals[1],
-        rivals[2],
-        rivals[3],
-    ]
-    for column, value in enumerate(values):
-        row[column] = value
-    return bets[seat], stack
+    row.rival_order, row.rival_behind = (hand.big_seat - rival) % hand.seats, rival > seat
+    row.rival_stack_bb = _behind(seats[rival].stack, hand.big_blind, to_call) / hand.big_blind
+    for other in (last, rival):
+        c = seats[other].counts
+        vpip, pfr, af, folds = _tendencies(Counts(c[0], c[1], c[2], c[3], c[4], c[5], c[6], c[7]))
+        if other == last:
+            row.last_aggressive, row.last_tight = af > AGGRESSIVE_AF, vpip <= TIGHT_VPIP
+        row.rival_vpip, row.rival_pfr, row.rival_af, row.rival_folds = vpip, pfr, af, folds
+
+
+@inlined
+def _money(row: Row, hand: Records, seats: Records, seat: int, to_call: int) -> None:
+    own, blind, pot = seats[seat], hand.big_blind, hand.pot
+    opponents = behind = deepest = high = beyond = 0
+    for at in range(hand.seats):
+        other = seats[at]
+        high = other.bet if other.bet > high else high
+        beyond += other.bet - own.bet - to_call if other.bet > own.bet + to_call else 0
+        if at != seat and not other.folded:
+            opponents += 1
+            behind += at > seat
+            reach = _behind(other.stack, blind, to_call) + other.bet
+            deepest = reach if reach > deepest else deepest
+    stack = _behind(own.stack, blind, to_call)
+    effective = max(min(stack, deepest - own.bet), to_call, 1)
+    row.opponents, row.behind = opponents, behind
+    row.call_share, row.win_share = to_call / stack, pot / stack
+    row.paid_share = own.paid / (own.paid + stack)
+    row.posted_bb, row.extra_bb = own.posted / blind, hand.extra / blind
+    row.to_call_bb, row.high_bet_bb, row.pot_bb = to_call / blind, high / blind, pot / blind
+    row.pot_odds = to_call / (pot - beyond + to_call) if to_call else 0.0
+    row.effective_bb, row.commitment = effective / blind, to_call / effective
+    row.spr = (effective - to_call) / (pot + to_call or 1)
+
+
+@inlined
+def _betting(row: Row, hand: Records, seats: Records, seat: int) -> None:
+    street, raises, sizes, own = hand.round, hand.raises, hand.sizes, seats[seat].actions
+    row.street, row.seats, row.fixed_limit = street, hand.seats, hand.fixed_limit
+    row.position, row.order = seat / (hand.seats - 1), (hand.big_seat - seat) % hand.seats
+    row.raises, row.bet_faced, row.own_action = raises[street], sizes[street], own[street]
+    row.callers, row.checks, row.limpers = hand.callers, hand.checks, hand.limpers
+    if street > 0:
+        row.preflop_raises, row.own_preflop = raises[0], own[0]
+        row.previous_raises, row.own_previous = raises[street - 1], own[street - 1]
+    if street > 1:
+        row.flop_raises, row.own_flop, row.flop_bet = raises[1], own[1], sizes[1]
+    if street > 2:
+        row.turn_raises, row.own_turn, row.turn_bet = raises[2], own[2], sizes[2]
+    if hand.leader >= 0 and not seats[hand.leader].folded:
+        row.initiative = 1 if hand.leader == seat else -1
+
+
+@inlined
+def _describe(row: Row, hand: Records, seats: Records, seat: int, to_call: int, can_raise: int) -> None:
+    """Fill in `SITUATION`, in a row of zeros."""
+    row.can_raise = can_raise
+    _opponents(row, hand, seats, seat, to_call)
+    _money(row, hand, seats, seat, to_call)
+    _betting(row, hand, seats, seat)
 
 
 @compiled
-def _in_play(
-    row: NDArray[np.float32], packed: Numbers, street: int, seat: int, to_call: int, can_raise: int
+def _replay(
+    rows: Row, chips: Numbers, packed: Numbers, counts: Numbers, hands: Records, seats: Records
 ) -> None:
-    starts, _, rest = unpack_setup(packed)[4:]
-    end = 8 * len(starts)
-    _situation(row, packed, rest[:end], rest[end:], street, seat, to_call, can_raise)
+    hand, at, row, counted = hands[0], 0, 0, 0
+    while at < len(packed):
+        at = begin(hand, seats, packed, at)
+        for seat in range(hand.seats):
+            for field in range(8):
+                seats[seat].counts[field] = counts[counted]
+                counted += 1
+        actions, described = packed[at], packed[at + 1]
+        choice = at + 2 + 4 * actions
+        for action in range(actions):
+            start = at + 2 + 4 * action
+            seat = packed[start + 1]
+            enter_round(hand, seats, packed[start])
+            if action >= actions - described:
+                to_call, can_raise = packed[choice], packed[choice + described]
+                _describe(rows[row, 0], hand, seats, seat, to_call, can_raise)
+                chips[row, 0], chips[row, 1] = (
+                    seats[seat].bet,
+                    _behind(seats[seat].stack, hand.big_blind, to_call),
+                )
+                row, choice = row + 1, choice + 1
+            note(hand, seats, seat, packed[start + 2], packed[start + 3])
+        at = choice + described
 
 
-def fill_situation(row: NDArray[np.float32], view: View) -> None:
-    """Write the values of `SITUATION` to the start of a row."""
-    packed = np.frombuffer(pack_view(view), np.int64)
-    _in_play(row, packed, view.round, view.seat, view.to_call, int(view.min_raise > 0))
+def packed_situations(count: int, packed: Numbers, counts: Numbers) -> tuple[NDArray[np.float32], Numbers]:
+    """`SITUATION` at the `count` decisions of packed hands, given the counts of all their seats in turn.
+
+    For each, it also gives the seat's chips in the round, and those behind.
+    """
+    rows, chips = np.zeros((count, len(SITUATION)), np.float32), np.empty((count, 2), np.int64)
+    _replay(rows.view(_ROW), chips, packed, counts, np.empty(1, HAND), np.empty(len(counts) // 8, SEAT))
+    return rows, chips
+
+
+def situation_row(view: View) -> NDArray[np.float32]:
+    """The values of `SITUATION` at a decision."""
+    return packed_situations(1, *pack_view(view))[0][0]
 
 
 @compiled
-def fill_situations(rows: NDArray[np.float32], hands: Numbers, counts: Numbers) -> Numbers:
-    """`fill_situation` before each action of packed hands, given the counts of all their seats in turn.
+def _describe_many(rows: Row, hands: Records, seats: Records, turns: Numbers) -> None:
+    for row in range(len(rows)):
+        at = turns[0, row]
+        enter_round(hands[at], seats[at], turns[1, row])
+        _describe(rows[row, 0], hands[at], seats[at], turns[2, row], turns[3, row], turns[4, row])
 
-    For each action, it returns the seat's chips in the round before it, and those behind.
-    """
-    chips, row = np.empty((len(rows), 2), np.int64), 0
-    while len(hands):
-        starts, _, rest = unpack_setup(hands)[4:]
-        count = rest[0]
-        actions, calls, could_raise = rest[1:], rest[1 + 4 * count :], rest[1 + 5 * count :]
-        for at in range(count):
-            street, seat = actions[4 * at], actions[4 * at + 1]
-            chips[row, 0], chips[row, 1] = _situation(
-                rows[row], hands, counts, actions[: 4 * at], street, seat, calls[at], could_raise[at]
-            )
-            row += 1
-        hands, counts = could_raise[count:], counts[8 * len(starts) :]
-    return chips
+
+def situation_rows(
+    history: History, hands: Numbers, round: Numbers, seat: Numbers, to_call: Numbers, can_raise: Numbers
+) -> NDArray[np.float32]:
+    """`situation_row` at the next decision of some of a history's hands."""
+    rows = np.zeros((len(hands), len(SITUATION)), np.float32)
+    turns = np.array([hands, round, seat, to_call, can_raise], np.int64)
+    _describe_many(rows.view(_ROW), history.hands, history.seats, turns)
+    return rows

@@ -19,7 +19,7 @@ def _file(help: str) -> Any:
 @seats
 def match(
     agents: Agents,
-    hands: Annotated[int, Option(min=1, metavar="N", help="Hands in all, over runs and seatings.")] = 10_000,
+    hands: Annotated[int, Option(min=1, metavar="N", help="Hands in all, over runs and rotations.")] = 10_000,
     runs: Annotated[int, Option(min=1, metavar="R", help="Independent runs, each with new deals.")] = 1,
     plain: Annotated[bool, Option("--plain", help="Skip the luck adjustment.")] = False,
     round_robin: Annotated[bool, Option("--round-robin", help="Play every pair heads-up.")] = False,
@@ -37,6 +37,7 @@ def match(
     from ...agents.loading import recipes
     from ..provenance import provenance
     from ..stages import match as stage
+    from ..terminal.match import print_hands, print_match
 
     if as_json and show:
         raise UsageError("--show prints text, which --json has no room for: keep the hands with --log")
@@ -50,10 +51,10 @@ def match(
         game = asdict(result.game) | {"rules": result.game.rules._asdict()}
         print_json(result.summary() | {"game": game, "learned": tables, "provenance": source})
     else:
-        stage.print_hands(result, show)
-        stage.print_match(result)
+        print_hands(result, show)
+        print_match(result)
         for name, text in tables.items():
-            say(f"\nWhat {name} learned in its last seating\n{text}")
+            say(f"\nWhat {name} learned in its last rotation\n{text}")
     if learned and not tables:
         note("None of these agents has learned tables to print.")
     if fault := result.fault:

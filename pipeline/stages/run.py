@@ -18,12 +18,13 @@ from ..archive import Archive, open_archive
 from ..messages import note, warn
 from ..terminal.console import say
 from ..terminal.import_summary import print_summary, summary_json
+from ..terminal.match import print_match
 from ..terminal.ranking import print_ranking
 from ..terminal.training import print_trained
 from .combine import combine
 from .convert import convert
 from .extract import extract
-from .match import match, print_match
+from .match import match
 from .rank import LISTED, Ranking, alias_warnings, rank, write_csv
 from .report import report
 from .train import MIN_HANDS, Trained, by_default, mostly_anonymous, train

@@ -2,7 +2,9 @@ import os
 import subprocess
 import sys
 
-from holdemml.engine.compiled import cache_dir
+import pytest
+
+from holdemml.engine.compiled import cache_dir, compiled
 
 HEAD = "from holdemml.engine.compiled import compiled\n"
 CALLER = """
@@ -16,7 +18,8 @@ print(twice(), len(twice.stats.cache_hits))
 """
 
 
-def test_code_is_cached_until_a_callee_in_another_file_changes(tmp_path):
+@pytest.mark.slow
+def test_code_is_cached_until_it_is_damaged_or_a_callee_in_another_file_changes(tmp_path):
     def run(number):
         (tmp_path / "callee.py").write_text(f"{HEAD}@compiled\ndef number():\n    return {number}\n")
         env = os.environ | {"HOLDEMML_CACHE": str(tmp_path / "cache")}
@@ -24,8 +27,19 @@ def test_code_is_cached_until_a_callee_in_another_file_changes(tmp_path):
 
     (tmp_path / "caller.py").write_text(HEAD + CALLER)
     assert run(1) == [b"2", b"0"]
+    for path in (tmp_path / "cache" / "code").iterdir():
+        code = path.read_bytes()
+        path.write_bytes(code[:1000] + bytes(512) + code[1512:])
+    assert run(1) == [b"2", b"0"]
     assert run(1) == [b"2", b"1"]
     assert run(2) == [b"4", b"0"]
+
+
+def test_a_numba_with_other_private_parts_only_costs_the_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOLDEMML_CACHE", str(tmp_path))
+    monkeypatch.delattr("numba.core.compiler.CompileResult._reduce")
+    assert compiled(lambda number: number + 1)(1) == 2
+    assert not list(tmp_path.iterdir())
 
 
 def test_an_unwritable_cache_falls_back_to_a_temporary_folder(tmp_path, monkeypatch):

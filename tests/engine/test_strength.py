@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from holdemml.engine.cards import DECK, HOLDING_INDEX, HOLDINGS, parse_cards, possible
-from holdemml.engine.strength.cache import StrengthStore
-from holdemml.engine.strength.evaluator import board_ranks
+from holdemml.engine.strength.cache import FlopStore
+from holdemml.engine.strength.evaluator import board_ranks, card_mask
 from holdemml.engine.strength.hand_strength import (
     EHS,
     HS,
@@ -14,6 +14,7 @@ from holdemml.engine.strength.hand_strength import (
     hand_strength,
     holding_strength,
     strength_table,
+    strengths,
 )
 
 
@@ -43,7 +44,20 @@ def test_published_example():
 
 @pytest.mark.parametrize(
     "text",
-    ["2c7dKs", "3h4cJh", "9s8s7s", "5c5d5h", "AhKh2c2d", "9s8s7s2s", "4c4d4h4s", "AsKsQsJsTs", "2c3c9cJdJh"],
+    [
+        "2c7dKs",
+        "3h4cJh",
+        "9s8s7s",
+        "5c5d5h",
+        "AhKh2c2d",
+        "9s8s7s2s",
+        "4c4d4h4s",
+        "AsKsQsJsTs",
+        "2c3c9cJdJh",
+        "2c3c9cJcKc",
+        "Th9h8h2d",
+        "QcQdQh",
+    ],
 )
 def test_tables_and_single_holdings_agree_with_brute_force(text):
     board = parse_cards(text)
@@ -81,22 +95,37 @@ def test_impossible_spots_are_refused(function, cards, board, reason):
         function(parse_cards(cards), parse_cards(board))
 
 
-def test_stores_cover_every_board_in_under_500_mb(tmp_path):
-    stores = [StrengthStore(tmp_path, size) for size in (3, 4)]
-    assert [len(store.boards) for store in stores] == [1755, 16432]
-    assert sum(store.path.stat().st_size for store in stores) < 500e6
+def test_many_boards_at_once_are_each_alone():
+    spots = [random.Random(seed).sample(DECK, 2 + (0, 3, 3, 4, 5)[seed % 5]) for seed in range(100)]
+    boards = np.array([card_mask(cards[2:]) for cards in spots])
+    found = strengths(boards, np.array([HOLDING_INDEX[tuple(cards[:2])] for cards in spots]))
+    assert (found == [strength_table(cards[2:])[HOLDING_INDEX[tuple(cards[:2])]] for cards in spots]).all()
 
 
-def test_a_saved_table_is_read_back_unchanged(tmp_path, monkeypatch):
-    cold = StrengthStore(tmp_path, 3).table(1754)
+def test_a_saved_table_is_read_back_unchanged_and_the_file_stays_under_60_mb(tmp_path, monkeypatch):
+    cold = FlopStore(tmp_path).table(1754)
     monkeypatch.delattr("holdemml.engine.strength.cache.count_strength")
-    assert (StrengthStore(tmp_path, 3).table(1754) == cold).all()
+    assert (FlopStore(tmp_path).table(1754) == cold).all()
+    assert FlopStore(tmp_path).path.stat().st_size < 60e6
 
 
-def test_a_store_survives_a_cut_file_and_a_missing_folder(tmp_path):
-    store = StrengthStore(tmp_path, 3)
-    expected = store.table(900)
-    (tmp_path / "copy").mkdir()
-    (tmp_path / "copy" / store.path.name).write_bytes(store.path.read_bytes()[:10_000])
-    assert (StrengthStore(tmp_path / "copy", 3).table(900) == expected).all()
-    assert (StrengthStore(tmp_path / "missing", 3).table(900) == expected).all()
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda data: data[:40_000],
+        lambda data: data[:40_000] + bytes(4096) + data[44_096:],
+        lambda data: bytes(len(data)),
+        lambda data: data[len(data) // 2 :] + data[: len(data) // 2],
+    ],
+)
+def test_a_damaged_table_is_noticed_and_rebuilt(tmp_path, damage):
+    store = FlopStore(tmp_path)
+    expected = [store.table(place) for place in (0, 1)]
+    whole = store.path.read_bytes()
+    store.path.write_bytes(damage(whole))
+    assert np.array_equal([FlopStore(tmp_path).table(place) for place in (0, 1)], expected)
+    assert store.path.read_bytes() == whole
+
+
+def test_a_store_works_without_its_folder(tmp_path):
+    assert (FlopStore(tmp_path / "missing").table(900) == FlopStore(tmp_path).table(900)).all()

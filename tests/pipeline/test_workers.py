@@ -158,19 +158,16 @@ def test_an_address_with_no_scheduler_is_one_line(logs, capsys, monkeypatch):
 
 FILL = """
 import sys
-from holdemml.engine import evaluator, strength_store
 from holdemml.engine.compiled import cache_dir
-import numpy as np
+from holdemml.engine.strength import cache, evaluator
 
-# Stand-ins for what takes long to compile. The files, and the race for them, are the real ones.
-strength_store.every_canonical = lambda size: np.arange(300)
-strength_store.live_holdings = lambda board: board
-strength_store.count_strength = lambda board, holdings: board + 1
+# A stand-in for what takes long to compile. The files, and the race for them, are the real ones.
+cache.count_strength = lambda boards, holdings: boards[0] % 1000
 print(evaluator.__file__, flush=True)
 sys.stdin.read()
 rank = evaluator.hand_rank("As Ks Qs Js Ts".split())
-store = strength_store.StrengthStore(cache_dir(), 3)
-right = all((store.table(at)[:-1] == at + 1).all() for at in range(300))
+store = cache.FlopStore(cache_dir())
+right = all((store.table(at) == cache.flops().canonical[at] % 1000).all() for at in range(300))
 print(rank, right, len(evaluator.mask_rank.stats.cache_hits))
 """
 
