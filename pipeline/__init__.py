@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from .stages.evaluate import evaluate
     from .stages.export import export
     from .stages.extract import extract
+    from .stages.hands import hands
     from .stages.match import match
     from .stages.rank import rank
     from .stages.report import report
@@ -31,6 +32,7 @@ __all__ = [
     "evaluate",
     "export",
     "extract",
+    "hands",
     "match",
     "open_archive",
     "rank",

@@ -45,7 +45,7 @@ def _rows_of(table: pa.Table, players: Collection[Player]) -> NDArray[np.bool_]:
     return np.array([player in players for player in present], bool)[rows]
 
 
-class _StoredPart:
+class StoredPart:
     """The files of a few thousand hands, less those that a filter leaves out."""
 
     def __init__(self, hands: Path, results: Path, counts: Path | None = None) -> None:
@@ -118,11 +118,15 @@ class Archive:
     """Made by `open_archive`, and of use only inside its block."""
 
     def __init__(
-        self, parts: Sequence[_StoredPart], summary: Summary, aliases: Mapping[Player, Player], scratch: Path
+        self, parts: Sequence[StoredPart], summary: Summary, aliases: Mapping[Player, Player], scratch: Path
     ) -> None:
         self.summary = summary
         self.aliases = aliases
         self._parts, self._scratch = parts, scratch
+
+    @property
+    def parts(self) -> Sequence[StoredPart]:
+        return self._parts
 
     def results(
         self, columns: Sequence[str], players: Collection[Player] | None = None
@@ -260,7 +264,7 @@ class Archive:
 
     @staticmethod
     def _chosen(
-        part: _StoredPart, players: Collection[Player] | None, last_key: pa.Scalar | None
+        part: StoredPart, players: Collection[Player] | None, last_key: pa.Scalar | None
     ) -> pa.Table | None:
         rows = pa.array(part.hands_of(players))
         if last_key is not None and len(rows):
@@ -288,7 +292,7 @@ def open_archive(sources: Paths, reading: Reading | None = None, *, quiet: bool 
             spec = TableSpec.of(reading, results=True).for_sources(found)
             merged, summary, _ = gather(found, spec, scratch)
             parts = [
-                _StoredPart(p.path(scratch, "hands"), p.path(scratch, "results")) for p in merged if p.hands
+                StoredPart(p.path(scratch, "hands"), p.path(scratch, "results")) for p in merged if p.hands
             ]
             archive = Archive(parts, summary, spec.aliases, scratch)
             if reading.hero and parts and not any(b["hero"].true_count for b in archive.results(["hero"])):
@@ -303,7 +307,7 @@ def _extracted(folder: Path, reading: Reading, scratch: Path) -> Archive:
     names, summary, stored = read_contents(folder)
     warn_of_others(folder)
     parts = [
-        _StoredPart(*[folder / table / name for table in ("hands", "results", "counts")]) for name in names
+        StoredPart(*[folder / table / name for table in ("hands", "results", "counts")]) for name in names
     ]
     if reading.site or reading.hero or reading.game:
         warn(f"--site, --hero and --game do not change the tables in {folder}: give them to `extract`")

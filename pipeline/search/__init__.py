@@ -1,0 +1,1 @@
+"""Finding hands in an archive, a part at a time and on whole columns."""
