@@ -34,10 +34,11 @@ def _grid(found: Range, label: str) -> dict[str, Any]:
     view = found.view
     return {
         "position": label,
-        "raise": _packed(found.weights("raise")),
+        "raise": _packed(found.weights("raise") + found.weights("shove")),
         "call": _packed(found.weights("call")),
         "reach": _packed(found.reach) if found.reach.min() < 1 else None,
-        "shares": {kind: round(found.share(kind), 4) for kind in KINDS},
+        "shares": {kind: round(found.share(kind), 4) for kind in KINDS}
+        | {"raise": round(found.share("raise") + found.share("shove"), 4)},
         "to": found.raise_to and round(found.raise_to / view.big_blind, 2),
         "free": not view.to_call,
     }

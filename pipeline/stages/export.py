@@ -13,7 +13,6 @@ from ...agents.ranges.preflop import preflop_ranges, range_text
 from ...agents.stored import open_clone, unfamiliar
 from ...engine import Game
 from ...engine.game import TableOptions
-from ...engine.kinds import KINDS
 from ...models.clone import Clone, MetaClone
 from ...schema import UsageError
 from ...schema.files import check_outputs, file_name, whole_file
@@ -125,13 +124,12 @@ def _ranges(clone: Clone, game: Game, sizes: Sequence[int]) -> Files:
                 game.stack / blind,
                 max(view.bets) / blind,
             ]
-            for kind in [
-                k for k, open in zip(KINDS, (view.to_call, True, view.can_raise), strict=True) if open
-            ]:
+            for kind in made.kinds:
                 action = "check" if kind == "call" and not view.to_call else kind
-                size = made.raise_to / blind if kind == "raise" and made.raise_to else None
+                total = {"raise": made.raise_to, "shove": view.max_raise}.get(kind)
+                size = total and total / blind
                 hands = range_text(made.weights(kind))
                 index.writerow([*spot, action, size, round(made.share(kind), 4), hands])
-                if kind != "fold":
-                    yield f"{seats}-seats/{made.title.replace(' ', '_')}_{action}.txt", hands + "\n"
+                if kind != "fold":  # with no final newline, which TexasSolver would take for part of a hand
+                    yield f"{seats}-seats/{made.title.replace(' ', '_')}_{action}.txt", hands
     yield "ranges.csv", text.getvalue()

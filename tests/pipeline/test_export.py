@@ -15,7 +15,7 @@ import pytest
 
 from helpers import play_hands, run_json
 from holdemml.agents import Agent, load_agent
-from holdemml.agents.ranges.preflop import preflop_ranges, range_text
+from holdemml.agents.ranges.preflop import SITUATIONS, preflop_ranges, range_text
 from holdemml.agents.stored import open_clone
 from holdemml.engine import Game, decisions
 from holdemml.engine.cards import CLASSES
@@ -198,7 +198,7 @@ class Chart(Agent):
 
 
 def test_ranges_are_those_of_the_policy_weighted_by_the_way_there():
-    found = {made.title: made for made in preflop_ranges(Chart(), Game(), 3)}
+    found = {made.title: made for made in preflop_ranges(Chart(), Game(), 3, situations=SITUATIONS[:5])}
     assert " / ".join(found) == (
         "BTN unopened / SB unopened / SB vs BTN limp / BB vs BTN limp / BB vs SB limp / SB vs BTN open"
         " / BB vs BTN open / BB vs SB open / BTN vs SB 3-bet / BTN vs BB 3-bet / SB vs BB 3-bet"
@@ -211,6 +211,28 @@ def test_ranges_are_those_of_the_policy_weighted_by_the_way_there():
     assert facing.share("call") == pytest.approx((3 + 4) / (78 + 8))
 
 
+class ShortStack(Agent):
+    """Raises aces small, shoves other pairs, and calls a shove with a pair of kings or better."""
+
+    def policy(self, view):
+        pair = view.cards[0][0] if view.cards[0][0] == view.cards[1][0] else None
+        if max(view.bets) > view.big_blind:
+            return view.call() if pair in ("A", "K") else view.fold()
+        return view.raise_to(200) if pair == "A" else view.all_in() if pair else view.fold()
+
+
+def test_a_shove_is_told_from_a_small_raise_and_can_be_called():
+    found = {made.title: made for made in preflop_ranges(ShortStack(), Game(stack=1000), 2)}
+    opening, facing = found["BTN unopened"], found["BB vs BTN shove"]
+    assert [opening.share(kind) * 1326 for kind in ("raise", "shove")] == pytest.approx([6, 72])
+    assert (opening.raise_to, opening.kinds) == (200, ["fold", "call", "raise", "shove"])
+    assert (facing.view.to_call, facing.kinds) == (900, ["fold", "call"])
+    assert range_text(facing.weights("call")) == "AA,KK"
+    assert range_text(found["BTN vs BB 3-bet shove"].weights("call")) == "AA"
+    limited = preflop_ranges(ShortStack(), Game(rules=standard_rules("fixed")), 2)
+    assert not [made for made in limited if "shove" in made.title or "shove" in made.kinds]
+
+
 @pytest.mark.parametrize(
     "game", [Game(stack=100), Game(stack=220), Game(straddle=200), Game(rules=standard_rules("fixed"))]
 )
@@ -218,7 +240,7 @@ def test_ranges_exist_only_where_the_seat_has_a_decision(clone, game):
     for made in preflop_ranges(load_agent(clone), game, 4):
         assert made.view.round == 0
         assert made.chances.sum(axis=1) == pytest.approx(1)
-        assert made.view.can_raise or not made.chances[:, 2].any()
+        assert made.view.can_raise or not made.chances[:, 2:].any()
 
 
 def test_range_files_are_in_the_solvers_text_and_follow_the_clone(capsys, clone, tmp_path):
@@ -231,14 +253,18 @@ def test_range_files_are_in_the_solvers_text_and_follow_the_clone(capsys, clone,
     assert {row["seats"] for row in rows} == {"2", "3"}
     assert all(RANGE.fullmatch(row["range"]) for row in rows)
 
-    text = (tmp_path / "Jo" / "3-seats" / "BTN_unopened_raise.txt").read_text().strip()
+    # TexasSolver takes a final newline for part of the last hand.
+    assert all(RANGE.fullmatch(path.read_text()) for path in (tmp_path / "Jo").glob("*/*.txt"))
+
+    text = (tmp_path / "Jo" / "3-seats" / "BTN_unopened_raise.txt").read_text()
     weights = {
         name: float(weight or 1) for name, _, weight in (part.partition(":") for part in text.split(","))
     }
     assert set(weights) <= set(CLASSES)
     for name, cards in {"AA": ("Ac", "Ah"), "T7s": ("7d", "Td"), "J8o": ("Js", "8c")}.items():
         policy = load_agent(clone).policy(Table(Game().setup(["a", "b", "c"])).view(cards, ()))
-        assert weights.get(name, 0) == pytest.approx(sum(p for m, p in policy.items() if m.to), abs=6e-4)
+        raised = sum(p for move, p in policy.items() if 0 < move.to < 0.8 * Game().stack)
+        assert weights.get(name, 0) == pytest.approx(raised, abs=6e-4)
 
 
 def test_ranges_left_from_another_game_are_pointed_out(capsys, clone, tmp_path):
