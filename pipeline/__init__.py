@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from .stages.report import report
     from .stages.run import run
     from .stages.stats import stats
+    from .stages.tournaments import tournaments
     from .stages.train import train
     from .stages.validate import validate
 
@@ -39,6 +40,7 @@ __all__ = [
     "report",
     "run",
     "stats",
+    "tournaments",
     "train",
     "validate",
     "verbose",

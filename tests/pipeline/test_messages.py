@@ -21,6 +21,7 @@ CALLS = {
     "rank": lambda stage, at: stage(at.archive),
     "stats": lambda stage, at: stage(at.archive, [at.player]),
     "hands": lambda stage, at: stage(at.archive, line="c x"),
+    "tournaments": lambda stage, at: stage(at.logs),
     "compare": lambda stage, at: stage(at.archive, at.player),
     "train": lambda stage, at: stage(at.logs, "clones", top=5, min_hands=0, method="paper"),
     "evaluate": lambda stage, at: stage(at.clones, at.logs, public=False),

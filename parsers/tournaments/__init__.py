@@ -1,0 +1,1 @@
+"""What tournaments cost and paid, from summaries and from the hands' own text."""
