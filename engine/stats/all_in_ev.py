@@ -11,6 +11,8 @@ from ..table import Table
 
 # Before the flop there are too many run-outs to count for every hand of an archive.
 _RUN_OUTS = 10_000
+_HEDGES = ("cash_out", "pot_kept", "insurance")
+"""Transfers that bet on the run-out or stand in for it, and so are replaced by the equity too."""
 
 
 class SeatResult(NamedTuple):
@@ -70,7 +72,6 @@ def _expected_nets(hand: Hand, table: Table, staked: list[int], taken: int) -> l
         for seat, share in zip(live, row, strict=True):
             nets[seat] += share * pot.amount * kept
     for kind, seat, amount in hand.transfers:
-        # A cash-out is the house's price for the same equity, so only its fee is left.
-        if seat is not None and kind != "pot_kept" and (kind == "cash_out_fee" or "cash_out" not in kind):
+        if seat is not None and kind not in _HEDGES:
             nets[seat] += amount
     return nets
