@@ -19,7 +19,7 @@ def rank(
     min_shows: Annotated[int, Option(min=0, metavar="N", help="... and so many hands shown down.")] = 0,
     top: Annotated[
         int | None,
-        Option(min=0, metavar="N", help="Rows to list; 0 for all. 20 by default, and all in --csv."),
+        Option(min=0, metavar="N", help="Rows of each currency; 0 for all. 20 by default, all in --csv."),
     ] = None,
     by: Annotated[
         str, Option(metavar="KEY", help="estimate, bb_per_100, expectation, earnings, hands, vpip, ...")
@@ -43,7 +43,7 @@ def rank(
     if csv:
         stage.write_csv(ranking.players, csv)
     if top is None:
-        del ranking.players[stage.LISTED :]
+        ranking = ranking.leaders(stage.LISTED)
     for text in ranking.warnings:
         warn(text)
     if as_json:

@@ -3,21 +3,21 @@
 import csv
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
-import pyarrow as pa
 
 from ...engine import Counts
 from ...schema import Player, UsageError
 from ...schema.files import csv_text, whole_file
 from ...schema.frames import flat_columns, flat_row, frame
 from ..analysis import win_rates
+from ..analysis.player_totals import COUNTED, player_totals
+from ..analysis.shrinkage import TrackRecords, estimate
 from ..archive import Archive
-from ..store.tables import pc
 from .aliases import likely_aliases
 
 if TYPE_CHECKING:
@@ -29,14 +29,9 @@ ORDERS = (
 )
 """What a ranking can be sorted by."""
 LISTED = 20
-"""How many rows a user is shown unless they ask."""
+"""How many rows of each currency a user is shown unless they ask."""
 CHIPS_NOTE = "Tournament chips are not prizes: a winner of chips may still have lost money."
-_IN_MONEY = ("expectation", "earnings", "fees")
-
-_KEYS = ["site", "player", "currency", "scale"]
-_READ = [*_KEYS, "anonymous", "big_blind", "net_chips", "net_bb", "fee", "all_in_net", "shown"]
-_COUNTED = ["vpip_chances", "vpips", "pfr_chances", "pfrs", "raises", "calls"]
-_MOST_PENDING_ROWS = 500_000
+_LOSERS = 10
 
 
 class Standing(NamedTuple):
@@ -69,92 +64,65 @@ class Standing(NamedTuple):
 @dataclass
 class Ranking:
     players: list[Standing]
+    """In a block for each currency, the most played first."""
     qualified: int
     """How many rows there were before the list was cut to its top."""
     notes: list[str]
     warnings: list[str]
+    losers: list[Standing] = field(default_factory=list)
+    """Up to ten of each currency who plainly lose, the worst first, whether or not they are in `players`."""
+
+    def leaders(self, top: int) -> "Ranking":
+        """The same with only the first `top` players of each currency."""
+        return replace(self, players=[one for block in blocks(self.players).values() for one in block[:top]])
 
     def summary(self) -> dict[str, Any]:
         """The ranking as `rank --json` prints it."""
-        return vars(self) | {"players": [standing._asdict() for standing in self.players]}
+        return vars(self) | {key: [one._asdict() for one in vars(self)[key]] for key in ("players", "losers")}
 
     def to_frame(self) -> "DataFrame":
         """A row for each of `players`, with the interval as `low` and `high`, and money as floats."""
         return frame([standing._asdict() for standing in self.players], Standing._fields)
 
 
-def _sums(batch: pa.RecordBatch) -> pa.Table:
-    """The figures to add up for each seat. Anonymous seats share one player, None, who is not ranked."""
-    column = batch.column
-    return pa.table(
-        {key: column(key) for key in _KEYS}
-        | {
-            "player": pc.if_else(column("anonymous"), None, column("player")),
-            "hands": np.ones(len(batch), np.int8),
-            "shows": column("shown"),
-            "known": pc.is_valid(column("net_bb")),
-            "chips": column("net_chips"),
-            "net_bb": column("net_bb"),
-            "squares": pc.multiply(column("net_bb"), column("net_bb")),
-            "fees_known": pc.is_valid(column("fee")),
-            "fees": column("fee"),
-            "fees_bb": pc.divide(column("fee"), column("big_blind")),
-            "all_in": column("all_in_net"),
-            "all_in_bb": pc.divide(column("all_in_net"), column("big_blind")),
-        }
-        | {name: column(name) for name in _COUNTED}
-    )
-
-
-def _add_up(table: pa.Table) -> pa.Table:
-    summed = [name for name in table.column_names if name not in _KEYS]
-    grouped = table.group_by(_KEYS, use_threads=False).aggregate([(name, "sum") for name in summed])
-    return grouped.rename_columns([name.removesuffix("_sum") for name in grouped.column_names])
-
-
-def _totals(archive: Archive) -> tuple[dict[str | None, dict[tuple, dict[str, Any]]], set[float]]:
-    """The sums by currency and player, and the big blinds of the hands that name no currency."""
-    parts: list[pa.Table] = []
-    stakes: set[float] = set()
-    for batch in archive.results([*_READ, *_COUNTED]):
-        stakes.update(batch["big_blind"].filter(batch["currency"].is_null()).unique().to_pylist())
-        parts.append(_add_up(_sums(batch)))
-        if sum(map(len, parts[1:])) > _MOST_PENDING_ROWS:
-            parts = [_add_up(pa.concat_tables(parts))]
-    totals: dict[str | None, dict[tuple, dict[str, Any]]] = defaultdict(dict)
-    for batch in _add_up(pa.concat_tables(parts)).to_batches(10_000) if parts else ():
-        for row in batch.to_pylist():
-            site, name, currency, scale = (row.pop(key) for key in _KEYS)
-            row["chips"] = Decimal(row["chips"] or 0).scaleb(-scale)
-            before = totals[currency].get((site, name), {})
-            totals[currency][site, name] = {key: (n or 0) + before.get(key, 0) for key, n in row.items()}
-    return totals, stakes
+def blocks(standings: list[Standing]) -> dict[str | None, list[Standing]]:
+    """The rows of each currency, in their order."""
+    found: dict[str | None, list[Standing]] = defaultdict(list)
+    for standing in standings:
+        found[standing.currency].append(standing)
+    return found
 
 
 def _standings(currency: str | None, rows: dict[tuple, dict[str, Any]]) -> Iterator[Standing]:
-    known, net, squares = (
-        np.array([row[key] for row in rows.values()]) for key in ("known", "net_bb", "squares")
-    )
+    def column(key: str) -> np.ndarray:
+        return np.array([row[key] for row in rows.values()])
+
+    known, net, squares = map(column, ("known", "net_bb", "squares"))
     count = np.maximum(known, 1)
-    field = float(win_rates.variance(known.sum(), net.sum(), squares.sum()))
-    errors = win_rates.standard_error(count, net, squares, field)
-    margins = win_rates.margin(count, errors)
-    people = np.array([name is not None for _, name in rows]) & (known > 0)
-    beliefs = np.zeros((2, len(rows)))
-    # One huge pot has no variance of its own, and would pass for skill.
-    noise = np.maximum(errors, np.sqrt(squares) / count)
-    beliefs[:, people] = win_rates.shrink(
-        (net / count)[people], noise[people], net.sum() / max(known.sum(), 1)
+    spread = float(win_rates.variance(known.sum(), net.sum(), squares.sum()))
+    margins = win_rates.margin(count, win_rates.standard_error(count, net, squares, spread))
+    records = TrackRecords(
+        hands=count,
+        total=column("all_in_bb"),
+        squares=column("all_in_squares"),
+        game_mean=column("game_means") / count,
+        game_variance=column("game_variances") / count,
+        decisions=column("vpip_chances"),
+        extra_vpips=column("extra_vpips"),
+        extra_calls=column("extra_calls"),
     )
+    people = np.array([name is not None for _, name in rows]) & (known > 0)
+    estimates = np.zeros((2, len(rows)))
+    estimates[:, people] = estimate(TrackRecords(*[values[people] for values in records]))
     for at, ((site, name), row) in enumerate(rows.items()):
         if name is not None:
-            yield _standing(Player(site, name), currency, row, 100 * margins[at], *(100 * beliefs[:, at]))
+            yield _standing(Player(site, name), currency, row, 100 * margins[at], *(100 * estimates[:, at]))
 
 
 def _standing(
     player: Player, currency: str | None, row: dict[str, Any], margin: float, estimate: float, error: float
 ) -> Standing:
-    known, counts = row["known"], Counts(**{name: row[name] for name in _COUNTED})
+    known, counts = row["known"], Counts(**{name: row[name] for name in COUNTED})
     rate = 100 * row["net_bb"] / max(known, 1)
     low, high = float(rate - margin), float(rate + margin)
     return Standing(
@@ -183,21 +151,28 @@ def _standing(
 
 
 def _sorted(standings: list[Standing], by: str) -> list[Standing]:
-    """Highest first. Money in two currencies does not compare, so then the most played one comes first."""
-    hands: dict[str | None, int] = defaultdict(int)
-    for standing in standings:
-        hands[standing.currency] += standing.hands
+    """Highest first, and the unknown last."""
 
     def place(standing: Standing) -> tuple:
-        value, currency = getattr(standing, by), standing.currency
-        group = (-hands[currency], currency or "") if by in _IN_MONEY else ()
-        return group, value is None, -(value or 0), standing.site, standing.player, currency or ""
+        value = getattr(standing, by)
+        return value is None, -(value or 0), standing.site, standing.player, standing.currency or ""
 
     return sorted(standings, key=place)
 
 
-def _tied_leaders(standings: list[Standing]) -> list[str]:
-    leaders = [standing for standing in _sorted(standings, "estimate") if standing.estimate is not None]
+def _plain_losers(block: list[Standing]) -> list[Standing]:
+    """Those who have lost, and whose record or whose estimate is clearly below zero."""
+    losers = [
+        one
+        for one in block
+        if (one.bb_per_100 or 0) < 0
+        and (one.estimate or 0) < (0 if one.verdict == "loser" else -1.96 * (one.estimate_error or 0))
+    ]
+    return _sorted(losers, "estimate")[::-1][:_LOSERS]
+
+
+def _tied_leaders(block: list[Standing], where: str) -> list[str]:
+    leaders = [standing for standing in _sorted(block, "estimate") if standing.estimate is not None]
     if len(leaders) < 2:
         return []
     estimates = np.array([leader.estimate for leader in leaders])
@@ -206,7 +181,7 @@ def _tied_leaders(standings: list[Standing]) -> list[str]:
     if not tied:
         return []
     return [
-        f"The leaders cannot be told apart: {tied:,} of the other {len(leaders) - 1:,}"
+        f"The leaders{where} cannot be told apart: {tied:,} of the other {len(leaders) - 1:,}"
         f" may well be as good as {leaders[0].player}."
     ]
 
@@ -219,12 +194,17 @@ def check_order(by: str) -> None:
 def rank(
     archive: Archive, *, min_hands: int = 1, min_shows: int = 0, top: int = 0, by: str = "estimate"
 ) -> Ranking:
-    """A row for each player and currency, best first. `top=0` keeps them all."""
+    """A row for each player and currency, best first within a currency. `top` is for each; 0 keeps all."""
     check_order(by)
-    totals, stakes = _totals(archive)
+    totals, stakes = player_totals(archive)
     everyone = [standing for currency, rows in totals.items() for standing in _standings(currency, rows)]
     standings = [one for one in everyone if one.hands >= min_hands and one.shows >= min_shows]
-    notes, warnings = _tied_leaders(standings), []
+    ordered = sorted(blocks(standings).items(), key=lambda b: (-sum([one.hands for one in b[1]]), b[0] or ""))
+    notes, warnings, players, losers = [], [], [], []
+    for currency, block in ordered:
+        players += _sorted(block, by)[: top or None]
+        losers += _plain_losers(block)
+        notes += _tied_leaders(block, f" in {currency or 'no currency'}" if len(ordered) > 1 else "")
     if everyone and not standings:
         hands, shows = max(one.hands for one in everyone), max(one.shows for one in everyone)
         notes.append(f"Nobody has played that much: the most is {hands:,} hands and {shows:,} shows.")
@@ -241,7 +221,7 @@ def rank(
         warnings.append(
             f"{unknown:,} results that the logs do not determine are left out of the money figures"
         )
-    return Ranking(_sorted(standings, by)[: top or None], len(standings), notes, warnings)
+    return Ranking(players, len(standings), notes, warnings, losers)
 
 
 def alias_warnings(archive: Archive) -> list[str]:
@@ -258,7 +238,7 @@ def alias_warnings(archive: Archive) -> list[str]:
 
 def best_players(archive: Archive, top: int, min_hands: int) -> list[Player]:
     """The best by their estimate, among those with so many hands in one currency."""
-    standings = rank(archive, min_hands=min_hands).players
+    standings = _sorted(rank(archive, min_hands=min_hands).players, "estimate")
     return list(dict.fromkeys(Player(one.site, one.player) for one in standings))[: top or None]
 
 

@@ -101,7 +101,7 @@ def run(
         named = [one if isinstance(one, Player) else archive.find(one) for one in players]
         convert(logs, folder / "xml", reading=reading)
         ranking = _rank(archive, folder)
-        leaders = Ranking(ranking.players[:_LEADERS], ranking.qualified, ranking.notes, [])
+        leaders = ranking.leaders(_LEADERS)
         section("Ranking", print_ranking, leaders)
         pool = pool or mostly_anonymous(archive)
         if pool and not named and top is None:  # `train` would clone the pool alone
