@@ -2,6 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
+from math import asin, sqrt
+from statistics import NormalDist
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,15 +14,19 @@ from ...engine.stats.hud import STATISTICS
 from ...schema import Player
 from ..store.results import distinct_rows, flags, numbers
 
-MONEY_COLUMNS = {"win_rate": "net", "fees": "fee", "all_in_win_rate": "all_in_net"}
-"""The column of the results table behind each figure of money."""
+MONEY_COLUMNS = {"win_rate": "net", "fees": "fee", "all_in_win_rate": "all_in_net", "won_from": "won_from"}
+"""The column behind each figure of money. The results table lacks the last, which is for two players."""
 FIGURES = (*MONEY_COLUMNS, *STATISTICS, "af")
 COLUMNS = (
     *("site", "player", "hero", "currency", "seats", "big_blind", "raises", "calls"),
-    *MONEY_COLUMNS.values(),
+    *("net", "fee", "all_in_net"),
     *STATISTICS,
 )
 """The columns of the results table that `PoolComparison.add` reads."""
+
+_LEAST_OPPORTUNITIES = 20
+_LEAST_GAP = 0.07
+"""Cohen's h: 3.5 points on a rate of 50%, or 1.8 points on one of 6%."""
 
 GroupKey = tuple[Any, ...]
 """A currency, and then the values of the columns that the hands are grouped by."""
@@ -42,6 +48,10 @@ class Matched(NamedTuple):
     mean: float
     error: float
     opportunities: int
+
+
+def figures_in(batch: pa.RecordBatch) -> list[str]:
+    return [name for name in FIGURES if name != "won_from" or name in batch.column_names]
 
 
 def observed(batch: pa.RecordBatch, name: str) -> tuple[NDArray[Any], NDArray[Any]]:
@@ -68,6 +78,22 @@ def matched_mean(own: dict[int, Sums], others: dict[int, Sums]) -> Matched | Non
             variance += weight**2 * spread / count
             opportunities += count
     return Matched(mean / weights, variance**0.5 / weights, opportunities) if weights else None
+
+
+def clear_gap(taken: float, opportunities: int, other: tuple[float, float] | None, tests: int) -> float:
+    """How far a rate is above another, given with its standard error, as Cohen's h; 0 unless that is clear.
+
+    Among so many `tests`, chance alone gives a clear gap at most once in twenty (Bonferroni).
+    """
+    if other is None or opportunities < _LEAST_OPPORTUNITIES:
+        return 0.0
+    value, (rate, error) = taken / opportunities, other
+    spread = max(value * (1 - value), rate * (1 - rate))
+    size = 2 * (asin(sqrt(value)) - asin(sqrt(min(rate, 1))))
+    clear = abs(value - rate) > NormalDist().inv_cdf(1 - 0.025 / tests) * sqrt(
+        spread / opportunities + error**2
+    )
+    return size if clear and abs(size) >= _LEAST_GAP else 0.0
 
 
 class Totals:
@@ -125,8 +151,8 @@ class PoolComparison:
             self.chosen(batch), batch["hero"], batch["seats"], batch["currency"], *groups
         )
         sums = np.zeros((len(keys), len(FIGURES), len(Sums._fields)))
-        for at, name in enumerate(FIGURES):
-            count, total = observed(batch, name)
+        for name in figures_in(batch):
+            at, (count, total) = FIGURES.index(name), observed(batch, name)
             sums[:, at, 0] = np.bincount(cell, count)
             sums[:, at, 1] = sums[:, at, 2] = np.bincount(cell, total)
             if name in MONEY_COLUMNS:

@@ -16,6 +16,8 @@ class Grouping(StrEnum):
     stakes = "stakes"
     seats = "seats"
     month = "month"
+    stack = "stack"
+    session = "session"
 
 
 @parallel
@@ -25,7 +27,10 @@ def stats(
     player: Annotated[
         str | None, Option(metavar="NAME", help="NAME or SITE/NAME; the logs' owner by default.")
     ] = None,
-    by: Annotated[Grouping | None, Option(help="A table for each of these.")] = None,
+    by: Annotated[Grouping | None, Option(help="Split the hands into these groups.")] = None,
+    vs: Annotated[
+        str | None, Option(metavar="NAME", help="Count only the play against this opponent.")
+    ] = None,
     show: Annotated[
         str | None, Option(metavar="KEY", help="Print the example hands of a statistic, such as three_bet.")
     ] = None,
@@ -41,15 +46,21 @@ def stats(
 
     if show is not None and show not in stage.LABELS:
         raise UsageError(f"{show} is not a statistic: choose from {', '.join(stage.LABELS)}")
+    if show == "won_from" and vs is None:
+        raise UsageError("won_from needs an opponent: give --vs NAME")
     with open_archive(sources, reading) as archive:
         who = stage.owner(archive) if player is None else archive.find(player)
-        groups = stage.stats(archive, [who], by=by.value if by else None)[who]
+        opponent = None if vs is None else archive.find(vs)
+        groups = stage.stats(archive, [who], by=by.value if by else None, vs=opponent)[who]
+    if opponent and not groups:
+        raise UsageError(f"{who} and {opponent} were never dealt into the same hand")
     if as_json:
-        source = provenance({"player": player, "by": by} | asdict(reading), None, sources)
+        source = provenance({"player": player, "by": by, "vs": vs} | asdict(reading), None, sources)
         found = [group.summary() for group in groups]
-        print_json({"player": who.name, "site": who.site, "by": by, "groups": found, "provenance": source})
+        subject = {"player": who.name, "site": who.site, "by": by, "vs": opponent and opponent.name}
+        print_json(subject | {"groups": found, "provenance": source})
     else:
-        print_stats(who, groups, show=show)
+        print_stats(who, groups, show=show, vs=opponent, sessions=by == "session")
 
 
 COMMANDS = [stats]

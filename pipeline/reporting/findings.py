@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from ...engine.stats.hud import STATISTICS
+from ...engine.stats.hud import CORE_STATISTICS
 from ..analysis.stat_counts import Counted, matched, total
 from ..stages.stats import wilson
 
@@ -20,7 +20,7 @@ MEANINGS = {
     "won_at_showdown": "of showdowns",
     "af": "bets or raises, not calls",
 }
-_LABELS = STATISTICS | {"af": "Aggression"}
+_LABELS = CORE_STATISTICS | {"af": "Aggression"}
 _WORDS = {
     "vpip": ("Plays more hands", "Plays fewer hands", "Enters {} of pots"),
     "pfr": ("Raises more before the flop", "Raises less before the flop", "Raises {} of hands"),

@@ -20,7 +20,11 @@ from .tables import CHIPS, FLAG, SMALL, TEXT, hands_in, pc, read_table, table_of
 
 UNDATED = -(2**62)
 _MONEY = pa.float64()
-_ADDED = {"small_blind": _MONEY, "cards": TEXT, "dealt": FLAG} | dict.fromkeys(STATISTICS, FLAG)
+_ADDED = (
+    dict.fromkeys(("small_blind", "stack", "stack_bb", "effective_stack_bb"), _MONEY)
+    | {"tournament": TEXT, "cards": TEXT, "dealt": FLAG}
+    | dict.fromkeys(STATISTICS, FLAG)
+)
 """The columns that tables from the first release lack. They are rebuilt from the hands when read."""
 RESULTS = pa.schema(
     {
@@ -103,12 +107,30 @@ def _added_columns(played: Iterable[tuple[Hand, Table]], hands: pa.Table) -> dic
     of, seats = listed.value_parent_indices().to_numpy(), listed.flatten()
     cards = seats.field("cards")
     unit = 10.0 ** hands["scale"].to_numpy()[of]
+    stacks = np.where(flags(seats.field("stack").is_valid()), numbers(seats.field("stack")), np.nan)
+    big_blind = hands["big_blind"].to_numpy()[of]
     found = [seat for hand, table in played for seat in chances(hand, table)]
     return statistic_columns(found) | {
         "small_blind": hands["small_blind"].to_numpy()[of] / unit,
+        "stack": _nullable(stacks / unit),
+        "stack_bb": _nullable(stacks / big_blind),
+        "effective_stack_bb": _nullable(_effective(stacks, of) / big_blind),
+        "tournament": hands["tournament"].combine_chunks().take(of),
         "cards": pc.if_else(pc.equal(cards.value_lengths(), 2), pc.binary_join(cards, ""), None),
         "dealt": seats.field("dealt"),
     }
+
+
+def _nullable(values: NDArray[np.float64]) -> pa.Array:
+    return pa.array(values, mask=np.isnan(values))
+
+
+def _effective(stacks: NDArray[np.float64], hand: NDArray[Any]) -> NDArray[np.float64]:
+    """Each stack, or the largest other at its table if that is less. An unknown one (NaN) covers the rest."""
+    order = np.lexsort((stacks, hand))
+    return np.where(
+        np.isnan(stacks), np.nan, np.fmin(stacks, stacks[order[hand.searchsorted(hand, "right") - 2]])
+    )
 
 
 def statistic_columns(seats: Iterable[Chances]) -> dict[str, pa.Array]:

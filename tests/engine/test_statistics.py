@@ -9,16 +9,18 @@ from holdemml.engine.deal import as_seen_by
 from holdemml.engine.stats.all_in_ev import seat_results
 from holdemml.engine.stats.hud import chances, positions
 from holdemml.engine.table import Table
-from holdemml.schema import Post
+from holdemml.schema import Post, Transfer
 from paper_hands import deal
 
 CHECKED_DOWN = " c c c c c c"
 
 
-def had(name, moves, stacks=(500,) * 4, **game):
+def had(name, moves, stacks=(500,) * 4, against=None, **game):
     """Who had the chance of a statistic, and whether they took it."""
     hand = deal(list(stacks), moves, **game).hand()
-    return {seat: found[name] for seat, found in enumerate(chances(hand, replay(hand))) if name in found}
+    return {
+        seat: found[name] for seat, found in enumerate(chances(hand, replay(hand), against)) if name in found
+    }
 
 
 @pytest.mark.parametrize(
@@ -83,6 +85,63 @@ def test_fold_to_c_bet_ends_at_a_raise():
     assert had("fold_to_c_bet", "c 40 c c c c c c 50 f 150 f f") == {0: True, 1: False}
 
 
+def test_a_limp_is_a_call_of_the_blind_and_the_big_blind_has_none():
+    assert had("limp", "c f c c c c c c c c c c c") == {2: True, 3: False, 0: True}
+    assert had("limp", "30 c f f" + CHECKED_DOWN) == {2: False}
+
+
+def test_a_cold_call_is_by_one_with_nothing_in_the_pot():
+    assert had("cold_call", "30 c f c c c c c c c c c c") == {3: True}
+    assert had("cold_call", "c 40 f f c" + CHECKED_DOWN) == {}
+
+
+def test_a_squeeze_is_a_three_bet_over_a_caller():
+    assert had("squeeze", "30 c f 120 f f") == {0: False, 1: True}
+    assert had("squeeze", "c 40 f 120 f f") == {}
+
+
+def test_four_bets_and_folds_to_them():
+    assert had("four_bet", "30 90 f f 250 f") == {0: False, 1: False, 2: True}
+    assert had("fold_to_four_bet", "30 90 f f 250 f") == {3: True}
+    assert had("fold_to_four_bet", "30 90 250 f f c" + CHECKED_DOWN) == {3: False}
+    assert had("four_bet", "30 500 f f f") == {}
+
+
+def test_barrels_go_on_from_a_c_bet_that_was_only_called():
+    moves = "f 25 f c c 30 c c 60 c c 120 f"
+    assert [had(name, moves) for name in ("turn_barrel", "river_barrel")] == [{3: True}] * 2
+    assert [had(f"fold_to_{name}_barrel", moves) for name in ("turn", "river")] == [{1: False}, {1: True}]
+    assert had("turn_barrel", "f 25 f c c 30 c c c c 50 f") == {3: False}
+    assert had("river_barrel", "f 25 f c c 30 c c c c 50 f") == {}
+    assert had("turn_barrel", "f 25 f c c c c 30 f") == {}
+    assert had("turn_barrel", "f 25 f c c 30 90 c c 50 f") == {}
+    assert had("turn_barrel", "f 25 f c c 30 c 50 f") == {}
+
+
+def test_a_donk_bet_comes_before_the_raisers_turn():
+    assert had("donk_bet", "f 25 c c c 30 f f") == {0: False, 1: True}
+    assert had("donk_bet", "f c f 40 c c 30 f") == {}
+    assert had("donk_bet", "f 25 c c 30 f", [500, 500, 500, 25]) == {}
+
+
+def test_a_check_raise_in_any_round_counts_once():
+    assert had("check_raise", "f 25 f c c 30 c c 60 180 f") == {1: True}
+    assert had("check_raise", "f 25 f c c 30 f") == {1: False}
+    assert had("check_raise", "f 25 f c 30 90 200 f") == {}
+
+
+def test_a_river_raise_is_of_the_first_bet():
+    assert had("river_raise", "f 25 f c c c c c 30 90 300 f") == {3: True}
+    assert had("river_raise", "f 25 f c c c c c 475 c") == {}
+
+
+def test_against_one_seat_only_its_bets_are_answered_and_only_while_it_is_in():
+    assert had("fold_to_three_bet", "30 90 f f f", against=3) == {2: True}
+    assert had("fold_to_three_bet", "30 90 f f f", against=1) == {}
+    assert had("vpip", "30 f c f" + CHECKED_DOWN, against=3) == {2: True, 3: False}
+    assert had("went_to_showdown", "30 f c f" + CHECKED_DOWN, against=3) == {}
+
+
 def test_showdowns_are_counted_among_those_who_saw_the_flop():
     moves = "c f c c 10 c f c c c c"
     assert had("went_to_showdown", moves) == {0: True, 1: True, 2: False}
@@ -107,6 +166,14 @@ def test_an_all_in_counts_at_its_equity():
     results = seat_results(hand, replay(hand))
     assert [seat.net for seat in results] == [100, -100]
     assert [seat.all_in_net for seat in results] == pytest.approx([200 * 42 / 44 - 100, 200 * 2 / 44 - 100])
+
+
+def test_insurance_is_left_out_of_the_all_in_result_and_a_bounty_is_not():
+    hand = deal([100] * 2, "c c c c 90 c", board="2c3d7c8dKd").hand()
+    hand.transfers = [Transfer("insurance", 0, -4), Transfer("insurance", 0, 80), Transfer("bounty", 1, 7)]
+    results = seat_results(hand, replay(hand))
+    assert [seat.net for seat in results] == [-24, 107]
+    assert [seat.all_in_net for seat in results] == pytest.approx([200 * 42 / 44 - 100, 200 * 2 / 44 - 93])
 
 
 def test_an_all_in_with_a_hidden_hand_keeps_its_result():

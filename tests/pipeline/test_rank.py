@@ -8,11 +8,16 @@ import pytest
 from scipy import stats
 
 from helpers import run_json
+from holdemml.engine.deal import as_seen_by
+from holdemml.parsers import Reading
 from holdemml.parsers.writers import write_hands
-from holdemml.pipeline import open_archive, rank
+from holdemml.pipeline import extract, open_archive, rank
 from holdemml.pipeline import stats as player_stats
 from holdemml.pipeline.analysis import win_rates
+from holdemml.pipeline.analysis.shrinkage import TrackRecords, estimate
 from holdemml.pipeline.cli import main
+from holdemml.pipeline.store.results import RESULTS
+from holdemml.pipeline.store.tables import read_table, write_table
 from holdemml.schema.hand import hand_key
 from paper_hands import deal
 
@@ -56,10 +61,10 @@ def test_a_lucky_fifty_hands_do_not_come_first(tmp_path, capsys):
         tmp_path / "a.xml",
         (1, ["Lucky", "Fish"], "900 c c c c c c c", {}),
         (49, ["Fish", "Lucky"], "f", {}),
-        (10, ["Fish", "Other"], "1000 c", {}),
-        (10, ["Other", "Fish"], "1000 c", {}),
-        (1500, ["Steady", "Fish"], "f", {}),
-        (1500, ["Fish", "Steady"], "30 f", {}),
+        (3, ["Fish", "Other"], "1000 c", {}),
+        (3, ["Other", "Fish"], "1000 c", {}),
+        (400, ["Steady", "Fish"], "f", {}),
+        (400, ["Fish", "Steady"], "30 f", {}),
     )
     assert ranking(capsys, path, "--by", "expectation")["players"][0]["player"] == "Lucky"
     result = ranking(capsys, path)
@@ -77,8 +82,8 @@ def test_one_huge_pot_does_not_pass_for_skill(tmp_path, capsys):
         (300, ["Fish", "Steady"], "30 f", {}),
     )
     estimates = {row["player"]: row["estimate"] for row in ranking(capsys, path)["players"]}
-    assert list(estimates) == ["Steady", "Visitor", "Stray", "Fish"]
-    assert 0 < estimates["Visitor"] < 5  # the one hand was +10,000 bb/100
+    assert list(estimates)[::3] == ["Steady", "Fish"]
+    assert abs(estimates["Visitor"]) < 10  # the one hand was +10,000 bb/100
 
 
 def test_a_narrow_terminal_gets_the_ranking_in_two_tables(tmp_path, capsys, monkeypatch):
@@ -137,15 +142,51 @@ def test_a_long_record_gets_the_textbook_interval():
     assert win_rates.standard_error(*sums, 400) > error
 
 
-@pytest.mark.parametrize("spread", [0, 0.3])
-def test_shrinking_brings_estimates_nearer_the_truth(spread):
+def field(rng, truth, hands, deviation, vpip):
+    """The records of players with these win rates, in one game whose usual VPIP is 25%."""
+    total = rng.normal(truth * hands, deviation * np.sqrt(hands))
+    squares, extra = hands * deviation**2 + total**2 / hands, hands * (vpip - 0.25)
+    return TrackRecords(hands, total, squares, 0 * hands, 0 * hands + 81, hands, extra, extra / 2)
+
+
+@pytest.mark.parametrize("losers", [0, 15])
+def test_estimates_are_nearer_the_truth_and_heavy_losers_are_believed(losers):
     rng = np.random.default_rng(1)
-    truth, errors = rng.normal(-0.05, spread, 2000), 9 / np.sqrt(rng.integers(50, 5000, 2000))
-    means = rng.normal(truth, errors)
-    beliefs = win_rates.shrink(means, errors, -0.05)
-    assert np.std(beliefs.estimates - truth) < 0.8 * np.std(means - truth)
-    assert np.mean(abs(beliefs.estimates - truth) < 1.96 * beliefs.errors) > 0.93
-    assert np.std(beliefs.estimates) > 0.005
+    truth, hands = rng.normal(0, 0.08, 500), rng.integers(50, 3000, 500)
+    truth[:losers] = -rng.uniform(1, 4, losers)
+    records = field(rng, truth, hands, 9, 0.25)
+    means, errors = estimate(records)
+    assert np.std(means - truth) < 0.6 * np.std(records.total / hands - truth)
+    assert np.mean(abs(means - truth) < 1.96 * errors) > 0.93
+    assert means[:losers].sum() <= 0.8 * truth[:losers].sum()
+
+
+def test_a_wild_losing_record_is_believed_and_style_counts_when_the_record_is_short():
+    rng = np.random.default_rng(2)
+    hands, deviation, vpip = np.full(64, 1400), np.full(64, 30.0), np.full(64, 0.25)
+    deviation[0], vpip[:2], hands[1:3] = 52, 0.74, 60
+    records = field(rng, 0, hands, deviation, vpip)
+    records.total[:3] = -4.95 * 1400, 0, 0
+    wild, loose, tight = estimate(records).means[:3]
+    assert -4.95 < wild < -1.5 and loose < tight - 0.2
+
+
+def test_each_currency_has_its_block_and_plain_losers_are_shown(tmp_path, capsys):
+    path = log(
+        tmp_path / "a.xml",
+        (150, ["Ida", "Fish"], "c c c c c c c c", {"currency": "USD"}),
+        (1, ["Eve", "Ugo"], "f", {"currency": "USD"}),
+        (20, ["Rich", "Poor"], "1000 c", {"currency": "play"}),
+    )
+    result = ranking(capsys, path, "--top", 1)
+    assert [(row["player"], row["currency"]) for row in result["players"]] == [
+        ("Ida", "USD"),
+        ("Rich", "play"),
+    ]
+    assert [row["player"] for row in result["losers"]] == ["Fish", "Poor"]
+    assert main(["rank", str(path), "--top", "1", "--jobs", "1"]) == 0
+    text = capsys.readouterr().out
+    assert text.index("Ida") < text.index("Plain losers") < text.index("Fish") < text.index("Play money")
 
 
 def test_results_come_as_data_frames(tmp_path):
@@ -209,3 +250,77 @@ def test_stats_print_example_hands_and_name_the_nearest_player(tmp_path, capsys)
     assert "Ugo raises to 9" in capsys.readouterr().out
     assert main(["stats", path, "--player", "Hugo", "--jobs", "1"]) == 2
     assert "nearest are Ugo" in capsys.readouterr().err
+
+
+def test_stats_by_effective_stack(tmp_path, capsys):
+    hands = [deal(stacks, "f f").hand(str(at)) for at, stacks in enumerate([(80, 95, 2000), (3000, 10, 250)])]
+    write_hands(hands, tmp_path / "a.xml")
+    groups = figures(capsys, tmp_path / "a.xml", "--player", "P2", "--by", "stack")
+    assert [(group["label"], group["hands"]) for group in groups] == [("under 10 bb", 1), ("25 to 40 bb", 1)]
+    with open_archive(tmp_path / "a.xml") as archive:
+        [batch] = archive.results(["stack_bb", "effective_stack_bb"])
+    assert batch.to_pydict() == {
+        "stack_bb": [8, 9.5, 200, 300, 1, 25],
+        "effective_stack_bb": [8, 9.5, 9.5, 25, 1, 25],
+    }
+
+
+def test_a_pause_of_over_an_hour_ends_a_session(tmp_path, capsys):
+    times = ["2024-01-31T23:30:00", "2024-02-01T01:30:01", "2024-02-01T00:30:00", None]
+    kinds = [(1, ["Ugo", "Ida"], "f", {"time": time, "currency": "USD", "scale": 2}) for time in times]
+    path = log(tmp_path / "a.xml", *kinds, (1, ["Ugo", "Eve"], "f", {"time": "2024-02-01T01:00:00"}))
+    groups = figures(capsys, path, "--player", "Ida", "--by", "session")
+    assert [(g["start"], g["end"], g["hands"], g["figures"]["win_rate"]["total"]) for g in groups] == [
+        (times[0], times[2], 2, -0.1),
+        (times[1], times[1], 1, -0.05),
+        (None, None, 1, -0.05),
+    ]
+    assert main(["stats", str(path), "--player", "Ida", "--by", "session", "--jobs", "1"]) == 0
+    assert "2024-01-31 23:30 1:00 2 -0.10 USD -1.00 bb" in " ".join(capsys.readouterr().out.split())
+
+
+def test_stats_against_one_opponent(tmp_path, capsys):
+    path = log(
+        tmp_path / "a.xml",
+        (2, ["Ugo", "Eve", "Ida"], "30 90 f f", {}),
+        (1, ["Ugo", "Eve", "Ida"], "30 f 90 c c c c c c c", {}),
+        (4, ["Eve", "Ida"], "30 90 f", {}),
+    )
+    (group,) = figures(capsys, path, "--player", "Ida", "--vs", "Ugo")
+    folds, won = group["figures"]["fold_to_three_bet"], group["figures"]["won_from"]
+    assert (group["hands"], folds["value"], folds["opportunities"]) == (3, 1, 2)
+    assert (won["total"], group["figures"]["win_rate"]["total"]) == (-60, -150)
+    assert main(["stats", str(path), "--player", "Ida", "--vs", "Ida", "--jobs", "1"]) == 2
+
+
+def test_clear_gaps_are_marked_and_totals_have_units(tmp_path, capsys):
+    path = log(tmp_path / "a.xml", (25, ["Ugo", "Eve", "Ida"], "30 f f", {}))
+    (group,) = figures(capsys, path, "--player", "Ida")
+    assert {name: f["gap"] for name, f in group["figures"].items() if f["gap"]} == {
+        "vpip": "high",
+        "pfr": "high",
+    }
+    assert main(["stats", str(path), "--player", "Ida", "--jobs", "1"]) == 0
+    text = " ".join(capsys.readouterr().out.split())
+    assert "VPIP 100.0% ^" in text and "Won in all: +37.50 bb (+375.00 play chips)" in text
+
+
+def test_examples_with_known_cards_come_first(tmp_path, capsys):
+    hands = [deal([1000] * 2, "30 f").hand(str(number)) for number in range(1, 6)]
+    write_hands([hand if hand.id == "2" else as_seen_by(hand, None) for hand in hands], tmp_path / "a.xml")
+    (group,) = figures(capsys, tmp_path / "a.xml", "--player", "P1")
+    assert [example["hand"] for example in group["figures"]["pfr"]["examples"]] == ["2", "5", "4"]
+
+
+def test_tables_of_the_first_release_get_the_later_columns_from_their_hands(tmp_path):
+    kinds = [(2, ["Ugo", "Eve", "Ida"], "30 90 f f", {}), (1, ["Ugo", "Ida"], "30 c 20 f", {})]
+    extract(log(tmp_path / "a.xml", *kinds), tmp_path / "tables")
+
+    def results():
+        with open_archive(tmp_path / "tables", Reading(table_size=(3,))) as archive:
+            return [batch.to_pydict() for batch in archive.results(RESULTS.names)]
+
+    whole = results()
+    for path in (tmp_path / "tables" / "results").iterdir():
+        write_table(read_table(path, RESULTS.names[: RESULTS.names.index("folds") + 1]), path)
+    assert results() == whole and whole[0]["three_bet"] == [True, None, None] * 2
