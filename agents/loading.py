@@ -98,7 +98,9 @@ def _split(text: str) -> tuple[str, Settings]:
 
 
 def _names_a_file(text: str) -> bool:
-    return os.path.exists(text) or (":" in text and "," not in text.rpartition(":")[2])
+    source, colon, name = text.rpartition(":")
+    of_a_class = bool(colon) and "," not in name and ("=" not in source or os.path.exists(source))
+    return of_a_class or os.path.exists(text)
 
 
 def _value(text: str) -> bool | int | float | str:

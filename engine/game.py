@@ -53,7 +53,8 @@ class Game:
         stacks = (self.stack,) * seats if stacks is None else tuple(stacks)
         counts = (STRANGER,) * seats if counts is None else tuple(counts)
         posts = self._posts(stacks)
-        return Setup(tuple(names), stacks, self.small_blind, self.big_blind, posts, self.rules, counts)
+        blinds = self.small_blind, self.big_blind
+        return Setup(tuple(names), stacks, *blinds, posts, self.rules, counts, 0, self.rake, self.rake_cap)
 
     @lru_cache(maxsize=16)  # noqa: B019 (a game is a few numbers, and a match asks for every hand)
     def _posts(self, stacks: tuple[int, ...]) -> tuple[Post, ...]:

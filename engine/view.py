@@ -43,6 +43,9 @@ class Setup(NamedTuple):
     counts: tuple[Counts, ...]
     """From earlier hands only."""
     house_money: int = 0
+    rake: float = 0.0
+    """As in `Game`, with `rake_cap`. A replayed log does not give them."""
+    rake_cap: int | None = None
 
 
 class View(NamedTuple):

@@ -170,7 +170,8 @@ def test_a_dealt_hand_conserves_chips_and_replays_to_the_same_views(stacks, limi
     assert all(net >= -stack for net, stack in zip(hand.nets, stacks, strict=True))
     assert replay(record).actions == record.actions
     assert record.nets() == hand.nets
-    assert [view for view, _ in decisions(record)] == views
+    logged = views[0].setup._replace(rake=0.0) if views else None  # a log gives fees, but not their rate
+    assert [view for view, _ in decisions(record)] == [view._replace(setup=logged) for view in views]
 
 
 @pytest.mark.slow
