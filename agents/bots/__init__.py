@@ -7,11 +7,14 @@ from importlib import import_module
 
 from ..agent import Agent
 
+_BEST_RESPONSES = ("..exploit.lbr", "..exploit.nemesis.bot")
+
 
 @cache
 def built_in() -> dict[str, Callable[..., Agent]]:
     """Every bot by name. Settings are keyword arguments with defaults; its docstring describes it."""
     bots: dict[str, Callable[..., Agent]] = {}
-    for module in pkgutil.walk_packages(__path__, f"{__name__}."):
-        bots |= getattr(import_module(module.name), "BOTS", {})
+    own = [module.name for module in pkgutil.walk_packages(__path__, f"{__name__}.")]
+    for name in [*own, *_BEST_RESPONSES]:
+        bots |= getattr(import_module(name, __name__), "BOTS", {})
     return dict(sorted(bots.items()))

@@ -41,8 +41,8 @@ def bucket_of(holding: int, board: int, round: int, strength: float) -> int:
 
 
 @compiled
-def _bucket_all(board: int, round: int) -> NDArray[np.uint8]:
-    ranks = mask_ranks(board)
+def bucket_all(board: int, round: int, ranks: NDArray[np.int16]) -> NDArray[np.uint8]:
+    """Every holding's bucket on a board, given their `mask_ranks`."""
     up_to = np.zeros(BEST_RANK + 1, dtype=np.int16)
     for rank in ranks:
         up_to[rank] += rank > 0
@@ -70,5 +70,5 @@ def board_buckets(board: Cards) -> NDArray[np.uint8]:
         return _before_flop()
     round = BOARD_SIZES.index(len(board))
     buckets = board_buckets(board[: BOARD_SIZES[round - 1]]).copy()
-    buckets[round] = _bucket_all(card_mask(board), round)
+    buckets[round] = bucket_all(card_mask(board), round, mask_ranks(card_mask(board)))
     return buckets

@@ -15,7 +15,11 @@ def bots(as_json: Json = False) -> None:
         {
             "name": name,
             "description": (inspect.getdoc(bot) or "").partition("\n")[0],
-            "settings": {key: p.default for key, p in inspect.signature(bot).parameters.items()},
+            "settings": {
+                key: p.default
+                for key, p in inspect.signature(bot).parameters.items()
+                if p.default is not p.empty
+            },
         }
         for name, bot in built_in().items()
     ]

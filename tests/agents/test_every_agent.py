@@ -31,6 +31,7 @@ def meta(switch):
 
 MAKERS = {
     **built_in(),
+    "nemesis": partial(built_in()["nemesis"], iterations=10),
     **{path.name: partial(load_agent, path) for path in CLONES},
     **{f"meta-{switch}": partial(meta, switch) for switch in ("random", "bandit")},
 }

@@ -15,7 +15,7 @@ from ....schema import Action
 from .hand_types import TYPES, Floats, card_tables, hand_type
 
 ACTIONS = ("fold", "call", "raise", "check", "bet")
-FOLD, CALL, RAISE, CHECK, BET = range(5)
+DID_FOLD, DID_CALL, DID_RAISE, DID_CHECK, DID_BET = range(5)
 _PRIOR = 4.0  # the actions that the starting table counts for, in each row
 
 
@@ -42,7 +42,7 @@ class Finding(NamedTuple):
     @classmethod
     def of(cls, view: View, action: Action) -> "Finding":
         kind = kind_of(action)
-        return cls(view.seat, view.round, kind if view.to_call else max(kind, CALL) + 2, board_type(view))
+        return cls(view.seat, view.round, kind if view.to_call else max(kind, DID_CALL) + 2, board_type(view))
 
 
 def board_type(view: View) -> int:
@@ -57,7 +57,7 @@ class Opponent:
         self._normalise()
 
     def _normalise(self) -> None:
-        facing, free = self.counts[..., :CHECK], self.counts[..., CHECK:]
+        facing, free = self.counts[..., :DID_CHECK], self.counts[..., DID_CHECK:]
         self.chances = np.concatenate(
             [part / part.sum(axis=-1, keepdims=True) for part in (facing, free)], -1
         )

@@ -17,9 +17,9 @@ from ..settings import check, check_switches
 from ..spots import opponents_of, played, pot_up_to, raises_in_round, shown
 from .belief_network import (
     ACTIONS,
-    BET,
-    FOLD,
-    RAISE,
+    DID_BET,
+    DID_FOLD,
+    DID_RAISE,
     Finding,
     Opponent,
     board_type,
@@ -119,13 +119,13 @@ class Bayesian(LearningBot, Formula):
         chances = np.array([model.chances[round] for model in models])
         level = view.bets[view.seat] + view.to_call
         owing = np.array([max(min(level - view.bets[seat], view.stacks[seat]), 0) for seat in seats])
-        called = outlook(round, fits, chances[:, :, FOLD] * (owing > 0)[:, None])
+        called = outlook(round, fits, chances[:, :, DID_FOLD] * (owing > 0)[:, None])
         pot = pot_up_to(view, view.paid[view.seat] + view.to_call) + view.to_call + owing @ called.stays
         plain = np.where(called.win * pot >= view.to_call, CALLS, FOLDS)
         raises = np.zeros(TYPES, dtype=bool)
         if view.can_raise:
             with_chips = np.array([view.stacks[seat] > 0 for seat in seats])
-            raised = outlook(round, fits, chances[:, :, FOLD] * with_chips[:, None])
+            raised = outlook(round, fits, chances[:, :, DID_FOLD] * with_chips[:, None])
             raises = raised.win * (1 + with_chips @ raised.stays) > _EDGE
             plain = np.where(raises & (plain == CALLS), RAISES, plain)
 
@@ -137,7 +137,7 @@ class Bayesian(LearningBot, Formula):
         if round >= 2 and not hopeless:
             now = card_tables().final @ fits
             expected = (now[:, :, None] * chances).sum(axis=1) / now.sum(axis=1, keepdims=True)
-            hopeless = bool(expected[:, [BET, RAISE]].max() > _LIKELY_TO_BET)
+            hopeless = bool(expected[:, [DID_BET, DID_RAISE]].max() > _LIKELY_TO_BET)
         return Assessment(called.win, plain, bluff, pressed, credible, hopeless)
 
     def learn_from(self, setup: Setup, hand: Hand, own_seat: int) -> None:

@@ -9,7 +9,7 @@ from scipy import stats
 from helpers import run_json
 from holdemml.agents import load_agent
 from holdemml.agents.agent import as_policy
-from holdemml.agents.bots.bayesian.belief_network import BET, CHECK, Finding, Opponent, outlook
+from holdemml.agents.bots.bayesian.belief_network import DID_BET, DID_CHECK, Finding, Opponent, outlook
 from holdemml.agents.bots.bayesian.hand_types import TYPE_NAMES, TYPES, card_tables, hand_type
 from holdemml.agents.bots.expectimax.profile_tree import Profiles, kaplan_meier
 from holdemml.engine import HandEnded, HandStarted
@@ -167,24 +167,24 @@ def test_the_card_tables_have_the_known_odds_of_seven_cards():
 
 def test_inference_is_the_sum_over_the_whole_network():
     tables, opponent, flop, board, own = card_tables(), Opponent(), 1, 3, 6
-    fits = opponent.likelihood([Finding(1, flop, BET, board)], flop, board)
+    fits = opponent.likelihood([Finding(1, flop, DID_BET, board)], flop, board)
     total = won = 0.0
     for mine, theirs, now in np.ndindex(TYPES, TYPES, TYPES):
         weight = tables.final[mine] * tables.opponent[mine, theirs] * tables.current[flop, mine, own]
         weight *= (
             tables.current[flop, theirs, now]
             * tables.board[flop, now, board]
-            * opponent.chances[flop, now, BET]
+            * opponent.chances[flop, now, DID_BET]
         )
         total, won = total + weight, won + weight * tables.win[mine, theirs]
     assert outlook(flop, fits[None], np.zeros((1, TYPES))).win[own] == pytest.approx(won / total)
 
 
 def test_a_shown_hand_is_credited_to_its_type_and_an_unseen_one_is_shared_out():
-    findings, before = [Finding(1, 1, CHECK, 1), Finding(1, 2, BET, 1)], Opponent().counts
+    findings, before = [Finding(1, 1, DID_CHECK, 1), Finding(1, 2, DID_BET, 1)], Opponent().counts
     shown, mucked = Opponent(), Opponent()
     shown.credit(findings, [0, 1, 10, 10])
-    assert np.argwhere(shown.counts != before).tolist() == [[1, 1, CHECK], [2, 10, BET]]
+    assert np.argwhere(shown.counts != before).tolist() == [[1, 1, DID_CHECK], [2, 10, DID_BET]]
     mucked.spread(findings, best=6)
     added = mucked.counts - before
     assert added.sum() == pytest.approx(2)
