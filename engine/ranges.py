@@ -1,7 +1,7 @@
 """A player's range: a weight for each of the 1,326 holdings, narrowed by Bayes' rule as a hand goes on."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 
 import numpy as np
@@ -10,9 +10,11 @@ from numpy.typing import ArrayLike, NDArray
 from ..schema import UsageError
 from .cards import CLASSES, HOLDING_CARDS, HOLDING_CLASS, HOLDING_INDEX, HOLDINGS, RANKS, possible
 from .strength.preflop import preflop_column
+from .strength.range_equity import equities_against
 
 _HIGH, _LOW = (HOLDING_CARDS // 4).T
 _SUITED = HOLDING_CARDS[:, 0] % 4 == HOLDING_CARDS[:, 1] % 4
+_RUN_OUTS = 50_000  # before the flop; 95% of equities are then within 0.005
 _CLASS = rf"([{RANKS}])([{RANKS}])([SO]?)"
 
 
@@ -126,3 +128,18 @@ def _holdings_of(part: str) -> NDArray[np.bool_] | None:
     else:
         return None
     return chosen & (_SUITED if found[3] == "S" else ~_SUITED) if found[3] else chosen
+
+
+def range_against(
+    own: NDArray[np.float64], board: Sequence[str], theirs: NDArray[np.float64]
+) -> tuple[float, float, bool]:
+    """One range's equity against another, the combinations that it meets, and whether it is exact."""
+    if len(board) not in (0, 3, 4, 5):
+        raise UsageError(f"a board has 3, 4 or 5 cards, or none before the flop, not {len(board)}")
+    own, theirs = own * possible(board), theirs * possible(board)
+    with_card = np.bincount(HOLDING_CARDS.ravel(), theirs.repeat(2), 52)
+    pairs = own * (theirs.sum() - with_card[HOLDING_CARDS].sum(axis=1) + theirs).round(9)
+    if not pairs.any():
+        raise UsageError("no two hands of these ranges can be dealt together on this board")
+    equities = np.nan_to_num(equities_against(board, theirs, _RUN_OUTS))
+    return float(equities @ pairs / pairs.sum()), round(float(pairs.sum() / own.sum()), 1), bool(board)

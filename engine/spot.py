@@ -154,11 +154,15 @@ def _reach_round(table: Table, line: Line, round: int, at: int) -> None:
         raise line.error(at, f"all but one have folded before the {ROUNDS[round]}: say who calls")
 
 
+def _seated_as(position: str | None, names: Sequence[str]) -> str | None:
+    """Heads-up the button is the small blind, and at six seats the first to act is also the lojack."""
+    other = {(2, "SB"): "BTN", (6, "LJ"): "UTG"}.get((len(names), position or ""), position)
+    return position if position in names else other
+
+
 def _reach_seat(table: Table, line: Line, step: Step) -> None:
     names = table.setup.names
-    # Heads-up the button is the small blind, and at six seats the first to act is also called the lojack.
-    other = {(2, "SB"): "BTN", (6, "LJ"): "UTG"}.get((len(names), step.position or ""))
-    name = step.position if step.position in names else other
+    name = _seated_as(step.position, names)
     if name not in names:
         seated = ", ".join(sorted(names, key=POSITIONS.index))
         raise line.error(step.at, f"a table of {len(names)} has no {step.position}: choose from {seated}")
@@ -287,8 +291,7 @@ def matches(line: Line, setup: Setup, actions: Sequence[Action]) -> int | None:
             table.act(move_of(rest.pop()))
 
     for step in line.steps:
-        if len(names) == 2 and step.position == "SB" and "SB" not in names:
-            step = step._replace(position="BTN")
+        step = step._replace(position=_seated_as(step.position, names))
         pass_over(step, step.round)
         if not rest or rest[-1].round != step.round or step.position not in (None, names[rest[-1].seat]):
             return None
@@ -310,3 +313,13 @@ def _fits(step: Step, table: Table, action: Action) -> bool:
         return True
     base, unit = _scale(table, step.in_pots)
     return step.low <= (action.amount - base) / unit <= step.high
+
+
+def move_text(view: View, move: Move) -> str:
+    """A move in words, with its size in big blinds: "check", "call 2.5", "bet 4" or "all-in 97.5"."""
+    if move.kind == "fold" or not (move.to or view.to_call):
+        return "fold" if move.kind == "fold" else "check"
+    word = (
+        "all-in" if move.to >= view.stack + view.bets[view.seat] else "raise to" if max(view.bets) else "bet"
+    )
+    return f"{word if move.to else 'call'} {round((move.to or view.to_call) / view.big_blind, 2):g}"

@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from .archive import open_archive
     from .messages import verbose
     from .stages.aliases import aliases
+    from .stages.ask import ask
     from .stages.combine import combine
     from .stages.compare import compare
     from .stages.convert import convert
@@ -15,9 +16,11 @@ if TYPE_CHECKING:
     from .stages.export import export
     from .stages.extract import extract
     from .stages.hands import hands
+    from .stages.leaks import leaks
     from .stages.match import match
     from .stages.rank import rank
     from .stages.report import report
+    from .stages.review import review
     from .stages.run import run
     from .stages.stats import stats
     from .stages.tournaments import tournaments
@@ -26,6 +29,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "aliases",
+    "ask",
     "combine",
     "compare",
     "convert",
@@ -34,10 +38,12 @@ __all__ = [
     "export",
     "extract",
     "hands",
+    "leaks",
     "match",
     "open_archive",
     "rank",
     "report",
+    "review",
     "run",
     "stats",
     "tournaments",

@@ -19,7 +19,7 @@ def test_text_before_the_flop(capsys):
     assert "0.8520" in capsys.readouterr().out
 
 
-@pytest.mark.parametrize("call", [("AK",), ("Ad",), ("AdQc", "Ad2c3c"), ("AdQc", "2c"), ("AdQc", "", 10)])
+@pytest.mark.parametrize("call", [("AX",), ("Ad",), ("AdQc", "Ad2c3c"), ("AdQc", "2c"), ("AdQc", "", 10)])
 def test_bad_input_is_a_usage_error(call):
     with pytest.raises(UsageError):
         odds(*call)
@@ -29,3 +29,14 @@ def test_rollouts_refuse_a_bad_output_before_the_work(tmp_path):
     (tmp_path / "file").touch()
     for output in (tmp_path, tmp_path / "file" / "table.csv"):
         assert main(["rollouts", "-o", str(output)]) == 2
+
+
+def test_odds_takes_ranges(capsys):
+    def equity(*words):
+        assert main(["odds", *words, "--json"]) == 0
+        return json.loads(capsys.readouterr().out)["equity"]
+
+    # On the turn, kings have two outs in 44 against aces. On the river they beat only the queens.
+    assert equity("KsKh", "--board", "2c7d9hJs", "--against", "AA") == pytest.approx(2 / 44)
+    assert equity("KK", "--board", "2c7d9hJs3s", "--against", "AA,QQ:0.5") == pytest.approx(1 / 3)
+    assert main(["odds", "AsAh", "--against", "AsAd"]) == 2
