@@ -25,7 +25,7 @@ from .messages import warn
 from .store.contents import TABLES, is_extracted, read_contents, warn_of_others
 from .store.duplicates import gather, require_hands
 from .store.folder import scratch_folder
-from .store.results import RESULTS, distinct_players, first_rows, read_results, with_aliases
+from .store.results import RESULTS, distinct_players, first_rows, read_results, texts, with_aliases
 from .store.running import NEEDS, running_counts, time_order
 from .store.sorting import sort_rows
 from .store.sources import find_sources
@@ -234,7 +234,7 @@ class Archive:
         """The hands that have these keys."""
         found: dict[str, Hand] = {}
         for part in self._parts:
-            wanted = pc.is_in(part.hands(["key"])["key"], pa.array(list(keys), TEXT))
+            wanted = pc.is_in(part.hands(["key"])["key"], texts(keys))
             if pc.any(wanted).as_py():
                 found |= {hand.key: hand for hand in hands_in(part.hands().filter(wanted))}
         return found

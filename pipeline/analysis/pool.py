@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 
 from ...engine.stats.hud import STATISTICS
 from ...schema import Player
-from ..store.results import distinct_rows, flags, numbers
+from ..store.results import distinct_rows, flags, numbers, texts
+from ..store.tables import pc
 
 MONEY_COLUMNS = {"win_rate": "net", "fees": "fee", "all_in_win_rate": "all_in_net", "won_from": "won_from"}
 """The column behind each figure of money. The results table lacks the last, which is for two players."""
@@ -25,8 +26,6 @@ COLUMNS = (
 """The columns of the results table that `PoolComparison.add` reads."""
 
 _LEAST_OPPORTUNITIES = 20
-_LEAST_GAP = 0.07
-"""Cohen's h: 3.5 points on a rate of 50%, or 1.8 points on one of 6%."""
 
 GroupKey = tuple[Any, ...]
 """A currency, and then the values of the columns that the hands are grouped by."""
@@ -80,10 +79,13 @@ def matched_mean(own: dict[int, Sums], others: dict[int, Sums]) -> Matched | Non
     return Matched(mean / weights, variance**0.5 / weights, opportunities) if weights else None
 
 
-def clear_gap(taken: float, opportunities: int, other: tuple[float, float] | None, tests: int) -> float:
+def clear_gap(
+    taken: float, opportunities: int, other: tuple[float, float] | None, tests: int, least: float = 0.07
+) -> float:
     """How far a rate is above another, given with its standard error, as Cohen's h; 0 unless that is clear.
 
-    Among so many `tests`, chance alone gives a clear gap at most once in twenty (Bonferroni).
+    Among so many `tests`, chance alone gives a clear gap at most once in twenty (Bonferroni). The `least`
+    size by default is 3.5 points on a rate of 50%, or 1.8 points on one of 6%.
     """
     if other is None or opportunities < _LEAST_OPPORTUNITIES:
         return 0.0
@@ -93,7 +95,7 @@ def clear_gap(taken: float, opportunities: int, other: tuple[float, float] | Non
     clear = abs(value - rate) > NormalDist().inv_cdf(1 - 0.025 / tests) * sqrt(
         spread / opportunities + error**2
     )
-    return size if clear and abs(size) >= _LEAST_GAP else 0.0
+    return size if clear and abs(size) >= least else 0.0
 
 
 class Totals:
@@ -142,8 +144,12 @@ class PoolComparison:
 
     def chosen(self, batch: pa.RecordBatch) -> NDArray[np.int64]:
         """For each row, the place of its player in `own`, or -1."""
-        names, rows = distinct_rows(batch["site"], batch["player"])
-        return np.array([self._players.get(Player(*name), -1) for name in names], np.int64)[rows]
+        # Where most seats are anonymous there is a name for each, so the rest are set aside first.
+        named = pc.is_in(batch["player"], texts([player.name for player in self._players]))
+        names, rows = distinct_rows(batch["site"].filter(named), batch["player"].filter(named))
+        places = np.full(len(batch), -1)
+        places[flags(named) == 1] = np.array([self._players.get(Player(*name), -1) for name in names])[rows]
+        return places
 
     def add(self, batch: pa.RecordBatch, groups: Sequence[pa.Array | np.ndarray] = ()) -> None:
         """Add rows that have the `COLUMNS`. `groups` are further columns, whose values are kept apart."""

@@ -113,7 +113,7 @@ def _figure(name: str, own: Totals, others: Totals, field: Totals, examples: lis
     else:
         low, high = wilson(total, count)
         show = _odds if name == "af" else float
-        gap = clear_gap(total, count, theirs and theirs[:2], len(STATISTICS) + 1)
+        gap = clear_gap(total, count, theirs and theirs[:2], len(STATISTICS) + 1, least=0)
     return Figure(
         value=_finite(show(mean)),
         opportunities=count,

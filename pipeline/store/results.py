@@ -156,9 +156,22 @@ def read_results(path: Path, hands: Path, columns: Sequence[str]) -> pa.Table:
     return table.select(list(columns))
 
 
+# `to_numpy` and `pa.array` import pandas, which would take longer than all the work of `stats`.
+def texts(values: Iterable[str]) -> pa.Array:
+    """A column of strings."""
+    encoded = [value.encode() for value in values]
+    ends = np.cumsum([0, *map(len, encoded)], dtype=np.int32)
+    return pa.StringArray.from_buffers(len(encoded), pa.py_buffer(ends), pa.py_buffer(b"".join(encoded)))
+
+
 def numbers(column: pa.Array) -> NDArray[Any]:
     """A column of numbers, with 0 for null."""
-    return (column.fill_null(0) if column.null_count else column).to_numpy()
+    known = np.from_dlpack(column.drop_null())
+    if len(known) == len(column):
+        return known
+    values = np.zeros(len(column), known.dtype)
+    values[flags(column.is_valid()) == 1] = known
+    return values
 
 
 def seconds(times: pa.Array) -> NDArray[np.int64]:

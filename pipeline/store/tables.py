@@ -137,7 +137,7 @@ def _values(array: pa.Array, record: Any, sequence: Callable[[Any], Any] = tuple
     """`to_pylist`, but with records for structs, tuples for inner lists, and several times as fast."""
     if pa.types.is_list(array.type):
         items = sequence(_values(array.flatten(), record))
-        ends = array.offsets.to_numpy()
+        ends = np.from_dlpack(array.offsets)
         return [items[start:stop] for start, stop in pairwise((ends - ends[0]).tolist())]
     if pa.types.is_struct(array.type):
         records = list(map(record, *[_values(field, None) for field in array.flatten()]))

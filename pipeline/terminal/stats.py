@@ -2,7 +2,6 @@
 
 from datetime import datetime
 
-from ...agents.transcript import transcript
 from ...schema import Player
 from ..analysis.groups import SESSION_GAP
 from ..stages.rank import CHIPS_NOTE
@@ -102,8 +101,12 @@ def _print_sessions(title: str, groups: list[Group]) -> None:
 
 
 def _print_examples(groups: list[Group], show: str | None) -> None:
+    if show is None:
+        return
+    from ...agents.transcript import transcript  # it brings in every agent
+
     for group in groups:
-        for hand in group.figures[show].examples if show else ():
+        for hand in group.figures[show].examples:
             say(transcript(hand) + "\n")
 
 
