@@ -6,13 +6,14 @@ import math
 import os
 import re
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import redirect_stdout
 from copy import deepcopy
 from dataclasses import replace
 from difflib import get_close_matches
 from functools import cache, partial
 from hashlib import blake2b
+from itertools import cycle, islice
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -35,6 +36,18 @@ def recipes(agents: Iterable[AgentLike]) -> list[Recipe]:
     """A recipe for each agent, and for each clone of a folder. Names that repeat are numbered."""
     found = [recipe for agent in agents for recipe in _recipes(agent)]
     return [replace(r, name=name) for r, name in zip(found, distinct([r.name for r in found]), strict=True)]
+
+
+def filled(agents: Sequence[Recipe], seats: int | None) -> list[Recipe]:
+    """The agents, and as many numbered copies of them in turn as it takes to fill the seats."""
+    if seats is not None and not 2 <= seats <= 10:
+        raise UsageError(f"a table seats 2 to 10 players, not {seats}")
+    copies = list(islice(cycle(agents), max((seats or 0) - len(agents), 0)))
+    for recipe in [recipe for recipe in copies if recipe.outside]:
+        raise UsageError(
+            f"{recipe.name} is another program and cannot be copied: name an agent for each seat"
+        )
+    return recipes([*agents, *copies])
 
 
 def load_agent(agent: AgentLike) -> Agent:

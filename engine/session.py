@@ -6,7 +6,7 @@ from ..schema.hand import Cards
 from .deal import Deal
 from .events import Event
 from .game import Game
-from .stats.counts import STRANGER
+from .stats.counts import STRANGER, Counts
 
 
 class Session:
@@ -80,6 +80,12 @@ class Session:
                 self.stacks[player] = topped_up(stack + net, self.game.stack)
         self.hands += 1
         return nets
+
+    def add(self, hands: int, totals: Sequence[int], counts: Sequence[Counts]) -> None:
+        """Settle hands that were played side by side, given what they add for each player."""
+        self.hands += hands
+        self.totals = [before + added for before, added in zip(self.totals, totals, strict=True)]
+        self.counts = [before.plus(added) for before, added in zip(self.counts, counts, strict=True)]
 
 
 def topped_up(stack: int, buy_in: int) -> int:

@@ -39,7 +39,8 @@ class Table:
         self._in_hand = seats
         self._fixed, self._pot_limit = rules.limit == "fixed", rules.limit == "pot"
         self._may_cover = rules.short_raise_may_cover
-        self._sizes = rules.bet_sizes or (big_blind, big_blind, 2 * big_blind, 2 * big_blind)
+        limit_bets = rules.bet_sizes or (big_blind, big_blind, 2 * big_blind, 2 * big_blind)
+        self.least_bets = limit_bets if self._fixed else (big_blind,) * 4
 
         stacks, bets = self.stacks, self.bets
         last_blind, straddle, high = -1, 0, 0
@@ -69,7 +70,17 @@ class Table:
 
     def least_bet(self) -> int:
         """The smallest bet of the present round. A dealer with another rule overrides this."""
-        return self._sizes[self.round] if self._fixed else self.setup.big_blind
+        return self.least_bets[self.round]
+
+    @property
+    def high(self) -> int:
+        """The total to match in this round."""
+        return self._high
+
+    @property
+    def step(self) -> int:
+        """The least that a raise must add."""
+        return self._step
 
     def _open_round(self, high: int) -> None:
         self._waiting = len(self._players)

@@ -5,7 +5,7 @@ result; for an all-in that leaves its equity. A big pot is also averaged over th
 players would have played it the same way.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -48,7 +48,9 @@ class _Range(NamedTuple):
 class Adjuster:
     """Finds the luck in the hands of one rotation."""
 
-    def __init__(self) -> None:
+    def __init__(self, asking: Callable[[str], None] = lambda name: None) -> None:
+        """`asking` is told the name of each agent that is about to be asked for a range."""
+        self._asking = asking
         self.warnings: list[str] = []
         self._unreadable: set[str] = set()
         self._hands, self._squares = 1, 10.0**2
@@ -96,6 +98,7 @@ class Adjuster:
             if decision.view.round and not thinned:
                 tracker.weights = _thin(tracker.weights, HOLDING_INDEX[deal.holdings[seat]], [seed, seat])
                 thinned = True
+            self._asking(name)
             try:
                 found[step] = moves, chances = _ask(decision, tracker.holdings)
             except (Exception, SystemExit) as error:

@@ -1,13 +1,15 @@
 """What an agent can do wrong at the table, and how it is told."""
 
 import traceback
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from numbers import Integral, Real
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...engine import Move, View
+from ...engine.kinds import RAISES
 from ...engine.view import CALL, FOLD
+from ..batch import Decisions, Policies
 
 _PACKAGE = Path(__file__).parents[2]
 _OUR_FOLDERS = [_PACKAGE / folder for folder in ("agents", "engine", "models", "pipeline")]
@@ -31,9 +33,34 @@ class IllegalAnswer(Exception):
     """An agent's answer is not a legal move, or not a policy of legal moves."""
 
 
+class Blamed(Exception):
+    """Ends the play, with the name of the agent at fault and what it did."""
+
+    def __init__(self, agent: str, reason: str) -> None:
+        super().__init__(agent, reason)
+        self.agent, self.reason = agent, reason
+
+    @classmethod
+    def of(cls, agent: str, error: BaseException) -> "Blamed":
+        return cls(agent, str(error) if isinstance(error, IllegalAnswer) else f"raised {describe(error)}")
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C, with the `result` of the hands that were played before it."""
+
+    def __init__(self, result: Any) -> None:
+        super().__init__()
+        self.result = result
+
+
 def describe(error: BaseException) -> str:
     """An error on one line, with the place in the user's own code where it came about."""
-    frames = traceback.extract_tb(error.__traceback__)
+    text = " ".join(f"{type(error).__name__}: {error}".split()).rstrip(":")
+    return text + own_line(traceback.extract_tb(error.__traceback__))
+
+
+def own_line(frames: Sequence[traceback.FrameSummary]) -> str:
+    """The innermost place in the user's own file, as " (bot.py, line 12)", or nothing."""
     theirs = [
         frame
         for frame in frames
@@ -41,8 +68,7 @@ def describe(error: BaseException) -> str:
         and not any(Path(frame.filename).is_relative_to(folder) for folder in _OUR_FOLDERS)
     ]
     own = [frame for frame in theirs if frame.filename == theirs[0].filename]
-    text = " ".join(f"{type(error).__name__}: {error}".split()).rstrip(":")
-    return f"{text} ({Path(own[-1].filename).name}, line {own[-1].lineno})" if own else text
+    return f" ({Path(own[-1].filename).name}, line {own[-1].lineno})" if own else ""
 
 
 def check_move(move: Any, view: View) -> None:
@@ -74,3 +100,23 @@ def check_policy(policy: Any, view: View) -> None:
             f"gave probabilities that sum to {total:.4g}, not 1: two of its moves may be the same,"
             " and holdemml.agents.mix adds those up"
         )
+
+
+def check_policies(policies: Any, decisions: Decisions) -> None:
+    """`check_policy` for a batch."""
+    if not isinstance(policies, Policies):
+        raise IllegalAnswer(f"answered a batch with {policies!r:.60}: return Policies")
+    probabilities, totals, _ = policies
+    rows, raises = len(decisions), totals.shape[-1]
+    if (probabilities.shape, totals.shape) != ((rows, RAISES + raises), (rows, raises)) or not raises:
+        raise IllegalAnswer(
+            "gave Policies of the wrong shape: (decisions, 2 + raises) and (decisions, raises)"
+        )
+    if totals.dtype.kind not in "iu":
+        raise IllegalAnswer("gave totals that are not whole numbers of chips")
+    least, most = decisions.min_raise[:, None], decisions.max_raise[:, None]
+    illegal = (probabilities[:, RAISES:] != 0) & ((totals < least) | (totals > most) | (least == 0))
+    sound = (probabilities.min(axis=1) >= 0) & (abs(probabilities.sum(axis=1) - 1) <= 1e-4)
+    for row in (illegal.any(axis=1) | ~sound).nonzero()[0][:1].tolist():
+        check_policy(policies.as_dicts()[row], decisions.view(row))
+        raise IllegalAnswer(f"gave the probabilities {probabilities[row].tolist()}: they must be from 0 to 1")

@@ -93,6 +93,14 @@ class MatchResult:
         return len({outcome.rotation.run for outcome in self.outcomes})
 
     @property
+    def seats(self) -> int:
+        return len(self.outcomes[0].rotation.agents)
+
+    @property
+    def carry(self) -> bool:
+        return self.outcomes[0].rotation.carry
+
+    @property
     def fault(self) -> Fault | None:
         return self.outcomes[-1].fault
 
@@ -116,8 +124,10 @@ class MatchResult:
 
     def contrast(self, weights: Sequence[float]) -> Rate:
         """A weighted sum of the rates at one table, such as [1, -1, 0] for the first less the second."""
-        if self.round_robin:
-            raise ValueError("the agents of a round-robin do not share their hands: use versus")
+        if self.round_robin or self.seats < len(self.names):
+            raise ValueError(
+                "agents at several tables, as in a round-robin, do not share their hands: use versus"
+            )
         return self._rate(self.outcomes, [outcome.adjusted @ np.array(weights) for outcome in self.outcomes])
 
     def played_hands(self) -> Iterator[Hand]:
@@ -132,6 +142,7 @@ class MatchResult:
         return {
             "hands": self.hands,
             "runs": self.runs,
+            "seats": self.seats,
             "agents": [agent.summary() for agent in self.agents],
             "pairs": [
                 {"name": r.name, "opponent": self.names[b], "hands": r.hands, **_rates(r.rate, r.plain)}
@@ -142,7 +153,7 @@ class MatchResult:
 
     def _rate(self, outcomes: Sequence[RotationResult], nets: Sequence[np.ndarray]) -> Rate:
         runs = max(self.runs, 1)
-        blocks = blocks_per_run(runs, any(outcome.learning for outcome in outcomes))
+        blocks = blocks_per_run(runs, self.carry or any(outcome.learning for outcome in outcomes))
         deals = max(map(len, nets), default=0)
         totals, hands = np.zeros((runs, blocks)), np.zeros((runs, blocks))
         for outcome, won in zip(outcomes, nets, strict=True):

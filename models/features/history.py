@@ -139,12 +139,13 @@ class History(NamedTuple):
     """(hands, seats)"""
 
     @classmethod
-    def of(cls, setups: Sequence[Setup], which: Numbers) -> "History":
-        """A hand for each index into `setups`, before its first action."""
+    def of(cls, setups: Sequence[Setup], which: Numbers, counts: Numbers) -> "History":
+        """A hand for each index into `setups`, before its first action. `counts` is (hands, seats, 8)."""
         hands, seats = np.empty(len(setups), HAND), np.empty((len(setups), len(setups[0].stacks)), SEAT)
         _begin_many(hands, seats, np.frombuffer(b"".join(map(pack_setup, setups)), np.int64))
-        seats["counts"] = np.array([setup.counts for setup in setups])
-        return cls(hands.take(which), seats.take(which, axis=0))
+        seats = seats.take(which, axis=0)
+        seats["counts"] = counts
+        return cls(hands.take(which), seats)
 
     def note(self, actions: Numbers) -> None:
         """Take in actions, each as a row of its hand, round, seat, kind and amount."""

@@ -1,12 +1,16 @@
 """The match stage: play, then write the log, the plot and the table that were asked for."""
 
 import csv
+from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
+from ...agents.arena.faults import Interrupted
 from ...agents.arena.match import plan, play_match
 from ...agents.arena.results import MatchResult
-from ...agents.loading import AgentLike, default_game, recipes
+from ...agents.arena.watchdog import MOVE_SECONDS
+from ...agents.loading import AgentLike, default_game, filled, recipes
 from ...agents.stored import unfamiliar
 from ...engine import Game
 from ...engine.game import TableOptions
@@ -30,41 +34,58 @@ def match(
     log: str | Path | None = None,
     plot: str | Path | None = None,
     csv: str | Path | None = None,
+    seats: int | None = None,
+    carry: bool = False,
+    move_seconds: float | None = MOVE_SECONDS,
 ) -> MatchResult:
     """Play the game that the clones came from, with `table` on top. See `agents.play_match` for the rest."""
-    found = recipes(agents)
+    found = filled(recipes(agents), seats)
     game = (table or TableOptions()).apply(default_game(found))
     if log:
         writer_for(log)
     if plot:
         picture_format(plot)
     check_outputs([log, plot, csv], [r.path for r in found if r.path])
-    plan(found, game, hands, runs=runs, seed=seed, round_robin=round_robin)  # a wrong call gets one line
-    if unlike := unfamiliar([recipe.path for recipe in found], game, 2 if round_robin else len(found)):
+    how: dict[str, Any] = {
+        "runs": runs,
+        "seed": seed,
+        "round_robin": round_robin,
+        "seats": seats,
+        "carry": carry,
+    }
+    first = plan(found, game, hands, **how)[0]  # a wrong call gets one line
+    if unlike := unfamiliar([recipe.path for recipe in found], game, len(first.agents)):
         warn(unlike)
 
-    with progress("Playing", hands) as advance:
-        result = play_match(
-            found,
-            hands,
-            runs=runs,
-            seed=seed,
-            game=game,
-            plain=plain,
-            round_robin=round_robin,
-            statistics=statistics,
-            advance=advance,
-        )
+    how |= {"game": game, "plain": plain, "statistics": statistics, "move_seconds": move_seconds}
+    try:
+        with progress("Playing", hands) as advance:
+            result = play_match(found, hands, advance=advance, **how)
+    except Interrupted as interrupted:
+        _write(interrupted.result, log, plot, csv)
+        raise
+    _write(result, log, plot, csv)
+    return result
+
+
+def _write(
+    result: MatchResult, log: str | Path | None, plot: str | Path | None, csv: str | Path | None
+) -> None:
     for text in result.warnings:
         warn(text)
     if log:
         for lost, count in write_hands(result.played_hands(), log).items():
             warn(f"{log} leaves out, in {count:,} hands, {lost}")
+        deals = Counter(outcome.rotation.stream for outcome in result.outcomes)
+        if (repeats := max(deals.values())) > 1:
+            warn(
+                f"{log} repeats each deal up to {repeats} times under new hand numbers, which would leak"
+                " across a train and test split: `holdemml simulate` writes independent deals"
+            )
     if plot:
         plot_match(result, plot)
     if csv:
         write_csv(result, csv)
-    return result
 
 
 def write_csv(result: MatchResult, path: str | Path) -> None:

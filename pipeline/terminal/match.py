@@ -20,8 +20,9 @@ def print_hands(result: MatchResult, count: int) -> None:
 def print_match(result: MatchResult) -> None:
     """Print the table of results, with those of a round-robin's pairs and of several runs."""
     runs = f" in {result.runs} runs" if result.runs > 1 else ""
-    kind = "heads-up in every pair" if result.round_robin else f"{len(result.names)} seats"
-    say(f"{result.hands:,} hand{'s' * (result.hands != 1)}{runs}: {kind}, {describe_game(result.game)}\n")
+    kind = "heads-up in every pair" if result.round_robin else f"{result.seats} seats"
+    game = describe_game(result.game) + (", carried with top-ups" if result.carry else "")
+    say(f"{result.hands:,} hand{'s' * (result.hands != 1)}{runs}: {kind}, {game}\n")
     rates = ["bb/100", "95% interval", *([] if result.plain else ["plain bb/100", "95% interval"])]
     rows = [
         [

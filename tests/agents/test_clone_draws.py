@@ -5,7 +5,7 @@ import pytest
 
 from helpers import play_hands
 from holdemml.agents import load_agent
-from holdemml.agents.arena.rotation import draw
+from holdemml.agents.arena.deals import draw
 from holdemml.engine import decisions
 
 FIXTURES = Path(__file__).parents[1] / "models/fixtures"

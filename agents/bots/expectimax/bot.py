@@ -7,12 +7,13 @@ import numpy as np
 
 from ....engine import Move, Setup, View
 from ....engine.cards import HOLDING_INDEX
+from ....engine.fast.state import SEATS
 from ....engine.kinds import KINDS
 from ....engine.strength.evaluator import card_mask
 from ....engine.strength.hand_strength import HS
 from ....schema import Hand
 from ....schema.hand import ROUNDS
-from ..betting import SEATS, history, history_of
+from ..betting import history, history_of
 from ..formula import strength
 from ..learner import LearningBot
 from ..settings import check

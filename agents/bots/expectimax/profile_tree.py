@@ -11,8 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ....engine.compiled import compiled
+from ....engine.fast.state import FIXED_LIMIT, SEATS, State, States
 from ....engine.kinds import FOLDS, RAISES
-from ..betting import FIXED_LIMIT, OVERBET, SEATS, Spot, Spots, owed, pot_share
+from ..betting import OVERBET, owed, pot_share
 
 UNSEEN, OVERBETS = 0, 3
 """The node that stands for every line not met yet, and the action after fold, call and raise."""
@@ -49,7 +50,7 @@ def kaplan_meier(showdowns: Showdowns) -> tuple[float, float]:
 
 
 @compiled
-def turn_key(spot: Spot, seat: int) -> int:
+def turn_key(spot: State, seat: int) -> int:
     """The kind of turn. Without a fixed bet, half a pot, a pot and more stand for one, two and three bets."""
     call = owed(spot, seat)
     if spot.limit == FIXED_LIMIT:
@@ -61,7 +62,7 @@ def turn_key(spot: Spot, seat: int) -> int:
 
 
 @compiled
-def child(nodes: Spots, at: int, key: int) -> int:
+def child(nodes: States, at: int, key: int) -> int:
     """The node of a turn or an action below another, or `UNSEEN`."""
     at = nodes[at].first
     while at != UNSEEN and nodes[at].key != key:
@@ -70,7 +71,7 @@ def child(nodes: Spots, at: int, key: int) -> int:
 
 
 @compiled
-def line_of(spots: Spots, kinds: NDArray[np.int64], seat: int) -> NDArray[np.int64]:
+def line_of(spots: States, kinds: NDArray[np.int64], seat: int) -> NDArray[np.int64]:
     """The keys from a seat's root down: a row of turn and action for each of its decisions."""
     line, count = np.empty((len(kinds), 2), dtype=np.int64), 0
     for at, kind in enumerate(kinds):

@@ -10,9 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ....engine.compiled import compiled
+from ....engine.fast.state import NOBODY, SEATS, STATE, State, States, act
 from ....engine.kinds import CALLS, FOLDS, RAISES
 from ....engine.strength.evaluator import mask_rank
-from ..betting import NOBODY, SEATS, SPOT, Spot, Spots, act, can_raise, owed, raise_total
+from ..betting import can_raise, owed, raise_total
 from ..mcts.determinizations import rank_references, sample_boards, share_beaten
 from .profile_tree import ACTIONS, OVERBETS, child, line_of, turn_key
 
@@ -44,7 +45,7 @@ _NODE = np.dtype(
 class Knowledge(NamedTuple):
     """`Profiles.nodes`, and by seat, the root and the action counts."""
 
-    profiles: Spots
+    profiles: States
     roots: NDArray[np.int64]
     action_counts: Floats
 
@@ -63,11 +64,11 @@ def sample_strengths(own: int, board: int, round: int, deals: int, rng: np.rando
 
 
 def action_values(
-    spots: Spots, kinds: NDArray[np.int64], known: Knowledge, strengths: Floats, cutoff: float
+    spots: States, kinds: NDArray[np.int64], known: Knowledge, strengths: Floats, cutoff: float
 ) -> list[tuple[float, int, float]]:
     """For each action at the last of `spots`: the chips that it should net, its kind and its total."""
     room = 64 + int(12 / cutoff)
-    nodes, tree = np.empty(room, dtype=_NODE), np.empty(room, dtype=SPOT)
+    nodes, tree = np.empty(room, dtype=_NODE), np.empty(room, dtype=STATE)
     tree[0] = spots[-1]
     _follow_hand(nodes[0], spots, kinds, known)
     size = _lay_out(nodes, tree, known, cutoff)
@@ -78,7 +79,7 @@ def action_values(
 
 
 @compiled
-def _believe(node: Spot, seat: int, profiles: Spots, place: int, shift: float) -> None:
+def _believe(node: State, seat: int, profiles: States, place: int, shift: float) -> None:
     """Move a seat to a node of its profile, whose strength is shrunk towards the estimate at the parent."""
     seen, mean, keep = profiles[place], node.mean[seat], 1 - shift
     above = 1 - keep * (1 - mean)
@@ -89,7 +90,7 @@ def _believe(node: Spot, seat: int, profiles: Spots, place: int, shift: float) -
 
 
 @compiled
-def _follow_hand(root: Spot, spots: Spots, kinds: NDArray[np.int64], known: Knowledge) -> None:
+def _follow_hand(root: State, spots: States, kinds: NDArray[np.int64], known: Knowledge) -> None:
     root.reach = 1.0
     for seat in range(spots[0].seats):
         root.mean[seat], root.square[seat] = 1 / 2, 1 / 3
@@ -102,7 +103,7 @@ def _follow_hand(root: Spot, spots: Spots, kinds: NDArray[np.int64], known: Know
 
 
 @compiled
-def _branch(nodes: Spots, tree: Spots, at: int, kind: int, total: float) -> int:
+def _branch(nodes: States, tree: States, at: int, kind: int, total: float) -> int:
     new = nodes[at].first + nodes[at].children
     nodes[new], tree[new] = nodes[at], tree[at]
     nodes[at].children += 1
@@ -112,7 +113,7 @@ def _branch(nodes: Spots, tree: Spots, at: int, kind: int, total: float) -> int:
 
 
 @compiled
-def _lay_out(nodes: Spots, tree: Spots, known: Knowledge, cutoff: float) -> int:
+def _lay_out(nodes: States, tree: States, known: Knowledge, cutoff: float) -> int:
     """Grow the tree and return its size. The searcher's own choices share the probability of their branch."""
     hero, at, size, odds = tree[0].actor, 0, 1, np.empty(ACTIONS)
     while at < size:
@@ -129,7 +130,7 @@ def _lay_out(nodes: Spots, tree: Spots, known: Knowledge, cutoff: float) -> int:
 
 
 @compiled
-def _own_turn(nodes: Spots, tree: Spots, at: int) -> None:
+def _own_turn(nodes: States, tree: States, at: int) -> None:
     spot, last = tree[at], 0.0
     for kind in range(FOLDS if owed(spot, spot.actor) > 0 else CALLS, RAISES):
         _branch(nodes, tree, at, kind, 0.0)
@@ -142,7 +143,7 @@ def _own_turn(nodes: Spots, tree: Spots, at: int) -> None:
 
 
 @compiled
-def _their_turn(nodes: Spots, tree: Spots, at: int, known: Knowledge, odds: Floats) -> None:
+def _their_turn(nodes: States, tree: States, at: int, known: Knowledge, odds: Floats) -> None:
     spot, profiles = tree[at], known.profiles
     seat = spot.actor
     key = turn_key(spot, seat)
@@ -172,7 +173,7 @@ def _normal(z: float) -> float:
 
 
 @compiled
-def _leaf(node: Spot, spot: Spot, root: Spot, profiles: Spots, strengths: Floats, values: Floats) -> None:
+def _leaf(node: State, spot: State, root: State, profiles: States, strengths: Floats, values: Floats) -> None:
     """Value the end of a hand, or guess at a cut-off: all give up, or all call and show down."""
     hero = root.actor
     spent, call = spot.paid[hero] - root.paid[hero], owed(spot, hero)
@@ -201,7 +202,7 @@ def _leaf(node: Spot, spot: Spot, root: Spot, profiles: Spots, strengths: Floats
 
 
 @compiled
-def _value(nodes: Spots, tree: Spots, profiles: Spots, strengths: Floats) -> Floats:
+def _value(nodes: States, tree: States, profiles: States, strengths: Floats) -> Floats:
     """What the searcher nets from the root on, by node and deal.
 
     It picks one action for all deals in which its hand is about as strong, so it cannot act on later cards.

@@ -6,9 +6,10 @@ import numpy as np
 
 from ....engine import Game, Move, Setup, View
 from ....engine.cards import HOLDING_INDEX, HOLDINGS, possible
+from ....engine.fast.state import States
 from ....engine.strength.evaluator import board_ranks, card_mask
 from ....schema import Action, Hand
-from ..betting import Spots, history, history_of
+from ..betting import history, history_of
 from ..buckets import BUCKETS, board_buckets
 from ..learner import LearningBot
 from ..settings import check
@@ -52,7 +53,7 @@ class TreeSearch(LearningBot):
         best = choices[np.argmax(values - _CAUTION * errors)]
         return move_for(view, int(best["kind"]), float(best["total"]))
 
-    def action_values(self, view: View) -> tuple[Spots, np.ndarray, np.ndarray]:
+    def action_values(self, view: View) -> tuple[States, np.ndarray, np.ndarray]:
         """The actions that are searched, the chips that each should net, and the standard errors."""
         spots, kinds = history_of(view)
         buckets = board_buckets(view.board)

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ....engine.compiled import compiled
+from ....engine.fast.state import State
 from ....engine.strength.equity import draw
 from ....engine.strength.evaluator import CARD_MASKS, HOLDING_MASKS, mask_rank
-from ..betting import Spot
 from ..buckets import STRENGTHS, bucket_of
 
 RUN_OUTS, PER_RUN_OUT = 92, 4  # twice round the 46 rivers that can follow a turn
@@ -99,7 +99,7 @@ def _deal_range(
 
 @compiled
 def determinize(
-    spot: Spot,
+    spot: State,
     own: int,
     board: int,
     known: NDArray[np.uint8],
@@ -142,7 +142,7 @@ def determinize(
 
 @compiled
 def _bucket_deals(
-    spot: Spot,
+    spot: State,
     holdings: NDArray[np.int64],
     boards: NDArray[np.int64],
     known: NDArray[np.uint8],

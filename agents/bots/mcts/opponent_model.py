@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ....engine.compiled import compiled
+from ....engine.fast.state import FIXED_LIMIT, State, States
 from ....engine.kinds import FOLDS, RAISES
-from ..betting import FIXED_LIMIT, OVERBET, Spot, Spots, can_raise, owed, pot_share
+from ..betting import OVERBET, can_raise, owed, pot_share
 from ..buckets import BARE_DRAW, BUCKETS, STRENGTHS
 
 Floats = NDArray[np.float64]
@@ -75,7 +76,7 @@ class OpponentModel:
         """By stage, for usual and oversized bets: the mean share of the pot, and how many were seen."""
 
     def learn(
-        self, spots: Spots, kinds: NDArray[np.int64], seat: int, buckets: NDArray[np.uint8], held: Floats
+        self, spots: States, kinds: NDArray[np.int64], seat: int, buckets: NDArray[np.uint8], held: Floats
     ) -> None:
         """Learn from a finished hand. `held` is 1 for each holding that the seat can have had, else 0."""
         self.hands += 1
@@ -83,7 +84,7 @@ class OpponentModel:
 
 
 @compiled
-def describe_spot(spot: Spot, seat: int, features: Floats) -> None:
+def describe_spot(spot: State, seat: int, features: Floats) -> None:
     """Fill in `_FEATURES` for a seat."""
     call, bettor = owed(spot, seat), spot.bettor
     last, bet_at = True, 0
@@ -120,7 +121,7 @@ def choice_probabilities(weights: Floats, features: Floats, out: Floats) -> None
 
 
 @compiled
-def _answers(spots: Spots, kinds: NDArray[np.int64], seat: int) -> NDArray[np.int64]:
+def _answers(spots: States, kinds: NDArray[np.int64], seat: int) -> NDArray[np.int64]:
     """A row for each question that a seat answered: the place of the action, the question, and 1 for yes."""
     rows, count = np.empty((3 * len(kinds), 3), dtype=np.int64), 0
     for at, kind in enumerate(kinds):
@@ -141,7 +142,7 @@ def _answers(spots: Spots, kinds: NDArray[np.int64], seat: int) -> NDArray[np.in
 @compiled
 def narrow(
     weights: Floats,
-    spots: Spots,
+    spots: States,
     kinds: NDArray[np.int64],
     seat: int,
     buckets: NDArray[np.uint8],
@@ -171,7 +172,7 @@ def _learn(
     weights: Floats,
     covariance: Floats,
     sizes: Floats,
-    spots: Spots,
+    spots: States,
     kinds: NDArray[np.int64],
     seat: int,
     buckets: NDArray[np.uint8],

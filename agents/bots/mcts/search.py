@@ -12,8 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ....engine.compiled import compiled
+from ....engine.fast.state import FIXED_LIMIT, NOBODY, STATE, State, States, act
 from ....engine.kinds import CALLS, FOLDS, RAISES
-from ..betting import FIXED_LIMIT, NOBODY, SPOT, Spot, Spots, act, all_in_total, can_raise, owed, raise_total
+from ..betting import all_in_total, can_raise, owed, raise_total
 from ..buckets import BUCKETS
 from .determinizations import DEALS, PER_RUN_OUT, RUN_OUTS, Determinizations
 from .opponent_model import (
@@ -55,8 +56,8 @@ _NODE = np.dtype(
 class Tree(NamedTuple):
     """Arrays by node. The root is node 0, and a node's children lie side by side."""
 
-    nodes: Spots
-    spots: Spots
+    nodes: States
+    spots: States
     reach: Row
     """The weight of each deal, times the chance that the opponents play to the node in it."""
     values: Row
@@ -71,15 +72,15 @@ class Scratch(NamedTuple):
 
 
 def search(
-    spot: Spot, deals: Determinizations, weights: Floats, sizes: Floats, iterations: int
-) -> tuple[Spots, Floats, Floats]:
+    spot: State, deals: Determinizations, weights: Floats, sizes: Floats, iterations: int
+) -> tuple[States, Floats, Floats]:
     """The actor's choices, each with a `kind` and a `total`, their values in pots, and the variances.
 
     `weights` and `sizes` are those of each seat's opponent model.
     """
     room = 1 + _WIDEST * iterations
     reach, values = np.empty((room, DEALS), "f4"), np.empty((room, RUN_OUTS), "f4")
-    tree = Tree(np.zeros(room, dtype=_NODE), np.empty(room, dtype=SPOT), reach, values)
+    tree = Tree(np.zeros(room, dtype=_NODE), np.empty(room, dtype=STATE), reach, values)
     scratch = Scratch(
         np.empty(FEATURES),
         np.empty((7, BUCKETS)),
@@ -120,7 +121,7 @@ def _grow(
 
 
 @compiled
-def _select(nodes: Spots) -> int:
+def _select(nodes: States) -> int:
     """The leaf to expand. A node's unsolved children share its visits in proportion to their priority."""
     at = 0
     while nodes[at].children:
@@ -134,7 +135,7 @@ def _select(nodes: Spots) -> int:
 
 
 @compiled
-def _add_child(nodes: Spots, spots: Spots, at: int, kind: int, total: float) -> int:
+def _add_child(nodes: States, spots: States, at: int, kind: int, total: float) -> int:
     child = nodes[at].first + nodes[at].children
     nodes[at].children += 1
     nodes[child].parent, nodes[child].kind, nodes[child].total = at, kind, total
@@ -199,7 +200,7 @@ def _expand_opponent(
 
 
 @compiled
-def _later_bets(spot: Spot, pot: float) -> float:
+def _later_bets(spot: State, pot: float) -> float:
     """What each of two strong hands will bet in the rounds that have not been opened."""
     first = spot.round if spot.round and not spot.raises else spot.round + 1
     if spot.limit != FIXED_LIMIT:
@@ -243,7 +244,7 @@ def _estimate(tree: Tree, at: int, deals: Determinizations, weights: Floats, scr
 
 @compiled
 def _add_side_pot(
-    spot: Spot,
+    spot: State,
     hero: int,
     low: float,
     dead: float,
@@ -339,7 +340,7 @@ def _back_up(tree: Tree, at: int, buckets: NDArray[np.uint8], sums: Floats) -> N
 
 
 @compiled
-def _set_priority(nodes: Spots, at: int, sums: Floats, pot: float) -> None:
+def _set_priority(nodes: States, at: int, sums: Floats, pot: float) -> None:
     """The priority of the searcher's actions: a softmax of their values, summed over the groups of deals."""
     first, children, mass = nodes[at].first, nodes[at].children, sums[_WIDEST]
     for choice in range(children):

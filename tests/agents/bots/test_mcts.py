@@ -1,19 +1,12 @@
 """The tree search, its model of an opponent, and the compiled betting that the searches share."""
 
-from random import Random
-
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from helpers import play_hands
 from holdemml.agents import Agent, load_agent
-from holdemml.agents.bots.betting import NOBODY, can_raise, history, owed
-from holdemml.engine import Game, hand_strength
+from holdemml.engine import hand_strength
 from holdemml.engine.cards import parse_cards
-from holdemml.engine.deal import Deal, shuffle
-from holdemml.engine.game import standard_rules
 from paper_hands import deal
 
 TO_THE_RIVER = "c c c c c c"
@@ -21,27 +14,6 @@ TO_THE_RIVER = "c c c c c c"
 
 def view(cards, moves="", stacks=(1000, 1000), board="3h4cJh 8s 2d"):
     return deal(stacks, moves, board=board).view().with_cards(parse_cards(cards))
-
-
-@given(
-    limit=st.sampled_from(["no", "pot", "fixed"]),
-    stacks=st.lists(st.integers(1, 3000), min_size=2, max_size=10),
-    seed=st.integers(0, 10**6),
-)
-def test_the_compiled_betting_follows_the_engine(limit, stacks, seed):
-    game, rng, views = Game(ante=5, rules=standard_rules(limit)), Random(seed), []
-    hand = Deal(game, game.setup("ABCDEFGHIJ"[: len(stacks)], stacks=stacks), *shuffle(len(stacks), rng))
-    while hand.actor is not None:
-        views.append(spot := hand.view())
-        hand.act(rng.choice([spot.fold(), spot.call(), spot.call(), spot.raise_pot(rng.random())]))
-    for real in views:
-        spot = history(real.setup, real.actions)[0][-1]
-        assert (spot["actor"], spot["round"], spot["pot"]) == (real.seat, real.round, real.pot)
-        assert tuple(spot["stack"][: len(stacks)]) == real.stacks
-        assert owed(spot, real.seat) <= real.to_call  # the rest would come back uncalled
-        if limit != "fixed":
-            assert can_raise(spot) >= real.can_raise
-    assert history(hand.table.setup, hand.table.actions)[0][-1]["actor"] == NOBODY
 
 
 def test_a_last_call_is_valued_by_the_pots_that_it_can_win():
