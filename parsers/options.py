@@ -5,6 +5,7 @@ from decimal import Decimal
 from pathlib import Path
 
 from ..schema import Hand, Skipped
+from .filters import moment
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -26,6 +27,11 @@ class Reading:
     """A CSV of site,name,person that joins accounts."""
     game: Path | None = None
     """An ACPC game definition, for the blinds and stacks of dealer logs."""
+
+    def __post_init__(self) -> None:
+        for name in ("since", "until"):
+            if given := getattr(self, name):
+                object.__setattr__(self, name, moment(str(given)))
 
     def keeps(self, hand: Hand) -> bool:
         """Whether a hand passes the filters; its header is enough. With no time, it fails those on time."""

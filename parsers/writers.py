@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..schema import Hand, Skipped, UsageError
-from ..schema.files import whole_file
+from ..schema.files import atomic_file
 from .format import site_modules
 
 CASH_OUT = ("cash_out", "cash_out_fee", "pot_kept")
@@ -80,6 +80,6 @@ def write_hands(hands: Iterable[Hand], path: str | Path, *, to: str | None = Non
                 lost.update(written.lost)
                 yield written.text
 
-    with whole_file(path) as scratch, scratch.open("w", encoding="utf-8", newline="\n") as file:
+    with atomic_file(path) as scratch, scratch.open("w", encoding="utf-8", newline="\n") as file:
         file.writelines(writer.join(texts()))
     return lost

@@ -18,9 +18,8 @@ from ..engine import Counts, replay
 from ..engine.stats.history import Played, players_of
 from ..parsers import Reading, Summary
 from ..parsers.identity.aliases import read_aliases
-from ..parsers.io.files import expand
 from ..schema import ROUNDS, Hand, Player, Seat, UsageError
-from ..schema.files import Paths
+from ..schema.sources import Paths, expand
 from .messages import warn
 from .store.contents import TABLES, is_extracted, read_contents, warn_of_others
 from .store.duplicates import gather, require_hands
@@ -31,6 +30,7 @@ from .store.sorting import sort_rows
 from .store.sources import find_sources
 from .store.spec import TableSpec
 from .store.tables import TEXT, hands_in, lists, pc, read_table, write_table
+from .store.unused import warn_of_unused
 from .terminal.import_summary import losses
 
 if TYPE_CHECKING:
@@ -48,10 +48,11 @@ def _rows_of(table: pa.Table, players: Collection[Player]) -> NDArray[np.bool_]:
 class StoredPart:
     """The files of a few thousand hands, less those that a filter leaves out."""
 
-    def __init__(self, hands: Path, results: Path, counts: Path | None = None) -> None:
+    def __init__(self, hands: Path, results: Path, derived: Mapping[str, Path] | None = None) -> None:
         self._hands, self._results = hands, results
-        self.counts = counts
-        self._stored_counts = counts
+        self._derived = derived or {}
+        """The stored files of the counts and the rounds."""
+        self.counts = self._derived.get("counts")
         self.aliases: Mapping[Player, Player] | None = None
         """Set when they are not those that the results were written with."""
         self.kept: NDArray[np.bool_] | None = None
@@ -79,8 +80,8 @@ class StoredPart:
         if name == "counts":
             columns = [*self.results(["key", "seat"]).columns, *counts.columns]
             return pa.Table.from_arrays(columns, ["key", "seat", *Counts._fields])
-        if self.counts == self._stored_counts:  # no filter or alias has changed the features
-            return read_table(self._hands.parents[1] / name / self._hands.name)
+        if self.counts == self._derived.get("counts"):  # no filter or alias has changed the features
+            return read_table(self._derived[name])
         from ..models.features.packed import pack_hand
         from .store.rounds import FROM_RESULTS, round_tables
 
@@ -288,15 +289,13 @@ def open_archive(sources: Paths, reading: Reading | None = None, *, quiet: bool 
         if len(paths) == 1 and is_extracted(paths[0]):
             archive = _extracted(paths[0], reading, scratch)
         else:
-            found = find_sources(paths)
+            found = find_sources(paths, reading)
             spec = TableSpec.of(reading, results=True).for_sources(found)
             merged, summary, _ = gather(found, spec, scratch)
             parts = [
                 StoredPart(p.path(scratch, "hands"), p.path(scratch, "results")) for p in merged if p.hands
             ]
             archive = Archive(parts, summary, spec.aliases, scratch)
-            if reading.hero and parts and not any(b["hero"].true_count for b in archive.results(["hero"])):
-                warn(f"--hero {reading.hero} is in none of the hands: give the name as the logs write it")
         require_hands(archive.summary)
         if not quiet and (lost := losses(archive.summary)):
             warn(lost)
@@ -306,9 +305,8 @@ def open_archive(sources: Paths, reading: Reading | None = None, *, quiet: bool 
 def _extracted(folder: Path, reading: Reading, scratch: Path) -> Archive:
     names, summary, stored = read_contents(folder)
     warn_of_others(folder)
-    parts = [
-        StoredPart(*[folder / table / name for table in ("hands", "results", "counts")]) for name in names
-    ]
+    files = [{table: folder / table / name for table in TABLES} for name in names]
+    parts = [StoredPart(paths["hands"], paths["results"], paths) for paths in files]
     if reading.site or reading.hero or reading.game:
         warn(f"--site, --hero and --game do not change the tables in {folder}: give them to `extract`")
     aliases = read_aliases(reading.aliases) if reading.aliases else stored
@@ -323,4 +321,14 @@ def _extracted(folder: Path, reading: Reading, scratch: Path) -> Archive:
             parts = [part for part, hands in zip(parts, kept, strict=True) if hands]
             for part in parts:
                 part.counts = None
+    given = replace(reading, site=None, hero=None, game=None)
+    warn_of_unused(given, [part.hands for part in parts], summary, joins=True)
+    return Archive(parts, summary, aliases, scratch)
+
+
+def archive_of(
+    files: Sequence[Mapping[str, Path]], summary: Summary, aliases: Mapping[Player, Player], scratch: Path
+) -> Archive:
+    """The tables that `extract` has made and not yet published, given each part's files by table."""
+    parts = [StoredPart(paths["hands"], paths["results"], paths) for paths in files]
     return Archive(parts, summary, aliases, scratch)

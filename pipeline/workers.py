@@ -3,11 +3,12 @@
 import functools
 import gc
 import os
+import signal
 import threading
 import time
 import warnings
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TypeVar
@@ -24,10 +25,12 @@ def workers(jobs: int | None = None, scheduler: str | None = None) -> Iterator[N
     """Send the joblib work inside the block to so many processes (all cores by default), or to Dask."""
     from concurrent.futures import BrokenExecutor
 
-    from joblib import parallel_config
+    from joblib import parallel_config, register_parallel_backend
 
     with ExitStack() as stack:
         if scheduler is None:
+            if os.name == "posix":
+                register_parallel_backend("loky", _backend_without_ctrl_c())
             stack.enter_context(parallel_config(n_jobs=jobs or -1))
         else:
             client = stack.enter_context(_cluster(scheduler))
@@ -38,6 +41,25 @@ def workers(jobs: int | None = None, scheduler: str | None = None) -> Iterator[N
             raise UsageError(
                 "a worker was killed, perhaps for memory: run again, with fewer --jobs"
             ) from None
+
+
+@functools.cache
+def _backend_without_ctrl_c() -> type:
+    """joblib's processes, started with Ctrl-C blocked. The command ends them, so they print no tracebacks."""
+    from multiprocessing import resource_tracker
+
+    from joblib.parallel import LokyBackend
+
+    class Backend(LokyBackend):
+        def submit(self, func: Any, callback: Any = None) -> Any:
+            resource_tracker.ensure_running()  # starting it would unblock the signal
+            before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+            try:
+                return super().submit(func, callback)
+            finally:
+                signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+    return Backend
 
 
 @contextmanager
@@ -121,9 +143,14 @@ def _run(task: Callable[[], T], parent: int | None) -> T:
 def _end_with(parent: int) -> None:
     """Keep a worker from idling on for minutes after its parent is killed."""
 
+    import psutil
+
     def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.5)
+        with suppress(psutil.NoSuchProcess):
+            process = psutil.Process(parent)
+            # An orphan gets a new parent at once, except on Windows.
+            while os.getppid() == parent and process.is_running():
+                time.sleep(0.5)
         os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()

@@ -37,6 +37,12 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.slow)
 
 
+@pytest.fixture(scope="session", autouse=True)
+def own_data_folder(tmp_path_factory):
+    """Keeps the tests' secrets and records out of the user's data folder."""
+    os.environ["HOLDEMML_DATA"] = str(tmp_path_factory.mktemp("data"))
+
+
 @pytest.fixture(scope="session")
 def corpus():
     """The folder of real logs. Tests that need it are skipped without it."""

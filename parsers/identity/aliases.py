@@ -3,8 +3,8 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from ...schema import Player, UsageError
 from ...schema.files import csv_text
@@ -25,23 +25,36 @@ def escaped(name: str) -> str:
     return "'" + name if csv_text(bare) != bare or _LIKE_A_VALUE.fullmatch(bare) else name
 
 
-def read_aliases(path: str | Path) -> dict[Player, Player]:
-    """The person behind each listed account.
+class Sheet(NamedTuple):
+    """An aliases file as the user saved it."""
 
-    A person's site is that of their accounts, or for several, all of them joined by "+".
-    """
-    sites = {site.casefold(): site for f in formats().values() for site in [getattr(f, "site", f.name)]}
+    text: str
+    delimiter: str
+    header: list[str]
+    """The titles in lower case; those of `COLUMNS` where the file has none."""
+    rows: list[tuple[int, Player, str]]
+    """Each row's line, account and person, which may be empty."""
+
+
+def listed_accounts(path: str | Path) -> dict[Player, tuple[str, int]]:
+    """The person and the line of each account that is given to one."""
     persons: dict[Player, tuple[str, int]] = {}
-    for line, (site, name, person) in _rows(Path(path)):
-        if not site or not name:
-            raise UsageError(f"{path}, line {line}: the site or the name is empty: write site,name,person")
+    for line, account, person in read_sheet(Path(path)).rows:
         if person:
-            account = Player(sites.get(site.casefold(), site), name)
             first, at = persons.setdefault(account, (person, line))
             if first != person:
                 raise UsageError(
                     f"{path}, line {line}: {account} is {person} here and {first} on line {at}: keep one"
                 )
+    return persons
+
+
+def read_aliases(path: str | Path) -> dict[Player, Player]:
+    """The person behind each listed account.
+
+    A person's site is that of their accounts, or for several, all of them joined by "+".
+    """
+    persons = listed_accounts(path)
     homes: dict[str, set[str]] = {}
     for account, (person, _) in persons.items():
         homes.setdefault(person, set()).add(account.site)
@@ -58,7 +71,7 @@ def _table(path: Path, text: str, delimiter: str) -> list[tuple[int, list[str]]]
         rows = [(reader.line_num, [_plain(cell) for cell in row]) for row in reader]
     except csv.Error as error:
         raise UsageError(f"{path}, line {reader.line_num}: {error}: save the file as CSV") from None
-    return [(line, row) for line, row in rows if any(row) and not row[0].startswith("#")]
+    return [(line, row) for line, row in rows if any(row)]
 
 
 def _plain(cell: str) -> str:
@@ -66,24 +79,35 @@ def _plain(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and escaped(cell[1:]) == cell else cell
 
 
-def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
-    """Each row's line and three cells. With a header, other columns and a title above are passed over."""
+def read_sheet(path: Path) -> Sheet:
+    """With a header, the columns may be in any order, and others and a title above are passed over."""
     text = small_text(path, "--aliases a CSV of site,name,person")
-    tables = [_table(path, text, delimiter) for delimiter in _DELIMITERS]
-    rows = max(tables, key=lambda table: sum(len(row) >= len(COLUMNS) for _, row in table))
-    columns, header = list(range(len(COLUMNS))), None
+    # csv.Sniffer guesses wrongly under a title, or when names hold commas.
+    tables = {delimiter: _table(path, text, delimiter) for delimiter in _DELIMITERS}
+    delimiter = max(tables, key=lambda d: sum(len(row) >= len(COLUMNS) for _, row in tables[d]))
+    rows, header = tables[delimiter], list[str](COLUMNS)
     for at, (_, row) in enumerate(rows):
-        titles = [cell.casefold() for cell in row]
-        if set(COLUMNS) <= set(titles):
-            columns, header, rows = [titles.index(column) for column in COLUMNS], titles, rows[at + 1 :]
+        if set(COLUMNS) <= set(titles := [cell.casefold() for cell in row]):
+            header, rows = titles, rows[at + 1 :]
             break
+    columns = [header.index(column) for column in COLUMNS]
+    sites = {site.casefold(): site for f in formats().values() for site in [getattr(f, "site", f.name)]}
+    found = []
     for line, row in rows:
-        if len(row) <= max(columns) or any(row[len(header or COLUMNS) :]):
+        complete = len(row) > max(columns) and not any(row[len(header) :])
+        # A name may begin with #, but a site never does.
+        is_comment = row[0].startswith("#") and (header[0] == "site" or not complete or not row[columns[0]])
+        if is_comment or [cell.casefold() for cell in row] == header:
+            continue
+        if not complete:
             raise UsageError(
                 f"{path}, line {line}: expected site,name,person but found {len(row)} of"
-                f" {len(header or COLUMNS)} cells: put a name that holds a comma in double quotes"
+                f" {len(header)} cells: put a name that holds a comma in double quotes"
             )
         if any("\n" in cell for cell in row):
             raise UsageError(f"{path}, line {line}: a cell runs over several lines: close its double quote")
-        if [cell.casefold() for cell in row] != header:
-            yield line, [row[column] for column in columns]
+        site, name, person = (row[column] for column in columns)
+        if not site or not name:
+            raise UsageError(f"{path}, line {line}: the site or the name is empty: write site,name,person")
+        found.append((line, Player(sites.get(site.casefold(), site), name), person))
+    return Sheet(text, delimiter, header, found)

@@ -7,20 +7,30 @@ import tempfile
 import threading
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from glob import glob
 from pathlib import Path
 from typing import IO, NamedTuple, cast
 
-from ...schema import ReadError, UsageError
-from ...schema.files import Paths, as_paths
+from ...schema import ReadError
+from ...schema.sources import Paths, expand, is_litter, walk
 from .limits import FREE_EXPANSION, MAX_EXPANSION, MAX_NESTING
+from .own_output import without_own_output
 
 _BLOCK = 1 << 20
 _ZIP, _GZIP = (b"PK\x03\x04", b"PK\x05\x06"), b"\x1f\x8b\x08"
 _GUNZIP = -1
-_LITTER = {"__MACOSX", "Thumbs.db", "desktop.ini"}
+_OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
+_WORKBOOK = "it is a workbook: save it as CSV"
+_OFFICE = "it is a workbook or a document: save it as CSV or plain text"
+_DOCUMENTS = {
+    "xl/workbook.xml": _WORKBOOK,
+    "xl/workbook.bin": _WORKBOOK,
+    "META-INF/manifest.xml": _OFFICE,
+    "Index/Document.iwa": _OFFICE,
+    "word/document.xml": "it is a Word document: save it as plain text",
+}
+"""Zips that are one document, each known by a member."""
 # What the standard library raises for an archive that is damaged, encrypted or packed in a way it lacks.
 _FAULTS = (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
 
@@ -149,11 +159,6 @@ def _open(log: Log) -> Iterator[IO[bytes]]:
                 yield stream
 
 
-def _is_litter(name: str) -> bool:
-    """Whether a file or folder is hidden, or is one that operating systems leave about."""
-    return name in _LITTER or (name.startswith(".") and name not in (".", ".."))
-
-
 class _Unpacker:
     """Lists the logs in one file, and holds all its archives together to one limit on expansion."""
 
@@ -169,6 +174,8 @@ class _Unpacker:
         try:
             with _open(log) as stream:
                 magic = stream.read(4)
+            if magic == _OLD_WORKBOOK:
+                raise ReadError(_OFFICE)
             if not magic.startswith((*_ZIP, _GZIP)):
                 yield log
             elif len(log.steps) >= MAX_NESTING:
@@ -185,10 +192,12 @@ class _Unpacker:
             yield log._replace(fault=_cause(error))
 
     def _members(self, log: Log) -> Iterator[Log]:
+        if documents := _DOCUMENTS.keys() & _zip(log).namelist():
+            raise ReadError(_DOCUMENTS[min(documents)])
         members = [
             (info.filename, at, info.file_size, f"{info.file_size}-{info.CRC:08x}")
             for at, info in enumerate(_zip(log).infolist())
-            if not info.filename.endswith("/") and not any(map(_is_litter, info.filename.split("/")))
+            if not info.filename.endswith("/") and not any(map(is_litter, info.filename.split("/")))
         ]
         self._spend(sum(size for _, _, size, _ in members))
         if not members:
@@ -200,43 +209,22 @@ class _Unpacker:
             yield from self.logs(Log(log.path, (*log.members, label), size, stamp, (*log.steps, at)))
 
 
-def _walk(path: Path, seen: set[str]) -> Iterator[Log]:
-    """The files under a path, in order of name. Links are followed, but no folder is entered twice."""
+def logs_in(path: Path) -> Iterator[Log]:
+    """The log that a file is, or those packed in it. One that cannot be opened comes with its `fault`."""
     try:
-        if path.is_dir():
-            if (real := os.path.realpath(path)) not in seen:
-                seen.add(real)
-                for name in sorted(os.listdir(path)):
-                    if not _is_litter(name):
-                        yield from _walk(path / name, seen)
-            return
         status = path.stat()
         log = Log(path, (), status.st_size, f"{status.st_size}-{status.st_mtime_ns}")
-        if path.is_file():
-            yield from _Unpacker(path).logs(log)
-        else:
+        if not path.is_file() and not path.is_dir():
             yield log._replace(fault="a pipe or device cannot be read: save it as a file first")
+            return
+        with keeping_archives_open():
+            yield from _Unpacker(path).logs(log)
     except OSError as error:
         yield Log(path, (), 0, "", fault=_cause(error))
 
 
-def expand(sources: Paths) -> list[Path]:
-    """The files and folders that sources name. Wildcards are matched here, as Windows shells do not."""
-    paths = []
-    for source in map(str, as_paths(sources)):
-        if os.path.exists(source):
-            paths.append(Path(source))
-        elif matches := sorted(glob(os.path.expanduser(source), recursive=True)):
-            # What lies under a matched folder is found through it.
-            folders = {Path(match) for match in matches if os.path.isdir(match)}
-            paths += [path for path in map(Path, matches) if folders.isdisjoint(path.parents)]
-        else:
-            raise UsageError(f"{source}: no such file or folder")
-    return paths
-
-
-def find_logs(sources: Iterable[str | Path]) -> Iterator[Log]:
-    """Every file in the sources, in a fixed order. One that cannot be opened comes with its `fault`."""
-    for path in expand(sources):
-        with keeping_archives_open():
-            yield from _walk(path, set())
+def find_logs(sources: Paths) -> Iterator[Log]:
+    """Every log in the sources, in a fixed order. holdemml's own output among them is passed over."""
+    paths = expand(sources)
+    for file in without_own_output([file for path in paths for file in walk(path)], paths).announced():
+        yield from logs_in(file)

@@ -16,6 +16,7 @@ _ORDER = (
     "demo run convert validate extract rank aliases stats hands tournaments train evaluate compare combine"
     " match odds bots ask leaks review export serve report study play"
 )
+_INTERRUPTED = 130
 
 
 def _show_version(asked: bool) -> None:
@@ -56,13 +57,14 @@ def main(arguments: list[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     arguments = sys.argv[1:] if arguments is None else arguments
+    status = cause = None
     try:
         with verbose():
             status = build_app()(args=arguments or ["--help"], prog_name="holdemml", standalone_mode=False)
     except SystemExit as exit:
         return int(exit.code or 0)
-    except typer.Abort:
-        return 130
+    except (typer.Abort, KeyboardInterrupt):
+        status = _INTERRUPTED
     except typer.TyperException as error:
         command = getattr(getattr(error, "ctx", None), "command_path", "holdemml")
         cause = f"{' '.join(error.format_message().split()).rstrip('.')}: see `{command} --help`"
@@ -70,7 +72,9 @@ def main(arguments: list[str] | None = None) -> int:
         cause = str(error)
     except OSError as error:
         cause = f"{error.filename}: {error.strerror}" if error.filename else str(error)
-    else:
-        return status if isinstance(status, int) else 0
-    note(f"error: {cause}")
-    return 2
+    if cause is not None:
+        note(f"error: {cause}")
+        return 2
+    if status == _INTERRUPTED:
+        note("Stopped by Ctrl-C.")
+    return status if isinstance(status, int) else 0

@@ -3,8 +3,6 @@
 import functools
 import inspect
 from collections.abc import Callable
-from datetime import datetime
-from decimal import Decimal, InvalidOperation
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
@@ -52,29 +50,10 @@ def _in(panel: str, help: str, metavar: str | None = None, **settings: Any) -> A
     return Option(help=help, metavar=metavar, rich_help_panel=panel, **settings)
 
 
-def _moment(text: str | None) -> str | None:
-    if text is None:
-        return None
-    try:
-        moment = datetime.fromisoformat(text).isoformat()
-    except ValueError:
-        raise UsageError(f"{text!r} is not a date: write 2024-01-31 or 2024-01-31T18:00") from None
-    return moment[:10] if len(text) <= 10 else moment[: min(len(text), 19)]
-
-
-def _big_blind(stakes: str) -> Decimal:
-    try:
-        return Decimal(stakes.rpartition("/")[2].strip("$€£ "))
-    except InvalidOperation:
-        raise UsageError(
-            f"{stakes!r} is not a stake: write the blinds, as 0.25/0.50, or the big blind"
-        ) from None
-
-
 def _reading(
     since: Annotated[str | None, _in("Reading", "Keep hands from this day or time on.", "DATE")] = None,
     until: Annotated[str | None, _in("Reading", "Keep hands up to and including this one.", "DATE")] = None,
-    stakes: Annotated[list[str] | None, _in("Reading", "Keep these blinds, as 0.25/0.50.", "SB/BB")] = None,
+    stakes: Annotated[list[str] | None, _in("Reading", "Keep these, as 0.25/0.50 or NL50.", "SB/BB")] = None,
     table_size: Annotated[list[int] | None, _in("Reading", "Keep tables with so many seats.", "N")] = None,
     only_site: Annotated[list[str] | None, _in("Reading", "Keep this site.", "SITE")] = None,
     site: Annotated[str | None, _in("Reading", "The site of logs that name none.", "NAME")] = None,
@@ -83,11 +62,14 @@ def _reading(
     game: Annotated[Path | None, _in("Reading", "The ACPC game definition of dealer logs.", "FILE")] = None,
 ) -> Any:
     from ...parsers import Reading
+    from ...parsers.filters import big_blind
 
+    if "" in (since, until):
+        raise UsageError("--since and --until need a date, such as 2024-01-31")
     return Reading(
-        since=_moment(since),
-        until=_moment(until),
-        stakes=tuple(map(_big_blind, stakes or ())),
+        since=since,
+        until=until,
+        stakes=tuple(map(big_blind, stakes or ())),
         table_size=tuple(table_size or ()),
         only_site=tuple(only_site or ()),
         site=site,

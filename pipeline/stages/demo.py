@@ -7,7 +7,8 @@ from ...agents.arena.rotation import play_rotation
 from ...agents.loading import recipes
 from ...engine import Game
 from ...parsers.writers import write_hands
-from ..messages import progress
+from ...schema.files import whole_file
+from ..messages import progress, verbose
 from ..terminal.console import say
 from .run import MATCH_HANDS, Job, run
 
@@ -29,9 +30,10 @@ def demo(output: str | Path = "demo", *, hands: int = HANDS, seed: int = 0, show
     bots = recipes(f"regular,name={name},{settings}" for name, settings in STYLES.items())
     # One rotation alone, since the others of a match would repeat its deals. Its seed is not the matches'.
     rotation = plan(bots, Game(), hands * len(bots), runs=1, seed=seed + 1, round_robin=False)[0]
-    with progress("Simulating", hands) as advance:
+    with verbose(show), progress("Simulating", hands) as advance:
         played = play_rotation(rotation, adjust=False, report=lambda _: advance(1))
-    write_hands(played.played_hands(), log)
+    with whole_file(log) as scratch:
+        write_hands(played.played_hands(), scratch, to="xml")
     if show:
         say(f"These hands are simulated: six built-in bots of distinct styles played them into {log}.\n")
     return run(

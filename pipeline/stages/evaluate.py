@@ -21,7 +21,7 @@ from ...models.evaluation.scores import SCORE, figures, fit_of, lines_of, score_
 from ...models.training import LEAST_HANDS
 from ...parsers import Reading
 from ...schema import ROUNDS, Player, UsageError
-from ...schema.files import Paths, as_paths, check_outputs, csv_text, whole_file
+from ...schema.files import Paths, as_paths, check_outputs, csv_file, csv_text
 from ..archive import Archive, open_archive
 from ..messages import note, progress, warn
 from ..workers import spread
@@ -90,8 +90,7 @@ def evaluate(
         owners = _owners(opened, archive)
         writer = None
         if predictions:
-            scratch = stack.enter_context(whole_file(predictions))
-            writer = csv.writer(stack.enter_context(scratch.open("w", encoding="utf-8", newline="")))
+            writer = csv.writer(stack.enter_context(csv_file(predictions)))
             writer.writerow(_COLUMNS.split(","))
         scores, fits = [[np.zeros(0, SCORE)] for _ in opened], []
         for found in _score(sources, opened, owners, archive, public=public, sample=not predictions):

@@ -9,15 +9,15 @@ import pyarrow as pa
 
 from ...parsers import Reading, Summary
 from ...schema import ROUNDS
-from ...schema.files import Paths, as_paths, whole_file
+from ...schema.files import Paths, atomic_file
 from ..messages import progress
 from ..store.contents import CONTENTS, TABLES, Contents
-from ..store.duplicates import gather, require_hands
-from ..store.folder import Folder, output_folder
+from ..store.duplicates import Gathered
+from ..store.folder import HandsFolder, hands_folder
 from ..store.parts import Part
 from ..store.rounds import FROM_HANDS, FROM_RESULTS, round_tables, write_arff
 from ..store.running import NEEDS, running_counts
-from ..store.sources import digest
+from ..store.sources import Source, digest
 from ..store.spec import TableSpec
 from ..workers import spread
 
@@ -28,32 +28,37 @@ def extract(
     sources: Paths, output: str | Path, *, reading: Reading | None = None, arff: bool = False
 ) -> Summary:
     """Write each table to a subfolder of its name. Run again, it reads only what is new or changed."""
-    sources, spec = as_paths(sources), TableSpec.of(reading, results=True, betting=True)
-    with output_folder(output, "extract", sources) as folder:
-        there = [f"{t}/{path.name}" for t in TABLES for path in (folder.path / t).glob("*.parquet")]
-        folder.refuse_others([CONTENTS, *there, *(_ARFF.values() if arff else ())])
-        found = folder.find(sources)
-        spec = spec.for_sources(found)
-        merged, summary, needed = gather(found, spec, folder.work)
-        require_hands(summary)
-        parts = [part for part in merged if part.hands]
-        derived = _derive(parts, folder.work)
+    spec = TableSpec.of(reading, results=True, betting=True)
+    with hands_folder(output, "extract", sources) as folder:
+        found = folder.find(reading)
+        return plan_tables(folder, found, spec.for_sources(found), arff=arff)[0].summary
 
-        names = [f"part-{at:06}.parquet" for at in range(len(parts))]
-        plan = {
-            f"{table}/{name}": (part if table in part.sizes else extra).path(folder.work, table).name
-            for table in TABLES
-            for name, part, extra in zip(names, parts, derived, strict=True)
-        }
-        if arff:
-            plan |= _arff_files(derived, folder)
-        contents = Contents(names, summary, dict(spec.aliases)).text()
-        plan[CONTENTS] = digest(contents, plan) + ".json"
-        with whole_file(folder.work / plan[CONTENTS]) as scratch:
-            scratch.write_text(contents, encoding="ascii", newline="\n")
-        folder.publish(plan)
-        folder.tidy(needed | {part.id for part in derived})
-    return summary
+
+def plan_tables(
+    folder: HandsFolder, found: Sequence[Source], spec: TableSpec, *, arff: bool = False
+) -> tuple[Gathered, list[dict[str, Path]]]:
+    """Read the logs and make the folder's files. It also returns each part's work files, by table."""
+    there = [f"{table}/{path.name}" for table in TABLES for path in (folder.path / table).glob("*.parquet")]
+    folder.refuse_others([CONTENTS, *there, *(_ARFF.values() if arff else ())])
+    gathered = folder.gather(found, spec)
+    parts = [part for part in gathered.parts if part.hands]
+    derived = _derive(parts, folder.work)
+    folder.needed |= {part.id for part in derived}
+
+    names = [f"part-{at:06}.parquet" for at in range(len(parts))]
+    files = [
+        {table: (part if table in part.checksums else extra).path(folder.work, table) for table in TABLES}
+        for part, extra in zip(parts, derived, strict=True)
+    ]
+    plan = folder.plan
+    plan |= {f"{t}/{name}": paths[t].name for t in TABLES for name, paths in zip(names, files, strict=True)}
+    if arff:
+        plan |= _arff_files(derived, folder)
+    contents = Contents(names, gathered.summary, dict(spec.aliases)).text()
+    plan[CONTENTS] = digest(contents, plan) + ".json"
+    with atomic_file(folder.work / plan[CONTENTS]) as scratch:
+        scratch.write_text(contents, encoding="ascii", newline="\n")
+    return gathered, files
 
 
 def _derive(parts: Sequence[Part], work: Path) -> list[Part]:
@@ -88,7 +93,7 @@ def _derived(id: str, part: Part, counts: pa.Table, work: Path) -> Part:
     return derived
 
 
-def _arff_files(derived: Sequence[Part], folder: Folder) -> dict[str, str]:
+def _arff_files(derived: Sequence[Part], folder: HandsFolder) -> dict[str, str]:
     plan, tasks = {}, []
     for round, name in _ARFF.items():
         plan[name] = digest(round, [part.id for part in derived]) + ".out"

@@ -16,7 +16,7 @@ from ...engine import Game
 from ...engine.game import TableOptions
 from ...models.training_domain import LIMITS
 from ...parsers.writers import write_hands, writer_for
-from ...schema.files import check_outputs, csv_text, whole_file
+from ...schema.files import check_outputs, csv_file, csv_text, whole_file
 from ..messages import progress, warn
 from ..reporting.plots import picture_format, plot_match
 
@@ -74,7 +74,9 @@ def _write(
     for text in result.warnings:
         warn(text)
     if log:
-        for lost, count in write_hands(result.played_hands(), log).items():
+        with whole_file(log) as scratch:
+            losses = write_hands(result.played_hands(), scratch, to=writer_for(log).name)
+        for lost, count in losses.items():
             warn(f"{log} leaves out, in {count:,} hands, {lost}")
         deals = Counter(outcome.rotation.stream for outcome in result.outcomes)
         if (repeats := max(deals.values())) > 1:
@@ -94,7 +96,7 @@ def write_csv(result: MatchResult, path: str | Path) -> None:
     rows = [("", agent) for agent in result.agents]
     if result.round_robin:
         rows += [(result.names[b], result.versus(a, b)) for a in places for b in places if a != b]
-    with whole_file(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
+    with csv_file(path) as file:
         writer = csv.writer(file)
         rates = ["bb_per_100", "low", "high", "plain_bb_per_100", "plain_low", "plain_high"]
         writer.writerow(["name", "opponent", "hands", *rates, "vpip", "pfr", "af", "style", "runs_won", "t"])

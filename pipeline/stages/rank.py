@@ -12,7 +12,7 @@ import numpy as np
 
 from ...engine import Counts
 from ...schema import Player, UsageError
-from ...schema.files import csv_text, whole_file
+from ...schema.files import csv_file, csv_text
 from ...schema.frames import flat_columns, flat_row, frame
 from ..analysis import win_rates
 from ..analysis.player_totals import COUNTED, player_totals
@@ -244,7 +244,7 @@ def best_players(archive: Archive, top: int, min_hands: int) -> list[Player]:
 
 def write_csv(standings: list[Standing], path: str | Path) -> None:
     """Write the rows for a spreadsheet, with the interval in two columns."""
-    with whole_file(path) as scratch, scratch.open("w", encoding="utf-8-sig", newline="") as file:
+    with csv_file(path) as file:
         writer = csv.DictWriter(file, flat_columns(Standing._fields))
         writer.writeheader()
         for standing in standings:

@@ -1,29 +1,33 @@
 """The whole job: from logs to a ranking, clones, a meta-agent, matches and a report."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 
 from ...agents.arena.results import MatchResult
-from ...agents.loading import clone_files, default_game, recipes
+from ...agents.loading import default_game, recipes
 from ...agents.meta import SwitchRule
 from ...engine.game import TableOptions
 from ...parsers import Reading, Summary
-from ...parsers.io.files import expand
 from ...schema import Player, UsageError
-from ...schema.files import Paths, check_outputs
-from ..archive import Archive, open_archive
-from ..messages import note, warn
-from ..terminal.console import say
+from ...schema.files import check_outputs
+from ...schema.sources import Paths, expand, is_litter, real
+from ..archive import Archive, archive_of
+from ..messages import verbose, warn
+from ..outputs import Folder, output_folder
+from ..store.folder import hands_folder, scratch_folder
+from ..store.spec import TableSpec
+from ..terminal.console import print_section, say
 from ..terminal.import_summary import print_summary, summary_json
 from ..terminal.match import print_match
 from ..terminal.ranking import print_ranking
 from ..terminal.training import print_trained
 from .combine import combine
-from .convert import convert
-from .extract import extract
+from .convert import file_names, plan_files
+from .extract import plan_tables
 from .match import match
 from .rank import LISTED, Ranking, alias_warnings, rank, write_csv
 from .report import report
@@ -33,6 +37,7 @@ MATCH_HANDS = 3_000
 BOTS = ("hsb", "call", "random", "regular", "simplebot", "smart", "rollout", "power", "threshold")
 """The opponents of the match, as many of them as fill the clones' usual table."""
 _LEADERS = 10
+_RANKING, _META, _REPORT = "ranking.csv", "meta.clone", "report.html"
 
 
 @dataclass
@@ -52,7 +57,7 @@ class Job:
 
     @property
     def report(self) -> Path:
-        return self.folder / "report.html"
+        return self.folder / _REPORT
 
     def summary(self) -> dict[str, Any]:
         """The job as `run --json` prints it."""
@@ -83,101 +88,110 @@ def run(
     simulated: bool = False,
     show: bool = False,
 ) -> Job:
-    """Run every stage into a folder. Clones are chosen as in `train`; `show` prints results as they come."""
-    folder, players, given = Path(output), list(players), expand(sources)
+    """Run every stage into a folder. Clones are chosen as in `train`; `show` prints results as they come.
+
+    The folder changes only if every stage succeeds, and then holds this run alone.
+    """
+    folder, players = Path(output), list(players)
     SwitchRule.of({"switch": switch})
-    logs = list(_apart_from(folder, given))
-    check_outputs([folder / name for name in ("ranking.csv", "meta.clone", "report.html")], logs)
+    logs = list(_apart_from(folder, expand(sources)))
+    check_outputs([folder / name for name in (_RANKING, _META, _REPORT)], logs)
 
     def section(title: str, write: Callable[[Any], None], result: Any) -> None:
         if show:
-            say(f"== {title} ==\n")
-            write(result)
-            say()
+            print_section(title, write, result)
 
-    extract(logs, folder / "tables", reading=reading)
-    with open_archive([folder / "tables"], quiet=True) as archive:
+    with ExitStack() as stack:
+        stack.enter_context(verbose(show))
+        own = stack.enter_context(output_folder(folder, "run"))
+        cloned = stack.enter_context(output_folder(folder / "clones", "train"))
+        archive = _read(logs, folder, reading, stack)
         section("Hands", print_summary, archive.summary)
         named = [one if isinstance(one, Player) else archive.find(one) for one in players]
-        convert(logs, folder / "xml", reading=reading)
-        ranking = _rank(archive, folder)
-        leaders = ranking.leaders(_LEADERS)
-        section("Ranking", print_ranking, leaders)
+        ranking = _rank(archive, own.stage(_RANKING))
+        section("Ranking", print_ranking, ranking.leaders(_LEADERS))
+
         pool = pool or mostly_anonymous(archive)
         if pool and not named and top is None:  # `train` would clone the pool alone
             named = by_default(archive, min_hands)[0]
-        clones = train(
-            archive,
-            folder / "clones",
-            players=named,
-            top=top,
-            pool=pool,
-            method=method,
-            min_hands=min_hands,
-            seed=seed,
-            reading=reading,
-            inputs=logs,
+        how = {"top": top, "pool": pool, "method": method, "min_hands": min_hands, "seed": seed}
+        # The later stages read the staged files, while the job names them as they will be published.
+        clones = train(archive, own.work / "clones", players=named, reading=reading, inputs=logs, **how)
+        clones = [one._replace(path=one.path.replace(cloned.stage(one.path.name))) for one in clones]
+        job = Job(
+            folder,
+            archive.summary,
+            ranking,
+            [one._replace(path=cloned.path / one.path.name) for one in clones],
         )
-        job = Job(folder, archive.summary, ranking, clones)
-    section("Clones", print_trained, clones)
-    _warn_of_leftovers(job)
+        section("Clones", print_trained, job.clones)
+        meta = _combine(job, clones, own, switch)
+        section("Meta-agent", say, job.notes[-1])
 
-    _combine(job, switch)
-    section("Meta-agent", say, job.notes[-1])
-    table = _usual_table(clones)
-    job.match = match(_against_bots(job), hands=hands, seed=seed, table=table)
-    section("Match against the bots", print_match, job.match)
-    if len(clones) > 1:
-        job.clones_match = match(_against_each_other(clones), hands=hands, seed=seed, table=table)
-        section("Match between the clones", print_match, job.clones_match)
-    report(
-        [*[one.path for one in clones], *filter(None, [job.meta])],
-        job.report,
-        ranking=ranking,
-        match=[played for played in (job.match, job.clones_match) if played],
-        summary=job.imported,
-        simulated=simulated,
-        seed=seed,
-    )
+        table = _usual_table(clones)
+        job.match = match(_against_bots(clones, meta), hands=hands, seed=seed, table=table)
+        section("Match against the bots", print_match, job.match)
+        if len(clones) > 1:
+            job.clones_match = match(_against_each_other(clones), hands=hands, seed=seed, table=table)
+            section("Match between the clones", print_match, job.clones_match)
+        report(
+            [*[one.path for one in clones], *filter(None, [meta])],
+            own.stage(_REPORT),
+            ranking=ranking,
+            match=[played for played in (job.match, job.clones_match) if played],
+            summary=job.imported,
+            simulated=simulated,
+            seed=seed,
+        )
     return job
+
+
+def _read(logs: Sequence[Path], folder: Path, reading: Reading | None, stack: ExitStack) -> Archive:
+    """Read the logs once, for both the tables and the XML, which are published when the stack closes."""
+    xml = stack.enter_context(hands_folder(folder / "xml", "convert", logs))
+    tables = stack.enter_context(hands_folder(folder / "tables", "extract", logs))
+    xml.take(found := tables.find(reading))
+    names = file_names(xml, found, "xml")
+    spec = TableSpec.of(reading, results=True, betting=True, to="xml").for_sources(found)
+    gathered, files = plan_tables(tables, found, spec)
+    xml.warn_of_losses(gathered.parts, tables.work)
+    plan_files(xml, names, gathered, tables.work, "xml")
+    return archive_of(files, gathered.summary, spec.aliases, stack.enter_context(scratch_folder()))
 
 
 def _apart_from(output: Path, sources: Iterable[Path]) -> Iterator[Path]:
     """The sources, with a folder that holds the output given by its other contents, as for `run . -o out`."""
     for source in sources:
-        if source.resolve() == output.resolve():
+        if real(source) == real(output):
             raise UsageError(f"{source} is both a source and the output: write to a folder of its own")
-        if source.resolve() in output.resolve().parents:
-            inside = [path for path in sorted(source.iterdir()) if not path.name.startswith(".")]
-            yield from _apart_from(output, [path for path in inside if path.resolve() != output.resolve()])
+        if real(source) in real(output).parents:
+            inside = [path for path in sorted(source.iterdir()) if not is_litter(path.name)]
+            yield from _apart_from(output, [path for path in inside if real(path) != real(output)])
         else:
             yield source
 
 
-def _rank(archive: Archive, folder: Path) -> Ranking:
+def _rank(archive: Archive, csv: Path) -> Ranking:
     ranking = rank(archive)
     ranking.warnings += alias_warnings(archive)
     for text in ranking.warnings:
         warn(text)
-    write_csv(ranking.players, folder / "ranking.csv")
+    write_csv(ranking.players, csv)
     return ranking
 
 
-def _warn_of_leftovers(job: Job) -> None:
-    if earlier := sorted(set(clone_files(job.folder / "clones")) - {one.path for one in job.clones}):
-        note(f"{job.folder / 'clones'} also holds, from before: {', '.join(path.name for path in earlier)}")
-
-
-def _combine(job: Job, switch: str) -> None:
-    people = [one for one in job.clones if not one.clone.pool]
+def _combine(job: Job, clones: Sequence[Trained], own: Folder, switch: str) -> Path | None:
+    """Stage the meta-agent, if there are people enough for one."""
+    people = [one for one in clones if not one.clone.pool]
     if len(people) < 2:
         cloned = f"only {people[0].clone.name} was cloned as a person" if people else "no person was cloned"
         job.notes.append(f"The meta-agent is skipped: it switches between players, and {cloned}.")
-        return
-    job.meta = job.folder / "meta.clone"
-    combine([one.path for one in people], job.meta, switch=switch)
+        return None
+    job.meta = job.folder / _META
+    combine([one.path for one in people], staged := own.stage(_META), switch=switch)
     names = ", ".join(one.clone.name for one in people)
     job.notes.append(f"{job.meta} switches between {names}, by the rule `{switch}`.")
+    return staged
 
 
 def usual_seats(clones: Sequence[Trained]) -> int:
@@ -192,9 +206,9 @@ def _usual_table(clones: Sequence[Trained]) -> TableOptions:
     return TableOptions(limit=game.rules.limit, stack=game.stack / blind, ante=game.ante / blind)
 
 
-def _against_bots(job: Job) -> list[str | Path]:
-    ours = [job.meta] if job.meta else [one.path for one in job.clones]
-    seats = usual_seats(job.clones)
+def _against_bots(clones: Sequence[Trained], meta: Path | None) -> list[str | Path]:
+    ours = [meta] if meta else [one.path for one in clones]
+    seats = usual_seats(clones)
     return [*ours[: seats - 1], *BOTS][:seats]
 
 

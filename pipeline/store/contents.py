@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from ...parsers import Problem, Summary
 from ...schema import ROUNDS, Player, UsageError
+from ...schema.files import KEPT
+from ...schema.sources import is_litter
 from ..messages import warn
 from .tables import FORMAT, check_format
 
@@ -32,7 +34,8 @@ def is_extracted(path: Path) -> bool:
 def warn_of_others(folder: Path) -> None:
     """A folder of tables stands for them alone, so logs that lie beside them would be missed in silence."""
     ours = {CONTENTS, *TABLES, *[f"{round}.arff" for round in ROUNDS]}
-    if others := sorted(p.name for p in folder.iterdir() if p.name not in ours and p.name[0] != "."):
+    names = [path.name for path in folder.iterdir() if path.suffix != KEPT and not is_litter(path.name)]
+    if others := sorted(set(names) - ours):
         more = f" and {len(others) - 1:,} more" * (len(others) > 1)
         warn(f"only the tables in {folder} are read, and not {others[0]}{more}: keep logs in another folder")
 

@@ -25,6 +25,7 @@ from .sorting import cut_at, sort_rows
 from .sources import Source, digest
 from .spec import TableSpec
 from .tables import TEXT, hands_in
+from .unused import warn_of_unused
 
 
 class Gathered(NamedTuple):
@@ -62,7 +63,10 @@ def gather(sources: Sequence[Source], spec: TableSpec, work: Path) -> Gathered:
             parts[at] = part
             advance(1)
     ordered = [parts[at] for at in range(len(segments))]
-    return Gathered(ordered, _summary(ordered, sources, work), {part.id for part in (*raw, *ordered)})
+    summary = _summary(ordered, sources, work)
+    hands = [partial(part.read, work, "hands") for part in ordered if part.hands]
+    warn_of_unused(spec.reading, hands, summary, joins=spec.results)
+    return Gathered(ordered, summary, {part.id for part in (*raw, *ordered)})
 
 
 def _in_order(parts: Sequence[Part], sources: Sequence[Source]) -> list[_Segment]:
@@ -174,7 +178,7 @@ def _merged_part(
     kept = np.delete(np.arange(segment.hands), dropped)
     counts = np.diff(kept.searchsorted(_starts(segment.spans))).tolist()
     part = Part(id, spec.id, [replace(s, hands=n) for s, n in zip(segment.spans, counts, strict=True)])
-    tables = {name: segment.part.read(work, name) for name in segment.part.sizes}
+    tables = {name: segment.part.read(work, name) for name in segment.part.checksums}
     order = kept + segment.row
     if copies is not None:
         changed = _merge(tables, [row + segment.row for row in rows], copies, part)

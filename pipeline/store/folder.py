@@ -1,33 +1,40 @@
-"""An output folder that runs can share, be killed in and come back to.
+"""The folders of `convert` and `extract`, which runs can be killed in and come back to.
 
-Work is saved in a hidden folder under names that stand for its content, so it is never stale or half done.
-Only at the end is it linked into sight, under a lock, and listed so that the next run knows its own files.
+Work is saved under names that stand for its content, so it is never stale or half done.
 """
 
 import errno
-import json
 import os
-import shutil
 import tempfile
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from ...parsers.io.files import expand
-from ...schema import UsageError
-from ..messages import warn
-from ..workers import cluster
-from .duplicates import NoHands
-from .sources import Source, find_sources
+import numpy as np
 
-_LOCK = "lock"
+from ...parsers import Reading
+from ...schema import UsageError
+from ...schema.files import atomic_file
+from ...schema.manifest import HIDDEN, Manifests
+from ...schema.sources import Paths, expand, real
+from ..messages import warn
+from ..outputs import Folder, holding
+from ..workers import cluster
+from .duplicates import Gathered, gather, require_hands
+from .parts import Part
+from .sources import Source, digest, find_sources
+from .spec import TableSpec
+from .tables import read_table
+
 _FULL = (errno.ENOSPC, errno.EFBIG)
+_MOST_KEYS = 1_000_000
+"""Of a larger archive, a sample of the keys is kept to notice lost hands by."""
 
 
 @contextmanager
 def scratch_folder() -> Iterator[Path]:
     """A work folder for a stage that keeps nothing. A cluster's workers cannot see our temporary folder."""
-    prefix, inside = (".holdemml-", Path.cwd()) if cluster() else ("holdemml-", None)
+    prefix, inside = (HIDDEN, Path.cwd()) if cluster() else ("holdemml-", None)
     with tempfile.TemporaryDirectory(prefix=prefix, dir=inside, ignore_cleanup_errors=True) as folder:
         try:
             yield Path(folder)
@@ -39,134 +46,147 @@ def scratch_folder() -> Iterator[Path]:
             ) from None
 
 
-class Folder:
-    """A plan maps each file to publish, by its name in the folder, to the work file that has its content."""
+class HandsFolder(Folder):
+    """A folder that holds the hands of exactly one run's sources, and says when it loses any."""
 
-    def __init__(self, path: Path, stage: str) -> None:
-        self.path = path
-        self._real = Path(os.path.realpath(path))
-        self.work = self._real / f".holdemml-{stage}"
-        self._listing = self._real / f".holdemml-{stage}.json"
-        self._files: dict[str, list] = {}
-        self._sources: list[str] = []
-        self.sources: list[str] = []
-        """Where the hands come from, to be saved with the list of files."""
-        self.logs: list[str] = []
-        """The files in those sources: the last run's, until `find` is called."""
+    resumes = True
 
-    def open(self, sources: Sequence[Path]) -> None:
+    def __init__(self, path: Path, stage: str, sources: Sequence[Path]) -> None:
+        super().__init__(path, stage)
+        self.sources = sources
+        self.needed: set[str] = set()
+        """The ids of the work files that a later run can use."""
+        self._left: list[str] = []
+        """The last run's logs that are not among this one's."""
+
+    def open(self) -> None:
         """Read what the last run left, and refuse sources with which this one would destroy something."""
-        with suppress(FileNotFoundError, ValueError, KeyError, TypeError):
-            saved = json.loads(self._listing.read_bytes())
-            inside = {n: file for n, file in saved["files"].items() if _is_inside(n)}
-            self._files, self._sources = inside, saved["sources"]
-            self.logs = saved["logs"]
-        real = [Path(os.path.realpath(source)) for source in sources]
-        self.sources = list(map(str, real))
-        holds_output = self._files and str(self._real) not in self._sources
-        for source, path in zip(sources, real, strict=True):
-            if self.owns(path) or (holds_output and path == self._real):
+        super().open()
+        paths, before = list(map(real, self.sources)), self._before(self.manifest.sources)
+        holds_output = self.manifest.files and self.real not in before
+        for source, path in zip(self.sources, paths, strict=True):
+            if self.owns(path) or (holds_output and path == self.real):
                 raise UsageError(f"{source} is both a source and the output: write somewhere else")
-        named = set(real)
-        left = [s for s in map(Path, self._sources) if named.isdisjoint([s, *s.parents])]
-        names = {path.name for path in real}
+        named, names = set(paths), {path.name for path in paths}
+        left = [source for source in before if named.isdisjoint([source, *source.parents])]
         gone = [source for source in left if not source.exists() and source.name not in names]
-        if gone and len(left) == len(self._sources):
+        if gone and len(left) == len(before):
             raise UsageError(
                 f"{self.path} holds the hands of {gone[0]}, which is gone, and this run would replace them:"
                 " write to another folder"
             )
 
-    def find(self, sources: Iterable[str | Path]) -> list[Source]:
-        """The files to read. Those of the last run that are not among them get a warning."""
-        found = find_sources(sources, self.owns)
-        logs = dict.fromkeys(str(source.log.path) for source in found)
-        if left := [log for log in self.logs if log not in logs]:
-            more = f" and {len(left) - 1:,} more" * (len(left) > 1)
-            warn(f"{self.path} will hold only this run's sources, and no longer {left[0]}{more}")
-        self.logs = list(logs)
-        return found
+    def _before(self, paths: list[str]) -> list[Path]:
+        """Paths of the last run, where they are now."""
+        moved = zip(map(Path, paths), self.manifest.moved_to(self.real, paths), strict=True)
+        return [now if now != before and now.exists() else before for before, now in moved]
 
     def owns(self, path: Path) -> bool:
         """Whether a file, given by its real path, was published here."""
-        root, text = os.path.join(self._real, ""), str(path)
-        return text.startswith(root) and text[len(root) :].replace(os.sep, "/") in self._files
+        root, text = os.path.join(self.real, ""), str(path)
+        return text.startswith(root) and text[len(root) :].replace(os.sep, "/") in self.manifest.files
 
     def refuse_others(self, names: Iterable[str]) -> None:
+        """A file of these names that holdemml did not write may be somebody's only copy of its hands."""
         for name in names:
-            if name not in self._files and os.path.lexists(self._real / name):
+            if name not in self.manifest.files and os.path.lexists(self.real / name):
                 raise UsageError(f"{self.path / name} is in the way: move it, or write to another folder")
 
-    def has(self, name: str, content: str) -> bool:
-        """Whether a file is already published with this content."""
-        try:
-            return self._files.get(name) == [content, (self._real / name).stat().st_size]
-        except OSError:
+    def find(self, reading: Reading | None) -> list[Source]:
+        """The logs to read."""
+        found = find_sources(self.sources, reading, self.owns)
+        self.take(found)
+        return found
+
+    def take(self, found: Sequence[Source]) -> None:
+        """Note the logs that this run reads."""
+        manifest = self.manifest
+        logs = list(dict.fromkeys(str(source.log.path) for source in found))
+        members = [source.log.name for source in found if source.log.members]
+        now = {*logs, *members}
+        before = map(str, self._before(manifest.logs))
+        self._left = [log for log in (*before, *manifest.members) if log not in now]
+        if manifest.files and not manifest.sources:
+            self._left.append("the hands that it has, whose logs are not known")
+        manifest.sources = [str(real(source)) for source in self.sources]
+        manifest.logs, manifest.members, manifest.home = logs, members, str(self.real)
+
+    def gather(self, found: Sequence[Source], spec: TableSpec) -> Gathered:
+        """Read the logs. If the last run had hands that they lack, it warns."""
+        gathered = gather(found, spec, self.work)
+        require_hands(gathered.summary)
+        self.needed |= gathered.needed
+        self.warn_of_losses(gathered.parts, self.work)
+        return gathered
+
+    def warn_of_losses(self, parts: Sequence[Part], work: Path) -> None:
+        lost = self._count_lost(parts, work)
+        more = f" and {len(self._left) - 1:,} more" if len(self._left) > 1 else ""
+        if self._left and lost != 0:
+            warn(f"{self.path} will hold only this run's sources, and no longer {self._left[0]}{more}")
+        elif lost:
+            warn(
+                f"{self.path} will hold only this run's hands, and no longer {lost:,} of those that it has:"
+                " a log or an option has changed"
+            )
+
+    def _count_lost(self, parts: Sequence[Part], work: Path) -> int | None:
+        """How many of the last run's hands are not in the parts, if known. It saves this run's keys."""
+        step, before = 1, None
+        with suppress(OSError, ValueError, EOFError):
+            saved = np.load(self.work / Path(self.manifest.keys or "").name, allow_pickle=False)
+            step, before = int(saved[0]), saved[1:]
+        seen = np.zeros(0 if before is None else len(before), bool)
+        new_step, sample = sum(part.hands for part in parts) // _MOST_KEYS + 1, []
+        for part in parts:
+            keys = part.read(work, "index", ["high"])["high"].to_numpy()
+            sample.append(keys[keys % new_step == 0])
+            if before is not None and len(before):
+                at = before.searchsorted(keys).clip(max=len(before) - 1)
+                seen[at[before[at] == keys]] = True
+        self.manifest.keys = f"{digest([part.id for part in parts])}.keys"
+        with atomic_file(self.work / self.manifest.keys) as scratch, scratch.open("wb") as file:
+            np.save(file, np.append(new_step, np.sort(np.concatenate(sample))))
+        if before is None or (step > 1 and seen.all() and self._left):  # a sample can miss a small log
+            return None
+        return step * int((~seen).sum())
+
+    def is_users(self, path: Path, replacement: Path | None, manifests: Manifests) -> bool:
+        """Damage is not the user's work: a table that fails its checksums, or a file that was cut short."""
+        if not super().is_users(path, replacement, manifests):
             return False
+        if path.is_file() and (_is_broken_table(path) or (replacement and _begins(replacement, path))):
+            warn(f"{path} was damaged, and is {'written again' if replacement else 'removed'}")
+            return False
+        return True
 
-    def publish(self, plan: Mapping[str, str]) -> None:
-        """Make the folder's files those of the plan. The last to appear is the first to go."""
-        self.refuse_others(plan)
-        new = {name: content for name, content in plan.items() if not self.has(name, content)}
-        files = {
-            name: [content, (self.work / content).stat().st_size] if name in new else self._files[name]
-            for name, content in plan.items()
-        }
-        for name in reversed(self._files):
-            if name in new or name not in plan:
-                (self._real / name).unlink(missing_ok=True)
-        listing = {"sources": self.sources, "logs": self.logs, "files": files}
-        (self.work / "listing").write_text(json.dumps(listing), encoding="ascii")
-        os.replace(self.work / "listing", self._listing)
-        self._files = files
-        for name, content in new.items():
-            self._place(self.work / content, self._real / name)
-
-    def _place(self, made: Path, path: Path) -> None:
-        path.parent.mkdir(exist_ok=True)
-        try:
-            os.link(made, path)
-        except OSError:  # the file system has no hard links
-            os.replace(shutil.copyfile(made, self.work / "copy"), path)
-
-    def tidy(self, needed: Collection[str]) -> None:
-        """Delete the work files whose id is not needed."""
-        for path in list(self.work.iterdir()):
-            if path.name != _LOCK and path.name.partition(".")[0] not in needed:
+    def publish(self) -> None:
+        super().publish()
+        keys = self.manifest.keys
+        for path in self.work_files():
+            # The work names files and quotes rejected hands.
+            if path.name != keys and (self.private or path.name.partition(".")[0] not in self.needed):
                 with suppress(OSError):
                     path.unlink()
 
 
-def _is_inside(name: str) -> bool:
-    path = Path(name)
-    return not path.anchor and ".." not in path.parts
+def _is_broken_table(path: Path) -> bool:
+    try:
+        if path.suffix == ".parquet":
+            read_table(path)
+    except UsageError:
+        return True
+    return False
+
+
+def _begins(whole: Path, start: Path) -> bool:
+    """Whether one file begins with all of another."""
+    with whole.open("rb") as first, start.open("rb") as second:
+        return all(block == first.read(len(block)) for block in iter(lambda: second.read(1 << 20), b""))
 
 
 @contextmanager
-def output_folder(path: str | Path, stage: str, sources: Iterable[str | Path]) -> Iterator[Folder]:
-    """Hold a folder for one run of a stage."""
-    from filelock import FileLock, Timeout
-
-    paths, folder = expand(sources), Folder(Path(path), stage)
-    if folder.path.exists() and not folder.path.is_dir():
-        raise UsageError(f"{path} is a file: give the name of a folder to write")
-    new = not folder.path.exists()
-    try:
-        folder.work.mkdir(parents=True, exist_ok=True)
-        with FileLock(folder.work / _LOCK, timeout=0):
-            folder.open(paths)
-            yield folder
-    except NoHands:
-        if new:
-            shutil.rmtree(folder.work, ignore_errors=True)
-            with suppress(OSError):
-                folder.path.rmdir()
-        raise
-    except Timeout:
-        raise UsageError(
-            f"another run is writing to {path}: wait for it, or write to another folder"
-        ) from None
-    except OSError as error:
-        raise UsageError(
-            f"cannot write to {path}: {error.strerror or error}: mend that and run again to resume"
-        ) from None
+def hands_folder(path: str | Path, stage: str, sources: Paths) -> Iterator[HandsFolder]:
+    """Hold a folder for one run of `convert` or `extract`."""
+    with holding(HandsFolder(Path(path), stage, expand(sources))) as folder:
+        yield folder

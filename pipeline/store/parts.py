@@ -20,7 +20,8 @@ from ...parsers.io.files import keeping_archives_open
 from ...parsers.io.split import INTERNAL_ERROR
 from ...parsers.reader import Accepted
 from ...schema import Skipped
-from ...schema.files import whole_file
+from ...schema.files import atomic_file
+from ...schema.manifest import checksum
 from ..messages import progress
 from ..workers import spread
 from .sources import Item, Source, digest, read_item
@@ -62,7 +63,8 @@ class Part:
     duplicates: int = 0
     conflicts: list[tuple[str, Fault]] = field(default_factory=list)
     """Copies that would not merge with a hand here, each with its source."""
-    sizes: dict[str, int] = field(default_factory=dict)
+    checksums: dict[str, str] = field(default_factory=dict)
+    """Of each table's file."""
 
     @property
     def hands(self) -> int:
@@ -77,11 +79,11 @@ class Part:
     def write(self, work: Path, tables: Mapping[str, pa.Table]) -> None:
         for name, table in tables.items():
             write_table(table, self.path(work, name))
-            self.sizes[name] = self.path(work, name).stat().st_size
+            self.checksums[name] = checksum(self.path(work, name))
 
     def commit(self, path: Path) -> None:
         """Mark the part as done. Only the process that holds the folder's lock does so."""
-        with whole_file(path) as scratch:
+        with atomic_file(path) as scratch:
             scratch.write_text(json.dumps(vars(self), default=vars), encoding="ascii")
 
     @classmethod
@@ -90,7 +92,7 @@ class Part:
         with suppress(OSError, ValueError, TypeError, KeyError):
             saved: dict[str, Any] = json.loads(path.read_bytes())
             part = cls(**saved | {"spans": [Span(**span) for span in saved["spans"]]})
-            if all(part.path(path.parent, t).stat().st_size == size for t, size in part.sizes.items()):
+            if all(checksum(part.path(path.parent, t)) == known for t, known in part.checksums.items()):
                 return part
         path.unlink(missing_ok=True)
         return None

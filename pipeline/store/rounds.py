@@ -14,7 +14,7 @@ from ...engine.kinds import MOVE_KINDS
 from ...models.features import FEATURES, PAPER_FEATURES, action_features
 from ...models.paper.model import PAPER_CLASSES, raise_class
 from ...schema import ROUNDS
-from ...schema.files import whole_file
+from ...schema.files import atomic_file
 from ...schema.hand import BOARD_SIZES, Cards
 from .results import first_rows
 from .tables import TEXT, pc, read_table
@@ -94,7 +94,7 @@ def write_arff(round: str, parts: Iterable[Path], path: Path) -> None:
         "",
         *[f"@attribute {name} {kind}" for name, kind in kinds.items()],
     ]
-    with whole_file(path) as scratch, scratch.open("w", encoding="ascii", newline="\n") as file:
+    with atomic_file(path) as scratch, scratch.open("w", encoding="ascii", newline="\n") as file:
         file.write("\n".join([*header, "", "@data", ""]))
         for part in parts:
             cells = [pc.cast(values, TEXT) for values in read_table(part, list(kinds)).columns]

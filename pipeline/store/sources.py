@@ -1,6 +1,5 @@
 """What a run reads: log files, and the `hands` tables of folders that `extract` wrote."""
 
-import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
@@ -11,10 +10,12 @@ from typing import NamedTuple
 
 from ...engine import replay
 from ...parsers import Problem, Reading
-from ...parsers.io.files import Log, expand, find_logs
+from ...parsers.io.files import Log, logs_in
+from ...parsers.io.own_output import without_own_output
 from ...parsers.io.split import Found, split_log
 from ...parsers.reader import Accepted, ReadResult, read_entry
 from ...schema import Hand, HandError, Player, Skipped
+from ...schema.sources import Paths, expand, real, walk
 from .contents import CONTENTS, TABLES, is_extracted, read_contents, warn_of_others
 from .tables import hands_in, read_table
 
@@ -58,41 +59,49 @@ def read_item(item: Item, reading: Reading) -> ReadResult:
         return Problem("", 0, item.id, str(error))
 
 
-def find_sources(sources: Iterable[str | Path], ours: Callable[[Path], bool] | None = None) -> list[Source]:
-    """Every file in a fixed order, but for those that `ours` says are the run's own output."""
-    real, extracted = cache(lambda folder: Path(os.path.realpath(folder))), cache(is_extracted)
-    seen = Counter[str]()
-    found = []
-
-    def add(log: Log, stored: bool) -> None:
-        path = real(log.path.parent) / log.path.name
-        id = digest(str(path), log.members, log.stamp, log.fault, _touched(log))
-        seen[id] += 1
-        found.append(Source(f"{id}-{seen[id]}", log.name, log._replace(path=path), stored))
-
-    def add_tables(folder: Path) -> None:
-        for log in find_logs([folder / "hands" / part for part in read_contents(folder).parts]):
-            add(log, True)
-
-    for path in expand(sources):
-        if extracted(path) and not (ours and ours(real(path) / CONTENTS)):
+def find_sources(
+    sources: Paths, reading: Reading | None = None, ours: Callable[[Path], bool] | None = None
+) -> list[Source]:
+    """Every log in a fixed order, but for the reading's own files and those that `ours` claims."""
+    real_folder, extracted = cache(real), cache(is_extracted)
+    settings = {real(path) for path in (reading and reading.aliases, reading and reading.game) if path}
+    paths, files = expand(sources), []
+    for path in paths:
+        if extracted(path) and not (ours and ours(real_folder(path) / CONTENTS)):
             warn_of_others(path)
-            add_tables(path)
+            files += _hands_files(path)
             continue
-        inner: set[Path] = set()
-        for log in find_logs([path]):
-            if ours and ours(real(log.path.parent) / log.path.name):
-                continue
-            folder = _tables_folder(log.path)
-            if folder is None or not extracted(folder):
-                add(log, False)
-            elif folder not in inner and log.path.parent.name == "hands":
-                inner.add(folder)
-                if log.path == path:
-                    add(log, True)
-                else:
-                    add_tables(folder)
-    return found
+        for file in walk(path):
+            found = real_folder(file.parent) / file.name
+            if found not in settings and not (ours and ours(found)):
+                files.append(file)
+
+    seen = Counter[str]()
+    logs: list[Source] = []
+    named, whole = set(paths), set[Path]()
+
+    def add(file: Path, stored: bool) -> None:
+        path = real_folder(file.parent) / file.name
+        for log in logs_in(file):
+            id = digest(str(path), log.members, log.stamp, log.fault, _touched(log))
+            seen[id] += 1
+            logs.append(Source(f"{id}-{seen[id]}", log.name, log._replace(path=path), stored))
+
+    for file in without_own_output(files, paths).announced():
+        folder = _tables_folder(file)
+        if folder is None or not extracted(folder):
+            add(file, False)
+        elif file.parent.name == "hands" and (file in named or folder in named):
+            add(file, True)
+        elif file.parent.name == "hands" and folder not in whole:
+            whole.add(folder)
+            for part in _hands_files(folder):
+                add(part, True)
+    return logs
+
+
+def _hands_files(folder: Path) -> list[Path]:
+    return [folder / "hands" / part for part in read_contents(folder).parts]
 
 
 def _touched(log: Log) -> int | None:

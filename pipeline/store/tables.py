@@ -13,7 +13,7 @@ import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from ...schema import Action, Fee, Hand, Payment, Post, Rules, Seat, Transfer, UsageError
-from ...schema.files import whole_file
+from ...schema.files import atomic_file
 
 pc: Any = pyarrow.compute  # its functions are made at run time, so they have no types
 
@@ -161,7 +161,7 @@ def write_table(table: pa.Table, path: Path) -> None:
         write_statistics=False,
         write_page_checksum=True,
     )
-    with whole_file(path) as scratch:
+    with atomic_file(path) as scratch:
         scratch.write_bytes(sink.getvalue())
 
 
@@ -174,9 +174,7 @@ def read_table(path: Path, columns: Sequence[str] | None = None) -> pa.Table:
     except PermissionError:
         raise
     except (pa.ArrowException, OSError):
-        raise UsageError(
-            f"{path} is missing or damaged: run the command that wrote it again, with a new output folder"
-        ) from None
+        raise UsageError(f"{path} is missing or damaged: run the command that wrote it again") from None
 
 
 def check_format(path: Path, version: int) -> None:

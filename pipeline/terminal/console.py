@@ -33,6 +33,12 @@ def warn(text: str) -> None:
     note(f"warning: {text}")
 
 
+def print_section(title: str, write: Callable[[Any], None], result: Any) -> None:
+    say(f"== {title} ==\n")
+    write(result)
+    say()
+
+
 def command_line(words: list[str]) -> str:
     """A command as it has to be typed."""
     return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)

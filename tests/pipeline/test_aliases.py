@@ -96,3 +96,66 @@ def test_the_file_as_spreadsheets_save_it(tmp_path, content):
 def test_a_bad_file_names_its_cause(tmp_path, content, reason):
     with pytest.raises(UsageError, match=reason):
         read_aliases(save(tmp_path / "a.csv", content))
+
+
+def test_a_second_proposal_keeps_the_edits_and_adds_the_new_names(tmp_path):
+    games = [("Wren @ a1", "Otto @ b1")] * 2 + [("the bird @ a1", "otto2 @ b2"), ("lent @ a1", "Kit @ c1")]
+    persons(tmp_path, *games)
+    path = tmp_path / "aliases.csv"
+    lines = [
+        line for line in path.read_text(encoding="utf-8-sig").splitlines() if "PokerNow,lent" not in line
+    ]
+    edited = (
+        "\n".join(["# Zoë checked these", *lines])
+        .replace("otto2,Otto", "otto2,")
+        .replace(";", "")
+        .replace(",", ";")
+    )
+    edited = edited.replace("Wren;Wren", "Wren;Renate").replace("bird;Wren", "bird;Renate")
+    save(path, edited.encode("cp1252"))
+
+    expected = {"Wren": "Renate", "the bird": "Renate", "Otto": "Otto", "birdie": "Renate"}
+    for _ in range(2):
+        assert persons(tmp_path, *games, ("birdie @ a1", "Uli @ d1")) == expected
+        text = path.read_text(encoding="utf-8-sig")
+        assert text.startswith(edited) and text.count("PokerNow;Uli;;1") == 1
+        assert {account.name: person.name for account, person in read_aliases(path).items()} == expected
+
+
+def test_an_unedited_proposal_among_the_logs_is_made_afresh(tmp_path):
+    save(tmp_path / "log.csv", home_game(("Wren @ a1", "Otto @ b1")))
+    aliases(tmp_path, tmp_path / "aliases.csv")
+    save(tmp_path / "log.csv", home_game(*[("Wren @ a1", "Otto @ b1")] * 2))
+    assert aliases(tmp_path, tmp_path / "aliases.csv").to_frame().hands.tolist() == [2, 2]
+
+
+def warnings_of(tmp_path, caplog, content, log=None):
+    log = save(tmp_path / "log.txt", log or hand_text(1) + hand_text(2))
+    with open_archive(log, Reading(aliases=save(tmp_path / "a.csv", content))) as archive:
+        return {player.name for player in archive.players()}, caplog.messages
+
+
+def test_rows_that_join_nobody_are_named_with_the_nearest_accounts(tmp_path, caplog):
+    rows = "PokerStars,Bodo,Sam\nPoker Stars,Cy,Sam\nPokerStars,Rene\u0301e,Sam\n"
+    _, [warning] = warnings_of(tmp_path, caplog, HEADER + rows)
+    assert "line 2, PokerStars/Bodo (the nearest is PokerStars/bodo)" in warning
+    assert "line 3, Poker Stars/Cy (the nearest is PokerStars/Cy)" in warning
+    assert "line 4" in warning and "PokerStars/Renée, with its accents encoded another way" in warning
+
+
+def test_a_name_may_begin_with_a_hash(tmp_path, caplog):
+    content = "name,site,person\n# a comment\n#bluff,PokerStars,Sam\n"
+    found = warnings_of(tmp_path, caplog, content, hand_text(1).replace("bodo", "#bluff"))
+    assert found == ({"Renée", "Sam", "Cy"}, [])
+
+
+def test_two_accounts_that_sat_together_get_a_warning(tmp_path, caplog):
+    _, [warning] = warnings_of(tmp_path, caplog, HEADER + "PokerStars,bodo,Sam\nPokerStars,Cy,Sam\n")
+    assert "joins Cy and bodo as Sam, but they sat together in 2 hands" in warning
+
+
+@pytest.mark.parametrize(("id", "joined"), [("g{}", 0), ("kiosk", 200)])
+def test_many_like_names_make_a_small_file(tmp_path, id, joined):
+    games = [(f"Guest{at} @ {id.format(at)}", "Host @ h1") for at in range(200)]
+    assert len(persons(tmp_path, *games)) == joined
+    assert (tmp_path / "aliases.csv").stat().st_size < 200 * 100

@@ -53,7 +53,7 @@ def test_a_round_robin_prints_and_writes_every_pair(capsys, tmp_path):
     printed = capsys.readouterr().out
     assert printed.startswith("Hand 1\n  dealt    random [")
     assert "each row against each column" in printed
-    rows = list(csv.DictReader(table.read_text(encoding="utf-8").splitlines()))
+    rows = list(csv.DictReader(table.read_text(encoding="utf-8-sig").splitlines()))
     assert [row["hands"] for row in rows] == ["40"] * 3 + ["20"] * 6
 
 

@@ -19,7 +19,7 @@ from holdemml.parsers.io.files import Log
 from holdemml.pipeline.stages.convert import convert
 from holdemml.pipeline.stages.extract import extract
 from holdemml.pipeline.store import parts
-from holdemml.pipeline.store.folder import output_folder
+from holdemml.pipeline.store.folder import hands_folder
 from holdemml.schema import ReadError, UsageError
 from holdemml.schema.files import whole_file
 
@@ -176,7 +176,7 @@ def test_failed_writes(stage, logs):
 
 
 def test_a_folder_in_use_is_refused(stage, logs):
-    held = output_folder(logs.with_name("out"), stage.__name__, [logs])
+    held = hands_folder(logs.with_name("out"), stage.__name__, [logs])
     with held, pytest.raises(UsageError, match="another run is writing"):
         again(stage, logs)
 
