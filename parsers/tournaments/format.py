@@ -14,6 +14,11 @@ PLACE = r"(?P<place>\d[\d,]*)(?:st|nd|rd|th|)"
 """A regular expression for a finishing place."""
 
 
+def plain(text: str) -> str:
+    """Without the spaces and dashes that mail and web pages put in, and the NULs that a crash leaves."""
+    return text.replace("\xa0", " ").replace(" – ", " - ").replace("\0", "")
+
+
 def find(pattern: str | None, text: str) -> str | None:
     """The first group of a pattern's first match. `^` and `$` match at each line."""
     match = re.search(pattern, text, re.MULTILINE) if pattern else None

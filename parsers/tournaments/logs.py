@@ -10,7 +10,7 @@ from ...schema import Hand, ReadError
 from ..format import Entry, formats
 from ..options import Reading
 from ..reader import Accepted, read_entry
-from .format import Tournaments, find, first_time, tournament_formats, whole
+from .format import Tournaments, find, first_time, plain, tournament_formats, whole
 from .result import Result
 
 _MENTION = re.compile(r"(?i)tourn|trny|, Table \d")
@@ -48,7 +48,7 @@ class LogResults:
         site = tournament_formats().get(getattr(formats()[entry.format], "site", ""))
         if site is None or site.number is None:
             self._add_plain(entry)
-        elif number := find(site.number, text := site.text(entry)):
+        elif number := find(site.number, text := plain(site.text(entry))):
             tournament = self._tournament(site.site, number, entry)
             self._read_header(site, tournament.blank, entry, text)
             self._read_lines(site, tournament, text)

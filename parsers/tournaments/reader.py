@@ -11,7 +11,7 @@ from ..io.decode import text_blocks
 from ..io.files import Log
 from ..io.split import split_log
 from ..options import Reading
-from .format import Tournaments, tournament_formats
+from .format import Tournaments, plain, tournament_formats
 from .logs import LogResults
 from .result import Result
 
@@ -40,7 +40,7 @@ def _summaries(log: Log) -> Iterator[tuple[Tournaments, int, str]]:
     starts, sites = _starts()
     site, line, text, first = None, 0, "", 1
     for block in text_blocks(log.blocks()):
-        block, at = block.replace("\0", ""), 0
+        block, at = plain(block), 0
         for start in starts.finditer(block):
             if site:
                 yield site, line, text + block[at : start.start()]
@@ -60,7 +60,7 @@ def _read_summaries(log: Log, names: Collection[str], found: Found, ownerless: l
     for site, line, text in _summaries(log):
         count += 1
         try:
-            results = list(site.summary(re.sub(r"(?m)^[ \t\ufeff]+|[ \t]+$", "", text.replace("\xa0", " "))))
+            results = list(site.summary(re.sub(r"(?m)^[ \t\ufeff]+|[ \t]+$", "", text)))
         except ReadError as error:
             found.problems.append(Problem(log.name, line, None, str(error)))
             continue

@@ -34,7 +34,8 @@ def amounts_in(text: str) -> list[Decimal]:
 
 def money(text: str) -> Money:
     """The sum of a text's amounts, such as "0,90€ + 0,10€" or "USD 3,180.00"."""
-    if not (amounts := amounts_in(text)):
+    between = _FIGURES.split(text)[1:-1]
+    if not (amounts := amounts_in(text)) or not all(re.search("[-+/]", part) for part in between):
         raise ReadError(f"{text[:40]!r} is not an amount")
     return Money(sum(amounts, ZERO), currency_in(text))
 

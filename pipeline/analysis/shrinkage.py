@@ -4,7 +4,8 @@ A true win rate is the mean of the player's games, plus an edge. Edges grow with
 their unit is the geometric mean of the player's standard deviation a hand and the usual one: in an ordinary
 game an edge of 0.01 is 9 bb/100. An edge is a linear function of style, plus a draw from a mixture of
 normals. EM fits the coefficients and the mixture's weights to the field. Both have priors, so that a small
-field gets the values of an ordinary one.
+field gets the values of an ordinary one. The whole is fitted at several scales, which are averaged by their
+evidence, since the players of some fields differ far more than those of others.
 """
 
 from typing import NamedTuple
@@ -35,7 +36,16 @@ _STYLE_HANDS, _DEVIATION_HANDS = 30, 300
 """A player's style and variance are shrunk toward their games', which count for so many hands."""
 _USUAL_DEVIATION = 9
 """Of a hand of no-limit with stacks of 100 big blinds."""
-_FITTED, _ITERATIONS = 20_000, 60
+_NEARLY_NORMAL = 0.25 * _WEIGHTS + 0.75 * (_DEVIATIONS == 0.01)
+_FIELDS = [
+    (0.8, 1, _WEIGHTS),
+    (0.1, 2, _NEARLY_NORMAL),
+    (0.05, 4, _NEARLY_NORMAL),
+    (0.03, 8, _NEARLY_NORMAL),
+    (0.02, 16, _NEARLY_NORMAL),
+]
+"""Kinds of field: the prior probability, the scale of the edges, and the mixture's weights."""
+_FITTED, _ITERATIONS = 5000, 30
 
 
 class TrackRecords(NamedTuple):
@@ -70,52 +80,82 @@ def _style(records: TrackRecords) -> np.ndarray:
     return np.column_stack([np.ones(len(style)), style - np.average(style, 0, records.hands)])
 
 
-def _responsibilities(residuals: np.ndarray, noise: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """(players, parts): the posterior probability of each part of the mixture."""
+def _densities(residuals: np.ndarray, noise: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, float]:
+    """Each player's posterior probability of each part of the mixture, and the log likelihood of them all."""
     variances = noise[:, None] + _DEVIATIONS**2
     logs = np.log(weights) - (np.log(variances) + (residuals[:, None] - _MEANS) ** 2 / variances) / 2
-    odds = np.exp(logs - logs.max(axis=1, keepdims=True))
-    return odds / odds.sum(axis=1, keepdims=True)
+    totals = np.logaddexp.reduce(logs, axis=1, keepdims=True)
+    return np.exp(logs - totals), float(totals.sum())
 
 
-def _fit(
-    edges: np.ndarray, noise: np.ndarray, style: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The mixture's weights, and the coefficients with their covariance."""
-    weights, coefficients, covariance = _WEIGHTS, _COEFFICIENTS, np.diag(_COEFFICIENT_ERRORS**2)
+class _Prior(NamedTuple):
+    weights: np.ndarray
+    coefficients: np.ndarray
+    covariance: np.ndarray
+    """Of the coefficients."""
+    log_evidence: float
+    """Laplace's approximation, up to a constant."""
+
+
+def _fit(edges: np.ndarray, noise: np.ndarray, style: np.ndarray, usual: np.ndarray) -> _Prior:
+    weights, coefficients, covariance = usual, _COEFFICIENTS, np.diag(_COEFFICIENT_ERRORS**2)
     for _ in range(_ITERATIONS):
-        shares = _responsibilities(edges - style @ coefficients, noise, weights)
-        weights = (shares.sum(axis=0) + _PRIOR_PLAYERS * _WEIGHTS) / (len(edges) + _PRIOR_PLAYERS)
+        shares = _densities(edges - style @ coefficients, noise, weights)[0]
+        weights = (shares.sum(axis=0) + _PRIOR_PLAYERS * usual) / (len(edges) + _PRIOR_PLAYERS)
         precisions = shares / (noise[:, None] + _DEVIATIONS**2)
         covariance = np.linalg.inv(
             style.T * precisions.sum(axis=1) @ style + np.diag(_COEFFICIENT_ERRORS**-2)
         )
         evidence = style.T @ (precisions * (edges[:, None] - _MEANS)).sum(axis=1)
         coefficients = covariance @ (evidence + _COEFFICIENTS / _COEFFICIENT_ERRORS**2)
-    return weights, coefficients, covariance
+    log_prior = _PRIOR_PLAYERS * usual @ np.log(weights / usual)
+    log_prior -= np.square((coefficients - _COEFFICIENTS) / _COEFFICIENT_ERRORS).sum() / 2
+    log_likelihood = _densities(edges - style @ coefficients, noise, weights)[1]
+    return _Prior(
+        weights, coefficients, covariance, log_likelihood + log_prior + np.linalg.slogdet(covariance)[1] / 2
+    )
 
 
-def estimate(records: TrackRecords) -> Estimates:
-    """The win rates of a field of players, each of whom has at least one hand."""
+def _moments(shares: np.ndarray, means: np.ndarray, variances: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The mean and variance of a mixture, whose parts run along the last axis."""
+    mean = (shares * means).sum(axis=1)
+    return mean, (shares * (variances + (means - mean[:, None]) ** 2)).sum(axis=1)
+
+
+def _posterior(edges: np.ndarray, noise: np.ndarray, style: np.ndarray, prior: _Prior) -> np.ndarray:
+    """(2, players): the mean and variance of each edge."""
+    expected = style @ prior.coefficients
+    shares = _densities(edges - expected, noise, prior.weights)[0]
+    trust = _DEVIATIONS**2 / (noise[:, None] + _DEVIATIONS**2)
+    mean, variance = _moments(
+        shares, _MEANS + trust * ((edges - expected)[:, None] - _MEANS), trust * noise[:, None]
+    )
+    variance += (1 - (shares * trust).sum(axis=1)) ** 2 * (style @ prior.covariance * style).sum(axis=1)
+    return np.array([expected + mean, variance])
+
+
+def estimate(records: TrackRecords, *, everyone: bool = True) -> Estimates:
+    """The win rates of players who each have a hand or more. With `everyone`, they filled all the seats."""
     hands, total, squares = records[:3]
     if not len(hands):
         return Estimates(np.zeros(0), np.zeros(0))
     games = np.maximum(records.game_variance, 1e-4)
     own = win_rates.variance(hands, total, squares)
     deviation = np.sqrt(((hands - 1) * own + _DEVIATION_HANDS * games) / (hands - 1 + _DEVIATION_HANDS))
-    unit = np.sqrt(_USUAL_DEVIATION * deviation)
     # One huge pot has no variance of its own, and would pass for skill.
     errors = np.maximum(win_rates.standard_error(hands, total, squares, games), np.sqrt(squares) / hands)
-    edges, noise = (total / hands - records.game_mean) / unit, (errors / unit) ** 2
-    style = _style(records)
+    style, longest = _style(records), np.argsort(-hands, kind="stable")[:_FITTED]
 
-    longest = np.argsort(-hands, kind="stable")[:_FITTED]
-    weights, coefficients, covariance = _fit(edges[longest], noise[longest], style[longest])
-    residuals = edges - style @ coefficients
-    shares = _responsibilities(residuals, noise, weights)
-    trust = _DEVIATIONS**2 / (noise[:, None] + _DEVIATIONS**2)
-    means = _MEANS + trust * (residuals[:, None] - _MEANS)
-    mean = (shares * means).sum(axis=1)
-    variance = (shares * (trust * noise[:, None] + (means - mean[:, None]) ** 2)).sum(axis=1)
-    variance += (1 - (shares * trust).sum(axis=1)) ** 2 * (style @ covariance * style).sum(axis=1)
-    return Estimates(records.game_mean + unit * (style @ coefficients + mean), unit * np.sqrt(variance))
+    posteriors, logs = [], []
+    for chance, scale, weights in _FIELDS:
+        unit = scale * np.sqrt(_USUAL_DEVIATION * deviation)
+        edges, noise = (total / hands - records.game_mean) / unit, (errors / unit) ** 2
+        divisors = [1, scale, scale, scale]  # style is worth the same in any field
+        prior = _fit(edges[longest], noise[longest], style[longest] / divisors, weights)
+        posteriors.append(_posterior(edges, noise, style / divisors, prior) * [unit, unit**2])
+        logs.append(prior.log_evidence + np.log(chance) - len(longest) * np.log(scale))
+    mean, variance = _moments(np.exp(logs - np.logaddexp.reduce(logs)), *np.stack(posteriors, axis=-1))
+    if everyone:
+        # The edges add up to nothing. The least certain take up most of what their estimates leave over.
+        mean -= hands * variance * (hands @ mean) / (np.square(hands, dtype=float) @ variance)
+    return Estimates(records.game_mean + mean, np.sqrt(variance))

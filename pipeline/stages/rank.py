@@ -113,7 +113,9 @@ def _standings(currency: str | None, rows: dict[tuple, dict[str, Any]]) -> Itera
     )
     people = np.array([name is not None for _, name in rows]) & (known > 0)
     estimates = np.zeros((2, len(rows)))
-    estimates[:, people] = estimate(TrackRecords(*[values[people] for values in records]))
+    estimates[:, people] = estimate(
+        TrackRecords(*[values[people] for values in records]), everyone=not known[~people].any()
+    )
     for at, ((site, name), row) in enumerate(rows.items()):
         if name is not None:
             yield _standing(Player(site, name), currency, row, 100 * margins[at], *(100 * estimates[:, at]))

@@ -13,7 +13,7 @@ from ...parsers.io.files import Log, keeping_archives_open
 from ...parsers.tournaments.reader import read_results
 from ...parsers.tournaments.result import ZERO, Result
 from ...schema import Hand, Player, UsageError
-from ...schema.files import Paths
+from ...schema.files import Paths, as_paths
 from ...schema.frames import Records, frame
 from ..analysis.roi import Outcome, roi_interval
 from ..messages import progress, warn
@@ -210,7 +210,7 @@ def tournaments(
     reading = reading or Reading()
     if reading.stakes or reading.table_size:
         raise UsageError("--stakes and --table-size choose hands, not tournaments: drop them")
-    found = find_sources(sources, reading)
+    found = find_sources(as_paths(sources))
     logs = [source for source in found if not source.stored]
     if len(logs) < len(found):
         text = "extracted tables hold no buy-ins or prizes: give the logs and summaries themselves"
