@@ -149,6 +149,8 @@ class Table:
         name = self.setup.names[seat]
         if total > self.stacks[seat] + self.bets[seat]:
             raise RuleError(f"{name} bets more than their stack")
+        if self.setup.rules.any_raise_size and total > self._high:
+            return
         if not least:
             raise RuleError(f"{name} raises when the betting is not open to them")
         if total < least:

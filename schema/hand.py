@@ -39,6 +39,8 @@ class Rules(NamedTuple):
     """Whether the least raise over a straddle is the straddle, rather than the big blind."""
     chip: int = 1
     """The smallest chip. Those that a split pot leaves over go to the first winner left of the button."""
+    any_raise_size: bool = False
+    """Whether the dealer takes any raise above the bet. Agents are still offered only the usual sizes."""
 
 
 @dataclass(slots=True)

@@ -37,6 +37,7 @@ _RULES = pa.struct(
         "short_raise_may_cover": FLAG,
         "straddle_sets_raise": FLAG,
         "chip": CHIPS,
+        "any_raise_size": FLAG,
     }.items()
 )
 _SEAT = pa.struct(

@@ -54,6 +54,15 @@ def test_the_least_raise_is_the_last_full_one():
         deal([500] * 3, "35 59")
 
 
+def test_a_dealer_may_take_a_raise_of_any_size_and_still_offers_the_usual():
+    lax = Rules(any_raise_size=True)
+    assert offer(deal([500] * 3, "35 36", rules=lax)) == (1, 26, 61, 500)
+    assert deal([500] * 3, "35", rules=lax._replace(limit="fixed")).view().min_raise == 45
+    for moves in ("35 35", "501"):
+        with pytest.raises(RuleError):
+            deal([500] * 3, moves, rules=lax)
+
+
 def test_a_short_stack_opposite_does_not_lower_the_least_raise():
     assert deal([35, 500], "c 30").view().min_raise == 50
     assert deal([35, 500], "c 30", rules=Rules(short_raise_may_cover=True)).view().min_raise == 35
