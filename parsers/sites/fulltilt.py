@@ -50,7 +50,7 @@ class FullTiltBuilder(SectionBuilder):
 
 class FullTilt(SectionFormat):
     name = site = "Full Tilt"
-    start = _START
+    start = _START + r"(?!\d+: Table OpenTestBed - )"  # which are `meerkat.py`'s
     summary = "Full Tilt Poker Tournament Summary"
     builder = FullTiltBuilder
     seat_line = re.compile(rf"Seat (\d\d?): (.+) \(({AMOUNT})\)(, is sitting out)?")
