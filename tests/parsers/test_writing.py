@@ -143,3 +143,34 @@ def test_an_anonymised_hand_keeps_its_key_when_written(tmp_path, hand, to):
     hidden = Anonymiser()(hand)
     write_hands([hidden], tmp_path / "out", to=to)
     assert read_hands(tmp_path / "out")[0] == [hidden]
+
+
+def stars_text(hand):
+    return writer_for(Path("out.txt"), "pokerstars").write(hand).text
+
+
+@pytest.mark.parametrize(
+    ("time", "zone", "ending"),
+    [
+        ("2024-01-09T03:15:00", "UTC", "2024/01/09 03:15:00 UTC [2024/01/08 22:15:00 ET]"),
+        ("2024-07-09T20:15:00", "UTC", "2024/07/09 20:15:00 UTC [2024/07/09 16:15:00 ET]"),
+        ("2024-03-20T20:15:00", "CET", "2024/03/20 20:15:00 CET [2024/03/20 15:15:00 ET]"),
+        ("2024-03-20T20:15:00", "ET", " - 2024/03/20 20:15:00 ET"),
+    ],
+)
+def test_pokerstars_text_ends_its_title_with_eastern_time_as_fpdb_expects(hand, time, zone, ending):
+    assert stars_text(replace(hand, time=time, zone=zone)).splitlines()[0].endswith(ending)
+
+
+def test_a_cash_out_has_a_fee_even_of_nothing_as_fpdb_expects(hand):
+    text = stars_text(replace(hand, transfers=[Transfer("cash_out", 1, 100)]))
+    assert "Cy cashed out the hand for $1 | Cash Out Fee $0\n" in text
+
+
+@pytest.mark.parametrize(
+    ("table", "written"), [("Larch", "77 1"), ("Sunday Big(77)#012", "77 012"), ("77 3", "77 3")]
+)
+def test_a_tournaments_table_is_its_number_and_the_tables_as_hhp_expects(hand, table, written):
+    assert f"\nTable '{written}' 6-max" in stars_text(
+        replace(hand, tournament="77", currency="chips", table=table)
+    )

@@ -1,6 +1,8 @@
 """Writing any site's hands as PokerStars text, which trackers and solvers import."""
 
 import re
+from datetime import datetime
+from zoneinfo import ZoneInfo
 
 from ....engine.replay import replay
 from ....engine.strength.evaluator import hand_name, hand_rank
@@ -17,6 +19,26 @@ _STREETS = ("", "FLOP", "TURN", "RIVER")
 _FOLDS = ("before Flop", "on the Flop", "on the Turn", "on the River")
 _RUNS = ("FIRST ", "SECOND ", "THIRD ")
 _POSTS = {"ante": "the ante", "small_blind": "small blind", "big_blind": "big blind", "straddle": "straddle"}
+_ZONES = {
+    "UTC": "UTC GMT",
+    "America/New_York": "ET EST EDT",
+    "America/Chicago": "CT CDT",
+    "America/Denver": "MT MST MDT",
+    "America/Los_Angeles": "PT PST PDT",
+    "America/Halifax": "AT",
+    "America/Sao_Paulo": "BRT",
+    "America/Argentina/Buenos_Aires": "ART",
+    "Europe/London": "WET WEST BST",
+    "Europe/Paris": "CET CEST",
+    "Europe/Helsinki": "EET EEST",
+    "Europe/Moscow": "MSK MSD",
+    "Asia/Shanghai": "CCT",
+    "Asia/Tokyo": "JST",
+    "Australia/Perth": "AWST",
+    "Australia/Sydney": "AET AEST AEDT",
+    "Pacific/Auckland": "NZT",
+}
+_PLACES = {zone: place for place, zones in _ZONES.items() for zone in zones.split()}
 
 
 def _cards(cards: Cards) -> str:
@@ -74,29 +96,40 @@ class _Text:
         self.lose("the hand's own id")
         return str(10**17 + int(hand_key(hand, unique_id=False), 16) % (9 * 10**17))
 
+    def time(self) -> str:
+        """Trackers take the line's last time for Eastern, whatever zone stands beside it."""
+        hand, form = self.hand, "%Y/%m/%d %H:%M:%S"
+        logged = datetime.fromisoformat(hand.time or "1970-01-01")
+        zone = hand.zone if hand.time and hand.zone and re.fullmatch("[A-Z]+", hand.zone) else "ET"
+        self.lose("that the time is unknown", not hand.time)
+        self.lose("the time zone, or that it is unknown", hand.time and hand.zone not in _PLACES)
+        if zone == "ET" or zone not in _PLACES:
+            return f"{logged:{form}} {zone}"
+        eastern = logged.replace(tzinfo=ZoneInfo(_PLACES[zone])).astimezone(ZoneInfo(_PLACES["ET"]))
+        return f"{logged:{form}} {zone} [{eastern:{form}} ET]"
+
     def header(self) -> None:
         hand, rules = self.hand, self.hand.rules
         low, high = hand.small_blind, hand.big_blind
         if rules.limit == "fixed":
             low, high = hand.big_blind, rules.bet_sizes[-1] if rules.bet_sizes else 2 * hand.big_blind
         stakes, game = f"{self.money(low)}/{self.money(high)}", f"Hold'em {_LIMITS[rules.limit]}"
+        table = " ".join((hand.table or hand.site).split())
         if hand.tournament or hand.currency == "chips":
             number = re.sub(r"[^0-9]", "", hand.tournament or "") or "0"
             game = f"Tournament #{number}, Freeroll  {game} - Level I ({stakes})"
+            # Parsers know a tournament's table only as the tournament's number and its own.
+            table = f"{number} {(re.findall('[0-9]+', table) or ['1'])[-1]}"
+            self.lose("the table's name", hand.table and table != hand.table)
             self.lose("the buy-in and level, which are written as a freeroll's first")
         else:
             cap = f" - {self.money(rules.cap)} Cap - " if rules.cap else ""
             code = f" {hand.currency}" if re.fullmatch("[A-Z]{3}", hand.currency or "") else ""
             game = f" {game} ({stakes}{cap}{code})"
             self.lose("that the currency is unknown: it is written as play money", not hand.currency)
-        time = (hand.time or "1970-01-01T00:00:00").replace("-", "/").replace("T", " ")
-        zone = hand.zone if re.fullmatch("[A-Z]+", hand.zone or "") else "ET"
-        self.lose("that the time is unknown", not hand.time)
-        self.lose("the time zone, or that it is unknown", hand.time and zone != hand.zone)
         size = hand.table_size or next(size for size in (2, 6, 9, 10) if size >= max(self.numbers))
-        table = " ".join((hand.table or hand.site).split())
         self.lines += [
-            f"PokerStars Hand #{self.number()}: {game} - {time} {zone}",
+            f"PokerStars Hand #{self.number()}: {game} - {self.time()}",
             f"Table '{table}' {size}-max Seat #{self.numbers[-1]} is the button",
         ]
         for number, name, stack in sorted(zip(self.numbers, self.names, self.stacks, strict=True)):
@@ -178,7 +211,7 @@ class _Text:
                 self.lines.append(f"{name} collected {self.money(self.won[at])} from pot")
             if amount := self.transfers.get(("cash_out", at)):
                 fee = -self.transfers.get(("cash_out_fee", at), 0)
-                charge = f" | Cash Out Fee {self.money(fee)}" if fee else ""
+                charge = f" | Cash Out Fee {self.money(fee)}"  # fpdb needs it, even of nothing
                 self.lines.append(f"{name} cashed out the hand for {self.money(amount - fee)}{charge}")
 
     def ending(self, at: int) -> str:
