@@ -52,6 +52,17 @@ def action_mask(moves: Sequence[Move]) -> NDArray[np.int8]:
     return np.array([moves[0] == FOLD, True, *raises[2:]], dtype=np.int8)
 
 
+def _picture(text: str) -> NDArray[np.uint8]:
+    from matplotlib.backends.backend_agg import FigureCanvasAgg
+    from matplotlib.figure import Figure
+
+    canvas = FigureCanvasAgg(Figure((8, 6.4), dpi=100))
+    last_lines = "\n".join(text.splitlines()[-40:])
+    canvas.figure.text(0.02, 0.98, last_lines, family="monospace", size=9, va="top", parse_math=False)
+    canvas.draw()
+    return np.array(canvas.buffer_rgba())[..., :3]
+
+
 class HoldemEnv(gymnasium.Env[Observation, np.int64]):
     """An episode is a hand, and its one reward is the net in big blinds.
 
@@ -59,7 +70,7 @@ class HoldemEnv(gymnasium.Env[Observation, np.int64]):
     seats fresh opponents; `reset()` moves the button and deals on, and they keep what they have learned.
     """
 
-    metadata = {"render_modes": ["ansi"], "render_fps": 1}  # noqa: RUF012
+    metadata = {"render_modes": ["ansi", "rgb_array"], "render_fps": 1}  # noqa: RUF012
 
     def __init__(
         self,
@@ -84,8 +95,8 @@ class HoldemEnv(gymnasium.Env[Observation, np.int64]):
             raise UsageError(f"{limit!r} is not a limit: choose from {', '.join(get_args(Limit))}")
         if not all(0 < size < math.inf for size in sizes):
             raise UsageError("sizes are shares of the pot above 0, such as (0.5, 1.0)")
-        if render_mode not in (None, "ansi"):
-            raise UsageError(f"{render_mode!r} is not a render mode: the only one is 'ansi'")
+        if render_mode not in (None, *self.metadata["render_modes"]):
+            raise UsageError(f"{render_mode!r} is not a render mode: choose 'ansi' or 'rgb_array'")
         table = TableOptions(
             limit=limit, stack=stack, ante=ante, straddle=straddle, rake=rake, rake_cap=rake_cap
         )
@@ -94,13 +105,14 @@ class HoldemEnv(gymnasium.Env[Observation, np.int64]):
         self.observation_space = spaces.Box(-1.0, _LARGEST, (len(FEATURES),), np.float32)
         self.action_space = spaces.Discrete(len(self.sizes) + 4)
         self._agents: list[Agent] = []
+        self._menu = [CALL] * (len(self.sizes) + 4)
         self._playing = False
         self._hands = 0
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
-        """Deal a hand. `options={"rotation": k}` starts afresh with the seats of a match's seating k."""
+        """Deal a hand. `options={"rotation": k}` starts afresh with the seats of a match's rotation k."""
         super().reset(seed=seed)
         rotation = (options or {}).get("rotation")
         if seed is not None or rotation is not None or not self._agents:
@@ -141,12 +153,13 @@ class HoldemEnv(gymnasium.Env[Observation, np.int64]):
         """The learner's decision, or None when it has none."""
         return self._deal.view() if self._playing and self._deal.actor is not None else None
 
-    def render(self) -> str | None:  # pyright: ignore[reportIncompatibleMethodOverride]
-        """The hand so far as text, with everyone's cards."""
+    def render(self) -> str | NDArray[np.uint8] | None:  # pyright: ignore[reportIncompatibleMethodOverride]
+        """The hand so far as text, or as a picture of that text, with everyone's cards."""
         if not self.render_mode or not self._hands:
             return None
         over = self._deal.actor is None
-        return transcript(self._deal.hand(str(self._hands))) if over else situation(self._deal)
+        text = transcript(self._deal.hand(str(self._hands))) if over else situation(self._deal)
+        return text if self.render_mode == "ansi" else _picture(text)
 
     def _sit_down(self, seed: int, rotation: int) -> None:
         plan = Rotation(
@@ -177,7 +190,7 @@ class HoldemEnv(gymnasium.Env[Observation, np.int64]):
         if view := self.view:
             observation, self._menu = features(view), menu(view, self.sizes)
         else:
-            observation, self._menu = np.zeros(len(FEATURES), np.float32), [CALL] * (len(self.sizes) + 4)
+            observation, self._menu = np.zeros(len(FEATURES), np.float32), [CALL] * len(self._menu)
         return observation, {"action_mask": action_mask(self._menu)}
 
 

@@ -1,7 +1,9 @@
+import pickle
 import re
 import subprocess
 import sys
 import warnings
+from copy import deepcopy
 from itertools import cycle
 from pathlib import Path
 
@@ -157,3 +159,37 @@ def test_the_example_in_the_docs_learns_to_beat_call():
     names = {}
     exec(re.findall(r"```python\n(.*?)```", page, re.DOTALL)[0], names)
     assert names["result"].interval[0] > 100
+
+
+@pytest.mark.parametrize("copy", [deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
+def test_a_copy_made_in_mid_hand_plays_on_alike(copy):
+    def rewards(env):
+        found = []
+        for action in SCRIPT * 2:
+            _, reward, over, _, _ = env.step(action)
+            found.append(reward)
+            if over:
+                env.reset()
+        return found
+
+    clone = Path(__file__).parents[1] / "models" / "fixtures" / "meta-v1.clone"
+    env = gymnasium.make("Holdem-v0", opponents=[clone, "random", "modeller-liberal"])
+    env.reset(seed=3)
+    expected = rewards(copy(env))
+    assert any(expected)
+    assert rewards(env) == expected
+
+
+def test_the_mask_can_be_asked_for_before_the_first_hand():
+    assert HoldemEnv().action_masks().tolist() == [False, True, False, False, False, False, False]
+
+
+def test_it_renders_the_pictures_that_stable_baselines_asks_for():
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        env = gymnasium.make("Holdem-v0", render_mode="rgb_array")
+        env.reset(seed=0)
+        before = env.render()
+        env.step(1)
+    assert (before.shape, before.dtype) == ((640, 800, 3), np.uint8)
+    assert (env.render() != before).any()
