@@ -21,6 +21,10 @@ class Definition(NamedTuple):
     stacks: tuple = ()
     sizes: tuple = ()
     caps: tuple = ()
+    lax: bool = False
+    """Whether a limit player who can only call may "raise", as the real dealer lets them."""
+    mucks: bool = False
+    """Whether a showdown hides the hands that win nothing."""
 
     def text(self):
         rows = {"numPlayers": [len(self.blinds)], "stack": self.stacks, "blind": self.blinds}
@@ -41,7 +45,7 @@ class Betting:
         self.game, self.seats = game, len(game.blinds)
         self.stacks = game.stacks or (DEEP,) * self.seats
         self.spent, self.folded = list(game.blinds), set()
-        self.least = 2 * max(game.blinds)
+        self.top, self.least = max(game.blinds), 2 * max(game.blinds)
         self.rounds, self.content, self.over = [[]], set(), False
         self.actor = self._next(game.first)
         for action in re.findall(r"[fc]|r\d*", text):
@@ -58,10 +62,15 @@ class Betting:
 
     def raises(self):
         """The totals that the actor may raise to."""
-        actions, top, stack = self.rounds[-1], max(self.spent), self.stacks[self.actor]
+        actions, top, stack = self.rounds[-1], self.top, self.stacks[self.actor]
         made = sum(action[0] == "r" for action in actions)
         capped = self.game.caps and made >= self.game.caps[len(self.rounds) - 1]
-        if capped or len(actions) + self.seats > 64 or len(self._able()) < 2 or stack <= top:
+        if (
+            capped
+            or len(actions) + self.seats > 64
+            or len(self._able()) < 2
+            or (stack <= top and not self.game.lax)
+        ):
             return range(0)
         if self.game.sizes:
             total = min(top + self.game.sizes[len(self.rounds) - 1], stack)
@@ -69,17 +78,17 @@ class Betting:
         return range(min(self.least, stack), stack + 1)
 
     def play(self, action):
-        at, top = self.actor, max(self.spent)
+        at, top = self.actor, self.top
         assert not self.over
         if action == "f":
-            assert self.spent[at] < top, f"a free fold after {self}"
+            assert self.spent[at] != top, f"a free fold after {self}"
             self.folded.add(at)
         elif action == "c":
             self.spent[at] = min(top, self.stacks[at])
         else:
             assert re.fullmatch("r" if self.game.sizes else r"r\d+", action), f"{action!r} is no action"
             assert self.raises(), f"no raise is open after {self}"
-            self.spent[at] = self._total(action)
+            self.top = self.spent[at] = self._total(action)
             self.least, self.content = max(self.least, 2 * self.spent[at] - top), set()
         self.content.add(at)
         self.rounds[-1].append(action)
@@ -89,7 +98,7 @@ class Betting:
             self.actor = self._next(at + 1)
         elif len(self._able()) > 1 and len(self.rounds) < 4:
             self.rounds.append([])
-            self.least, self.content = max(self.spent) + max(self.game.blinds), set()
+            self.least, self.content = self.top + max(self.game.blinds), set()
             self.actor = self._next(0)
         else:
             self.rounds += [[]] * (4 - len(self.rounds))
@@ -107,11 +116,14 @@ class Betting:
                 [raises[0], raises[0], rng.choice(raises[:500]), rng.choice(raises), raises[-1]]
             )
             return "r" if self.game.sizes else f"r{total}"
-        return "f" if point > 0.7 and self.spent[self.actor] < max(self.spent) else "c"
+        return "f" if point > 0.7 and self.spent[self.actor] != self.top else "c"
 
     def message(self, position, hand, cards):
         showdown = self.over and len(self.folded) < self.seats - 1
         seen = {position} | (set(range(self.seats)) - self.folded if showdown else set())
+        if showdown and self.game.mucks:
+            nets = self.payoffs(cards)
+            seen = {at for at in seen if at == position or nets[at] > -self.spent[at]}
         holdings = "|".join("".join(cards[2 * at : 2 * at + 2]) * (at in seen) for at in range(self.seats))
         board = ["".join(cards[-5:-2]), cards[-2], cards[-1]][: len(self.rounds) - 1]
         return f"MATCHSTATE:{position}:{hand}:{self}:{'/'.join([holdings, *board])}"
@@ -122,7 +134,7 @@ class Betting:
         nets, below = [Fraction(-spent) for spent in self.spent], 0
         for level in sorted(set(self.spent) - {0}):
             layer = sum(min(spent, level) - min(spent, below) for spent in self.spent)
-            rivals = [at for at in live if self.spent[at] >= level]
+            rivals = [at for at in live if self.spent[at] >= level or len(live) == 1]
             winners = [at for at in rivals if ranks[at] == min(ranks[other] for other in rivals)]
             for at in winners:
                 nets[at] += Fraction(layer, len(winners))

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from random import Random
+from typing import NamedTuple
 
 from ...engine import Event, Game, Move, Setup, View
 from ...engine.deal import Deal, shuffle
@@ -13,6 +14,19 @@ from ..loading import Recipe
 from ..meta import MetaAgent
 
 Warn = Callable[[str], None]
+
+
+class Score(NamedTuple):
+    """How an agent did at an outside table."""
+
+    name: str
+    hands: int
+    big_blinds: float
+    faults: int
+
+    @property
+    def plain_bb_per_100(self) -> float | None:
+        return 100 * self.big_blinds / self.hands if self.hands else None
 
 
 class FaultTolerantAgent:
@@ -28,7 +42,7 @@ class FaultTolerantAgent:
         try:
             self.agent.start(self._rng.getrandbits(32))
         except (Exception, SystemExit) as error:
-            self._blame(f"raised {describe(error)}")
+            self.blame(f"raised {describe(error)}")
 
     def move(self, view: View) -> Move:
         """A legal move. It is never a fold when a check is free."""
@@ -37,7 +51,7 @@ class FaultTolerantAgent:
             check_policy(answer, view)
         except (Exception, SystemExit) as error:
             reason = str(error) if isinstance(error, IllegalAnswer) else f"raised {describe(error)}"
-            self._blame(f"{reason}; it {'folds' if view.to_call else 'checks'} instead")
+            self.blame(f"{reason}; it {'folds' if view.to_call else 'checks'} instead")
             return view.fold()
         move = sample(answer, self._rng)
         return view.fold() if move.kind == "fold" else Move(move.kind, int(move.to))
@@ -46,9 +60,10 @@ class FaultTolerantAgent:
         try:
             self.agent.observe(event)
         except (Exception, SystemExit) as error:
-            self._blame(f"raised {describe(error)}")
+            self.blame(f"raised {describe(error)}")
 
-    def _blame(self, reason: str) -> None:
+    def blame(self, reason: str) -> None:
+        """Count a fault, and warn of it."""
         self.faults += 1
         self._warn(f"{self.where}, {self.name} {reason}")
 

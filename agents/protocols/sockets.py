@@ -1,11 +1,14 @@
-"""Listening, and reading lines of a limited length."""
+"""Listening, connecting, and reading lines of a limited length."""
 
 import socket
+import time
+from collections.abc import Callable
 
 from ...schema import UsageError
 
 LOOPBACK = "127.0.0.1"
 LONGEST_LINE = 4096
+_CONNECT_SECONDS = 10
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -43,3 +46,23 @@ class Lines:
         self._rest = rest[:LONGEST_LINE]
         lines = [line[:LONGEST_LINE].decode("ascii", "replace").strip() for line in whole]
         return [line for line in lines if line and line[0] not in "#;"]
+
+
+def connect(host: str, port: int, note: Callable[[str], None]) -> Lines:
+    """Connect to a dealer, which may have been started at the same moment."""
+    deadline, told = time.monotonic() + _CONNECT_SECONDS, False
+    while True:
+        try:
+            lines = Lines(socket.create_connection((host, port), _CONNECT_SECONDS))
+            lines.connection.settimeout(None)
+            return lines
+        except (OSError, UnicodeError) as error:
+            if not isinstance(error, ConnectionRefusedError) or time.monotonic() > deadline:
+                raise UsageError(
+                    f"no dealer answers on {host} port {port} ({getattr(error, 'strerror', None) or error}):"
+                    " start it first, and give the port that it prints for this seat"
+                ) from None
+        if not told:
+            note(f"Waiting for a dealer on {host} port {port}")
+            told = True
+        time.sleep(0.1)

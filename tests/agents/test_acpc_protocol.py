@@ -29,6 +29,10 @@ ODD_GAMES = [
     Definition((1, 2, 4, 0, 0), 3, (200,) * 5),
     Definition((1, 2), 0, (200, 200), caps=(2, 2, 1, 1)),
     usual(10, limit=False),
+    Definition((5, 10, 0), 2, (47, 83, 120), (10, 10, 20, 20), (3, 4, 4, 4), lax=True),
+    Definition((5, 10, 0, 0), 3, (33, 14, 120, 57), (10, 10, 20, 20), lax=True),
+    Definition((100, 50), 0, (2000, 2000)),
+    Definition((50, 100, 0, 0), 2, (730, 2000, 260, 1150), mucks=True),
 ]
 
 
@@ -97,18 +101,17 @@ def test_a_clone_plays_hundreds_of_hands_for_a_strict_dealer(
     (result,) = serve(capsys, tmp_path, dealer, clone)
     assert (result["hands"], result["faults"]) == (300, 0)
     assert set(dealer.replies) == {"f", "c", "r"}
-    # The dealer splits an odd chip, and the engine gives it whole.
-    assert result["big_blinds"] * max(dealer.game.blinds) == pytest.approx(float(dealer.won[0]), abs=10)
+    assert result["big_blinds"] * max(dealer.game.blinds) == pytest.approx(float(dealer.won[0]))
 
 
 @pytest.mark.parametrize("game", ODD_GAMES)
 def test_the_dealers_rules_hold_with_uneven_stacks_and_odd_blinds(capsys, tmp_path, game):
-    dealer = Dealer(game, 200, remote=2)
-    results = serve(capsys, tmp_path, dealer, ours("Edgy"), ours("Edgy"))
-    assert [(result["hands"], result["faults"]) for result in results] == [(200, 0)] * 2
+    dealer = Dealer(game, 120, remote=1 if game.lax else 2)
+    results = serve(capsys, tmp_path, dealer, *[ours("Edgy")] * len(dealer.ports))
+    assert {(result["hands"], result["faults"]) for result in results} == {(120, 0)}
     big_blind = sorted(filter(None, game.blinds))[1]
     won = [result["big_blinds"] * big_blind for result in results]
-    assert won == pytest.approx([float(net) for net in dealer.won[:2]], abs=6)
+    assert won == pytest.approx([float(net) for net in dealer.won[: len(won)]])
 
 
 def test_raising_stops_where_the_dealers_round_is_full(capsys, tmp_path):
@@ -117,7 +120,7 @@ def test_raising_stops_where_the_dealers_round_is_full(capsys, tmp_path):
     assert dealer.replies[:64] == ["r"] * 63 + ["c"]
 
 
-@pytest.mark.parametrize("game", [usual(3, limit=True), ODD_GAMES[0], ODD_GAMES[4]])
+@pytest.mark.parametrize("game", [usual(3, limit=True), ODD_GAMES[0], ODD_GAMES[4], *ODD_GAMES[-2:]])
 def test_a_hands_record_can_be_replayed_with_no_stacks_or_uneven_ones(capsys, tmp_path, game):
     (result,) = serve(capsys, tmp_path, Dealer(game, 60), ours("Replayer"))
     assert (result["hands"], result["faults"]) == (60, 0)
@@ -193,7 +196,7 @@ def test_a_dealer_that_is_missing_or_leaves_in_mid_hand_is_an_error(capsys, monk
             connection.recv(100)
             connection.sendall(b"MATCHSTATE:0:7::AhKh|\r\n")
 
-    monkeypatch.setattr(acpc_client, "_CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr(sockets, "_CONNECT_SECONDS", 0.2)
     with socket.socket() as server, ThreadPoolExecutor() as pool:
         server.bind(("127.0.0.1", 0))
         command = ["serve", "call", "--protocol", "acpc", "--port", str(server.getsockname()[1])]
@@ -348,3 +351,9 @@ def test_a_bot_must_greet_and_come_in_time(outside_bot):
 def test_a_wrong_call_is_named(capsys, command, cause):
     assert main(command.split()) == 2
     assert cause in capsys.readouterr().err
+
+
+def test_a_match_refuses_a_game_whose_first_player_is_left_to_the_dealers_default(capsys, tmp_path):
+    (tmp_path / "a.game").write_text(re.sub("firstPlayer.*", "", usual(2, limit=False).text()))
+    assert main(["match", "call", f"acpc:0,game={tmp_path / 'a.game'}"]) == 2
+    assert "write firstPlayer = 2 1 1 1" in capsys.readouterr().err

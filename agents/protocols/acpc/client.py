@@ -2,22 +2,22 @@
 
 import re
 import selectors
-import socket
-import time
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
+from fractions import Fraction
 from typing import NamedTuple
 
 from ....engine import Acted, BoardDealt, Counts, Game, HandEnded, HandStarted
 from ....engine.deal import Deal, as_seen_by
+from ....engine.pots import award
 from ....engine.stats.counts import STRANGER
-from ....engine.view import UNKNOWN_STACK, move_of
-from ....parsers.formats.acpc.game import AcpcGame, split_cards, standard_game
+from ....engine.view import CALL, UNKNOWN_STACK, move_of
+from ....parsers.formats.acpc.game import AcpcGame, awaits_blind, payoffs, split_cards, standard_game
 from ....schema import UsageError
 from ....schema.hand import BOARD_SIZES, Cards
 from ...loading import distinct
-from ..fault_tolerant import FaultTolerantAgent, Warn
-from ..sockets import Lines
+from ..fault_tolerant import FaultTolerantAgent, Score, Warn
+from ..sockets import connect
 from .rules import VERSION, DealerTable
 
 _CARD = "(?:[2-9TJQKA][shdc])"
@@ -27,7 +27,6 @@ _STATE = re.compile(
     re.ASCII,
 )
 _MOVE = re.compile(r"[fc]|r\d*")
-_CONNECT_SECONDS = 10
 
 
 class State(NamedTuple):
@@ -58,7 +57,7 @@ class AcpcSeat:
     ) -> None:
         self.player, self.game = player, game
         self.hands = 0
-        self.won = 0.0
+        self.won = Fraction(0)
         """In big blinds."""
         self.playing: int | None = None
         """The dealer's number for a hand that has begun and not ended."""
@@ -66,6 +65,10 @@ class AcpcSeat:
         self._counts: dict[str, Counts] = {}
         self._last: State | None = None
         self._played: list[str] = []
+
+    @property
+    def score(self) -> Score:
+        return Score(self.player.name, self.hands, float(self.won), self.player.faults)
 
     def answer(self, line: str) -> str | None:
         """The reply to a line from the dealer, if it is this seat's turn."""
@@ -82,17 +85,23 @@ class AcpcSeat:
         self._follow(state, moves)
         table = self._table
         if table.actor == state.seat:
-            move = self.player.move(table.view(state.holdings[state.seat], state.board))
-            return f"{line}:{table.write(move)}"
+            view = table.view(state.holdings[state.seat], state.board)
+            return f"{line}:{table.write(CALL if view.to_call < 0 else self.player.move(view))}"
         if table.actor is None:
-            remaining = [seat for seat, folded in enumerate(table.folded) if not folded]
-            if len(remaining) == 1 or (len(state.board) == 5 and all(state.holdings[s] for s in remaining)):
+            if table.folded.count(False) == 1 or len(state.board) == 5:
                 self._end(state)
-            elif state.board or any(table.stacks[a.seat] for a in table.actions if a.seat in remaining):
+            elif (last := self._last_turn(state)) is None:
                 raise self._misfit(state, "the betting should be over")
-            elif table.stacks[state.seat] and state.seat in remaining:
-                return f"{line}:c"  # The dealer gives the big blind its turn though nobody is left to bet.
+            elif last == state.seat:
+                return f"{line}:c"
         return None
+
+    def _last_turn(self, state: State) -> int | None:
+        """The only player with chips, whom the dealer asks though there is nothing to call or raise."""
+        table = self._table
+        if self._short_raised:
+            return next((at for at, stack in enumerate(table.stacks) if stack and not table.folded[at]), None)
+        return None if state.board else awaits_blind(table)
 
     def _begin(self, state: State) -> None:
         seats = len(state.holdings)
@@ -104,6 +113,7 @@ class AcpcSeat:
         names = tuple(around[(seat - state.seat) % seats] for seat in range(seats))
         setup = self.game.setup(names)._replace(counts=tuple(self._counts.get(n, STRANGER) for n in names))
         self._table, self._played, self._round = DealerTable(setup), [], 0
+        self._short_raised = False
         self.playing, self.player.where = state.hand, f"in hand {state.hand}"
         self.player.hear(HandStarted(setup, state.seat, state.holdings[state.seat]))
 
@@ -113,7 +123,9 @@ class AcpcSeat:
             self._played.append(text)
             if table.actor is None and text == "c":
                 continue
-            if (
+            if table.actor is not None and text == "r" and (move := table.short_raise()):
+                self._short_raised = True
+            elif (
                 table.actor is None
                 or not (move := table.read(text))
                 or not (text == "f" or table.takes(move))
@@ -121,7 +133,7 @@ class AcpcSeat:
                 raise self._misfit(state, f"{text} is not open to that player")
             self._show(state.board)
             view = table.view((), state.board[: BOARD_SIZES[table.round]])
-            self.player.hear(Acted(view, table.act(move)))
+            self.player.hear(Acted(view._replace(to_call=max(view.to_call, 0)), table.act(move)))
         dealt = state.betting.count("/")
         if dealt > table.round or (dealt < table.round and table.actor is not None):
             raise self._misfit(state, "its rounds end at other moves")
@@ -140,12 +152,17 @@ class AcpcSeat:
             deal.act(move_of(action))
         for name, before, added in zip(setup.names, setup.counts, table.counts(), strict=True):
             self._counts[name] = before.plus(added)
-        net = deal.nets[state.seat]
-        self.hands, self.won, self.playing = self.hands + 1, self.won + net / setup.big_blind, None
+        won = payoffs(table, state.holdings, state.board)[state.seat] / setup.big_blind
+        self.hands, self.won, self.playing = self.hands + 1, self.won + won, None
+        shown = [
+            p._replace(seats=tuple(s for s in p.seats if state.holdings[s]) or p.seats) for p in deal.pots
+        ]
+        deal.wins = award(shown, state.holdings, [state.board])
         hand = as_seen_by(deal.hand(), state.seat)
-        for seat in [seat for seat in hand.seats if seat.stack == UNKNOWN_STACK]:
-            seat.stack = None
-        self.player.hear(HandEnded(hand, state.seat, net))
+        for seat, folded in zip(hand.seats, table.folded, strict=True):
+            seat.stack = None if seat.stack == UNKNOWN_STACK else seat.stack
+            seat.mucked = not (folded or seat.cards) and table.folded.count(False) > 1
+        self.player.hear(HandEnded(hand, state.seat, hand.nets()[state.seat] or 0))
 
     @staticmethod
     def _misfit(state: State, reason: str) -> UsageError:
@@ -153,27 +170,6 @@ class AcpcSeat:
             f"the dealer's hand {state.hand} ({state.betting[:80] or 'no betting yet'}) is not of the"
             f" expected game, since {reason}: give the dealer's game definition with --game"
         )
-
-
-def connect(host: str, port: int, note: Warn) -> Lines:
-    """Greet a dealer, which may have been started at the same moment."""
-    deadline, told = time.monotonic() + _CONNECT_SECONDS, False
-    while True:
-        try:
-            lines = Lines(socket.create_connection((host, port), _CONNECT_SECONDS))
-            lines.connection.settimeout(None)
-            lines.send(VERSION)
-            return lines
-        except (OSError, UnicodeError) as error:
-            if not isinstance(error, ConnectionRefusedError) or time.monotonic() > deadline:
-                raise UsageError(
-                    f"no dealer answers on {host} port {port} ({getattr(error, 'strerror', None) or error}):"
-                    " start it first, and give the port that it prints for this seat"
-                ) from None
-        if not told:
-            note(f"Waiting for a dealer on {host} port {port}")
-            told = True
-        time.sleep(0.1)
 
 
 def play_seats(
@@ -188,6 +184,8 @@ def play_seats(
         selector = stack.enter_context(selectors.DefaultSelector())
         for seat, port in zip(seats, ports, strict=True):
             lines = connect(host, port, note)
+            with suppress(ConnectionError):  # The first read finds that it has gone.
+                lines.send(VERSION)
             selector.register(stack.enter_context(lines.connection), selectors.EVENT_READ, (seat, lines))
         while selector.get_map():
             before = seats[0].hands

@@ -48,6 +48,11 @@ def outside_bot(target: str, settings: dict[str, Any]) -> Recipe:
 
 def _our_game(game: AcpcGame, path: Path) -> Game:
     setup, fixed = game.setup(("",) * len(game.stacks)), game.rules.limit == "fixed"
+    if game.first is not None:
+        raise UsageError(
+            f"{path}: in a match the seat after the blinds acts first, and the ACPC dealer's default is 1:"
+            f" write firstPlayer = {game._replace(first=None).opener + 1} 1 1 1"
+        )
     if len(set(game.stacks)) > 1 or len(setup.posts) != 2 or {post.seat for post in setup.posts} != {0, 1}:
         raise UsageError(f"{path}: a match needs equal stacks, and two blinds in the first two positions")
     stack = game.stacks[0]

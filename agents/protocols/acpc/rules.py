@@ -6,6 +6,7 @@ from ....engine import Move
 from ....engine.table import Table
 from ....engine.view import UNKNOWN_STACK
 from ....parsers.formats.acpc.game import AcpcGame
+from ....schema import Action
 from ....schema.hand import Cards
 
 VERSION = "VERSION:2.0.0"
@@ -30,6 +31,22 @@ class DealerTable(Table):
         others = [at for at, stack in enumerate(self.stacks) if at != seat and stack and not self.folded[at]]
         made = sum([action.round == self.round for action in self.actions])
         return self.raise_range(seat) if others and made + len(self.stacks) <= _MOST_ACTIONS else (0, 0)
+
+    def short_raise(self) -> Move | None:
+        """In fixed limit the dealer lets a player "raise" all-in who cannot exceed the bet.
+
+        The bet falls to their total and the others act again. One who had more in takes it back by calling,
+        so their `to_call` is below zero. Our own agents are never offered this move.
+        """
+        seat = self.actor
+        if seat is None or not self._fixed_limit or self.to_call < self.stacks[seat]:
+            return None
+        return Move("raise", self.bets[seat] + self.stacks[seat])
+
+    def play(self, kind: str, total: int, inferred: bool = False) -> Action:
+        if (kind, total) == self.short_raise():
+            self.min_raise = self.max_raise = total
+        return super().play(kind, total, inferred)
 
     @property
     def _earlier(self) -> int:
@@ -72,14 +89,13 @@ def write_cards(holdings: Sequence[Cards], board: Cards) -> str:
 def write_game(game: AcpcGame) -> str:
     """A game definition file."""
     seats, rules = len(game.stacks), game.rules
-    first = (Table(game.setup(("",) * seats)).actor or 0) + 1
     fields = {
         "numPlayers": (seats,),
         "numRounds": (4,),
         "stack": () if UNKNOWN_STACK in game.stacks else game.stacks,
         "blind": game.blinds,
         "raiseSize": rules.bet_sizes,
-        "firstPlayer": (first, 1, 1, 1),
+        "firstPlayer": (game.opener + 1, 1, 1, 1),
         "maxRaises": rules.max_raises,
         "numSuits": (4,),
         "numRanks": (13,),

@@ -9,17 +9,21 @@ from ....engine.pots import award, build_pots
 from ....engine.replay import replay
 from ....engine.table import Table
 from ....engine.view import UNKNOWN_STACK
-from ....schema import Hand, HandError, MoneyError, Payment, ReadError, Seat, Skipped
+from ....schema import Hand, HandError, MoneyError, Payment, ReadError, Rules, Seat, Skipped
 from ....schema.hand import hand_key
 from ...format import Entry, Format
 from ...options import Reading
 from ...writers import Writer, Written
-from .game import AcpcGame, moves, read_game, split_cards, standard_game
+from .game import AcpcGame, awaits_blind, moves, read_game, split_cards, standard_game
 
 _PAYOFF = r"-?\d{1,10}(?:\.\d{1,6})?"
 _STATE = re.compile(rf"STATE:(\d+):([^:]*):([^:]*):({_PAYOFF}(?:\|{_PAYOFF})+):(.+)", re.ASCII)
 _CLOCK = re.compile(r"(\d{9,10})(?:\.\d*)?", re.ASCII)
-_OWN_GAME = re.compile(r"blinds (\d{1,9}(?:\|\d{1,9})+) stacks (\d{1,9}(?:\|\d{1,9})+)", re.ASCII)
+_NUMBERS, _ROUNDS = r"(\d{1,9}(?:\|\d{1,9})+)", r"([1-9]\d{0,8}(?:\|[1-9]\d{0,8}){3})"
+_OWN_GAME = re.compile(
+    rf"blinds {_NUMBERS}(?: stacks {_NUMBERS})?(?: bets {_ROUNDS})?(?: raises {_ROUNDS})?(?: first (\d))?",
+    re.ASCII,
+)
 _RAISE = re.compile(r"^[ \t]*STATE:\d+:[fc/]*r(\d?)", re.MULTILINE)
 _NAMES = re.compile(r"^[ \t]*STATE:(?:[^:\n]*:){4}([^#\n]+)", re.MULTILINE)
 _CUT = "the hand is cut short or garbled"
@@ -41,8 +45,13 @@ def _game(
     seats: int, betting: str, nets: list[Decimal], note: str, entry: Entry, reading: Reading
 ) -> AcpcGame:
     if own := _OWN_GAME.fullmatch(note):
-        blinds, stacks = (tuple(map(int, numbers.split("|"))) for numbers in own.groups())
-        game = standard_game(seats)._replace(stacks=stacks, blinds=blinds)
+        blinds, stacks, sizes, caps, first = (
+            tuple(map(int, numbers.split("|"))) if numbers else () for numbers in own.groups()
+        )
+        stacks = stacks or (UNKNOWN_STACK,) * len(blinds)
+        rules = Rules("fixed" if sizes else "no", sizes, caps, short_all_in_reopens=True)
+        rules = rules._replace(button_posts_small_blind=len(blinds) > 2 or blinds[0] >= blinds[1])
+        game = AcpcGame(stacks, blinds, rules, (first[0] - 1) % len(blinds) if first else None)
         if len(blinds) != len(stacks) or not any(blinds):
             raise ReadError(f"{_CUT}: its blinds do not fit its stacks")
     elif note == "limit":
@@ -77,11 +86,12 @@ def _settle(hand: Hand, table: Table, nets: list[Decimal]) -> None:
         for seat in remaining:
             hand.seats[seat].shown = hand.seats[seat].cards
 
-    # The dealer divides exactly, so its splits get none of the room that sites need for odd chips.
+    # The dealer divides exactly, and our matches in whole chips, so a split gets no other room.
     if len(hand.wins) > 1 and all(len(hand.seats[seat].cards) == 2 for seat in remaining):
         pots = build_pots(replay(hand))
-        due = award(pots, [seat.cards for seat in hand.seats], hand.boards)
-        if any(abs(won - share) >= unit * len(pots) for won, share in zip(wins, due, strict=True)):
+        exact, whole = (award(pots, [s.cards for s in hand.seats], hand.boards, chip) for chip in (1, unit))
+        slack = max(abs(won - share) for won, share in zip(wins, exact, strict=True))
+        if wins != whole and slack >= unit * len(pots):
             raise MoneyError("the money does not balance: a pot is not split evenly")
 
 
@@ -163,7 +173,27 @@ def _betting(hand: Hand) -> str:
             rounds[round] += "r" if hand.rules.limit == "fixed" else f"r{_chips(hand, [paid[seat]])}"
         else:
             rounds[round] += "f" if kind == "fold" else "c"
+    if awaits_blind(replay(hand)) is not None:
+        rounds[0] += "c"
     return "/".join(rounds)
+
+
+def _game_note(hand: Hand) -> str:
+    """A comment that gives the game, unless it is the standard one and the line shows which."""
+    rules, seats, fixed = hand.rules, len(hand.seats), hand.rules.limit == "fixed"
+    usual = [hand.big_blind * units for units in (1, 1, 2, 2)]
+    own = {
+        "blinds": _chips(hand, [sum(p.live for p in hand.posts if p.seat == at) for at in range(seats)]),
+        "stacks": _chips(hand, [seat.stack for seat in hand.seats if seat.stack]),
+        "bets": _chips(hand, list(rules.bet_sizes or usual) if fixed else []),
+        "raises": "|".join(map(str, rules.max_raises)),
+        "first": "".join(str((p.seat + 1) % seats + 1) for p in hand.posts if p[1:3] == ("straddle", 0)),
+    }
+    game = standard_game(seats, limit=fixed)
+    standard = game.blinds, () if fixed else game.stacks, game.rules.bet_sizes, game.rules.max_raises, ()
+    if list(own.values()) != ["|".join(map(str, numbers)) for numbers in standard]:
+        return " # " + " ".join(f"{key} {numbers}" for key, numbers in own.items() if numbers)
+    return " # limit" if fixed and all(action.kind not in ("bet", "raise") for action in hand.actions) else ""
 
 
 def _outcome(hand: Hand) -> object:
@@ -174,7 +204,7 @@ def _outcome(hand: Hand) -> object:
 
 
 class AcpcWriter(Writer):
-    """Blinds and stacks other than the standard game's go in a comment at the end of the line."""
+    """A game other than the standard one goes in a comment at the end of the line."""
 
     name, suffix, other_suffixes = "acpc", ".log", (".acpc",)
 
@@ -191,15 +221,7 @@ class AcpcWriter(Writer):
             _chips(hand, [net or 0 for net in hand.nets()]),
             "|".join(seat.name for seat in seats),
         )
-        text = f"STATE:{id}:{_betting(hand)}:{cards}:{payoffs}:{names}"
-        if hand.rules.limit != "fixed":
-            blinds = [sum(post.live for post in hand.posts if post.seat == at) for at in range(len(seats))]
-            own = _chips(hand, blinds), _chips(hand, [seat.stack or 0 for seat in seats])
-            standard = standard_game(len(seats))
-            if own != tuple("|".join(map(str, numbers)) for numbers in (standard.blinds, standard.stacks)):
-                text += " # blinds {} stacks {}".format(*own)
-        elif "r" not in _betting(hand):
-            text += " # limit"
+        text = f"STATE:{id}:{_betting(hand)}:{cards}:{payoffs}:{names}{_game_note(hand)}"
         try:
             back = Acpc().parse(Entry(Acpc.name, "", 1, text + "\n"), Reading())
             replay(back)
