@@ -13,12 +13,15 @@ from .options import Json, OutFolder, seats
 class Target(StrEnum):
     onnx = "onnx"
     ranges = "ranges"
+    meerkat = "meerkat"
 
 
 @seats
 def export(
     clone: Annotated[Path, Argument(metavar="CLONE", help="A .clone file, of one player or a meta-agent.")],
-    to: Annotated[Target, Option(help="Models with worked examples, or preflop ranges for solvers.")],
+    to: Annotated[
+        Target, Option(help="Models with worked examples, preflop ranges for solvers, or a Meerkat player.")
+    ],
     output: OutFolder,
     sizes: Annotated[
         list[int] | None,
@@ -34,7 +37,7 @@ def export(
     *,
     table: Any,
 ) -> None:
-    """Write a clone for use elsewhere, as ONNX models or preflop ranges."""
+    """Write a clone for use elsewhere, as ONNX models, preflop ranges or a Meerkat player."""
     from ..stages.export import export as stage
 
     files = stage(clone, output, to=to.value, seats=sizes or (), table=table)

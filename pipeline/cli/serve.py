@@ -7,18 +7,22 @@ from typing import Annotated
 from typer import Option
 
 from ...schema import UsageError
-from ..terminal.console import number, print_json, print_table
+from ..terminal.console import print_json
 from .options import Agents, Json, Seed
 
 
 class Protocol(StrEnum):
     acpc = "acpc"
+    meerkat = "meerkat"
     robopoker = "robopoker"
 
 
 def serve(
     agents: Agents,
-    protocol: Annotated[Protocol, Option(help="Connect to an ACPC dealer, or listen for RoboPoker's.")],
+    protocol: Annotated[
+        Protocol,
+        Option(help="Connect to an ACPC dealer or a Meerkat player, or listen for RoboPoker's dealer."),
+    ],
     host: Annotated[str, Option(metavar="H", help="The dealer's address, or where to listen.")] = "127.0.0.1",
     port: Annotated[
         list[int] | None,
@@ -30,8 +34,9 @@ def serve(
     seed: Seed = 0,
     as_json: Json = False,
 ) -> None:
-    """Play agents at a competition's table: ACPC over TCP, or RoboPoker over HTTP."""
+    """Play agents at another program's table: ACPC, RoboPoker or the Meerkat testbed."""
     from ..stages import serve as stage
+    from ..terminal.serve import print_scores
 
     if not host.strip():
         raise UsageError("--host is empty: give an address, such as 127.0.0.1")
@@ -42,25 +47,20 @@ def serve(
             )
         stage.serve_robopoker(agents, host=host, port=port[0] if port else stage.ROBOPOKER_PORT, seed=seed)
         return
-    played = stage.serve_acpc(agents, port or [], host=host, game=game, seed=seed)
-    results = [
-        {
-            "name": seat.player.name,
-            "hands": seat.hands,
-            "big_blinds": seat.won,
-            "plain_bb_per_100": 100 * seat.won / seat.hands if seat.hands else None,
-            "faults": seat.player.faults,
-        }
-        for seat in played
-    ]
-    if as_json:
-        print_json({"agents": results})
+    played = []
+    if protocol is Protocol.acpc:
+        played = stage.serve_acpc(agents, port or [], host=host, game=game, seed=seed)
+        scores = [seat.score for seat in played]
+    elif game or len(agents) > 1 or not port or len(port) > 1:
+        raise UsageError(
+            "a Meerkat player runs this itself, with one agent and one --port: see `export --to meerkat`"
+        )
     else:
-        rows = [
-            [name, f"{hands:,}", number(won, "+z,.1f"), number(rate, "+z.1f"), f"{faults:,}"]
-            for name, hands, won, rate, faults in (result.values() for result in results)
-        ]
-        print_table(["agent", "hands", "big blinds", "plain bb/100", "faults"], rows)
+        scores = stage.serve_meerkat(agents[0], port[0], host=host, seed=seed)
+    if as_json:
+        print_json({"agents": [s._asdict() | {"plain_bb_per_100": s.plain_bb_per_100} for s in scores]})
+    else:
+        print_scores(scores)
     for seat in played:
         if seat.playing is not None or not seat.hands:
             when = (

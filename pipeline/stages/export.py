@@ -1,4 +1,4 @@
-"""The export stage: a clone as ONNX models, or as the preflop ranges that solvers take."""
+"""The export stage: a clone as ONNX models, preflop ranges for solvers, or a Meerkat player."""
 
 import csv
 import io
@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 from ...agents.clone import CloneAgent
 from ...agents.loading import clone_files, distinct
+from ...agents.protocols.meerkat.export import meerkat_files
 from ...agents.ranges.preflop import preflop_ranges, range_text
 from ...agents.stored import open_clone, unfamiliar
 from ...engine import Game
@@ -28,7 +29,7 @@ def export(
     clone: str | Path,
     output: str | Path,
     *,
-    to: Literal["onnx", "ranges"],
+    to: Literal["onnx", "ranges", "meerkat"],
     seats: Sequence[int] = (),
     table: TableOptions | None = None,
 ) -> list[Path]:
@@ -37,13 +38,11 @@ def export(
     Ranges are for the table sizes in `seats`, or else those that the clone learned, and for its game with
     `table` on top. Returns the files.
     """
-    if to not in ("onnx", "ranges"):
-        raise UsageError(f"{to!r} is not a kind of export: choose onnx or ranges")
+    if to not in ("onnx", "ranges", "meerkat"):
+        raise UsageError(f"{to!r} is not a kind of export: choose onnx, ranges or meerkat")
     table = table or TableOptions()
-    if to == "onnx" and (seats or table != TableOptions()):
-        raise UsageError(
-            "an ONNX model serves any table: --seats and the table's options are for --to ranges"
-        )
+    if to != "ranges" and (seats or table != TableOptions()):
+        raise UsageError(f"--to {to} serves any table: --seats and the table's options are for --to ranges")
     if Path(clone).is_dir():
         inside = next(iter(clone_files(clone)), Path(clone, "NAME.clone"))
         raise UsageError(f"{clone} is a folder: name one clone, as in {inside}")
@@ -51,6 +50,9 @@ def export(
     if output.is_file():
         raise UsageError(f"{output} is a file: give -o a folder")
     stamp = {"version": export_notes.VERSION, "provenance": provenance({"to": to}, None, [clone])}
+    if to == "meerkat":
+        made = meerkat_files(Path(clone), opened.name, opened.game.rules.limit)
+        return _write({output / name: content for name, content in made}, clone)
     folders = _folders(opened)
     files: dict[Path, str | bytes] = {}
     with progress("Exporting", len(folders)) as advance:
@@ -69,7 +71,10 @@ def export(
             text := unfamiliar([clone], table.apply(opened.game), size)
         ):
             warn(text)
+    return _write(files, clone)
 
+
+def _write(files: dict[Path, str | bytes], clone: str | Path) -> list[Path]:
     for path in files:
         check_outputs([path], [clone])
     for path, content in files.items():

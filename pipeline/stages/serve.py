@@ -1,4 +1,4 @@
-"""The serve stage: agents at an ACPC dealer's table, or answering RoboPoker's."""
+"""The serve stage: agents at the table of an ACPC dealer, RoboPoker or the Meerkat testbed."""
 
 import sys
 from collections.abc import Iterable, Sequence
@@ -8,10 +8,11 @@ from pathlib import Path
 from ...agents.loading import AgentLike, Recipe, default_game, recipes
 from ...agents.meta import MetaAgent
 from ...agents.protocols.acpc.client import AcpcSeat, play_seats
-from ...agents.protocols.fault_tolerant import FaultTolerantAgent, warm_up
-from ...agents.protocols.sockets import LOOPBACK, listen
+from ...agents.protocols.fault_tolerant import FaultTolerantAgent, Score, warm_up
+from ...agents.protocols.meerkat.client import play_testbed
+from ...agents.protocols.sockets import LOOPBACK, connect, listen
 from ...agents.stored import unfamiliar
-from ...engine import Game
+from ...engine import Game, Setup
 from ...engine.view import UNKNOWN_STACK
 from ...models.training_domain import LIMITS
 from ...parsers.formats.acpc.game import read_game, standard_game
@@ -82,6 +83,22 @@ def serve_robopoker(
         config = uvicorn.Config(app, log_level="warning", lifespan="off", timeout_graceful_shutdown=2)
         with suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([server])
+
+
+def serve_meerkat(agent: AgentLike, port: int, *, host: str = LOOPBACK, seed: int = 0) -> list[Score]:
+    """Play for the exported Meerkat player that listens on the port, until the testbed exits."""
+    [recipe], setups = _ours([agent]), []
+
+    def check_first(setup: Setup) -> None:
+        if not setups:
+            setups.append(setup)
+            stack, rules = min(setup.stacks), setup.rules
+            game = Game(small_blind=setup.small_blind, big_blind=setup.big_blind, stack=stack, rules=rules)
+            _warn_if_unfamiliar([recipe], game, len(setup.stacks))
+
+    lines = connect(host, port, note)
+    with lines.connection, redirect_stdout(sys.stderr):
+        return play_testbed(recipe, lines, seed, warn, check_first)
 
 
 def _ours(agents: Iterable[AgentLike]) -> list[Recipe]:

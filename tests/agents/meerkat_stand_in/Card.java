@@ -1,0 +1,5 @@
+package com.biotools.meerkat;
+
+public record Card(String text) {
+    public String toString() { return text; }
+}

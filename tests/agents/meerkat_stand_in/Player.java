@@ -1,0 +1,3 @@
+package com.biotools.meerkat;
+
+public interface Player {}
