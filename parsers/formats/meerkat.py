@@ -161,8 +161,8 @@ class Meerkat(TextFormat):
         hand = builder.hand
         if not (title := _TITLE.fullmatch(lines[0].strip())):
             raise ReadError("the header is cut short or damaged: it needs blinds, a game and a time")
-        hand.id, hand.table, small, big, limit, hour, minute, second, hand.zone, *date = title.groups()
-        hand.time = values.moment(*date, hour, minute, second)
+        hand.id, hand.table, small, big, limit, hour, minute, second, hand.zone = title.groups()[:9]
+        hand.time = values.moment(title[10], title[11], title[12], hour, minute, second)
         builder.game(values.limit(limit), values.amount(small), values.amount(big))
         for line in lines[1:]:
             if not (seat := _SEAT.fullmatch(line.strip())):

@@ -5,7 +5,6 @@ import shutil
 import sysconfig
 import unicodedata
 from collections.abc import Iterator
-from importlib.resources import files
 from pathlib import Path
 
 _SOURCE = "HoldemmlPlayer.java"
@@ -47,5 +46,5 @@ def meerkat_files(clone: Path, name: str, limit: str) -> Iterator[tuple[str, str
     command = shutil.which("holdemml", path=sysconfig.get_path("scripts")) or "holdemml"
     yield f"{name}/{name}.clone", clone.read_bytes()
     yield f"{name}/{name}.pd", _SETTINGS.format(name=name, command=Path(command).as_posix())
-    yield f"{name}/{_SOURCE}", files(__package__).joinpath(_SOURCE).read_bytes()
+    yield f"{name}/{_SOURCE}", Path(__file__).with_name(_SOURCE).read_bytes()
     yield f"{name}/README.md", _INSTRUCTIONS.format(name=name, source=_SOURCE, limit=limit)

@@ -46,7 +46,7 @@ def _game(
 ) -> AcpcGame:
     if own := _OWN_GAME.fullmatch(note):
         blinds, stacks, sizes, caps, first = (
-            tuple(map(int, numbers.split("|"))) if numbers else () for numbers in own.groups()
+            tuple(map(int, numbers.split("|") if numbers else ())) for numbers in own.groups()
         )
         stacks = stacks or (UNKNOWN_STACK,) * len(blinds)
         rules = Rules("fixed" if sizes else "no", sizes, caps, short_all_in_reopens=True)
