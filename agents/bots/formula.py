@@ -12,9 +12,9 @@ from ...schema.hand import Cards
 from ..agent import Agent, Policy, mix
 
 Values = Any
-"""A number for one holding, or an array with one for each of `HOLDINGS`."""
-Holdings = int | slice
-"""An index into `HOLDINGS`, or `EVERY`."""
+"""A number for one holding, or an array with one for each that is asked about."""
+Holdings = int | slice | np.ndarray
+"""An index into `HOLDINGS`, an array of them, or `EVERY`."""
 Choices = Sequence[tuple[Move, Values]]
 
 EVERY = slice(None)
@@ -31,9 +31,15 @@ class Formula(Agent):
         return mix(*[(move, float(weight)) for move, weight in self.choices(view, HOLDING_INDEX[view.cards])])
 
     def range_policy(self, view: View) -> tuple[list[Move], np.ndarray]:
-        choices = self.choices(view, EVERY)
+        return self._rows(self.choices(view, EVERY), len(HOLDINGS))
+
+    def policy_for(self, view: View, holdings: np.ndarray) -> tuple[list[Move], np.ndarray]:
+        return self._rows(self.choices(view, holdings), len(holdings))
+
+    @staticmethod
+    def _rows(choices: Choices, count: int) -> tuple[list[Move], np.ndarray]:
         moves = list(dict.fromkeys([move for move, _ in choices]))
-        weights = np.zeros((len(moves), len(HOLDINGS)))
+        weights = np.zeros((len(moves), count))
         for move, weight in choices:
             weights[moves.index(move)] += weight
         return moves, (weights / weights.sum(axis=0)).T
@@ -41,7 +47,7 @@ class Formula(Agent):
 
 def pick(values: np.ndarray, holdings: Holdings) -> Values:
     """The values of these holdings, in double precision either way, so that thresholds fall alike."""
-    return values.item(holdings) if isinstance(holdings, int) else values.astype(np.float64)
+    return values.item(holdings) if isinstance(holdings, int) else values[holdings].astype(np.float64)
 
 
 def strength(board: Cards, column: int, holdings: Holdings) -> Values:
@@ -49,7 +55,7 @@ def strength(board: Cards, column: int, holdings: Holdings) -> Values:
     if isinstance(holdings, int):
         return holding_strength(HOLDINGS[holdings], board).item(column)
     table, rows = board_strength(board)
-    return table[:, column].take(rows).astype(np.float64)
+    return table[rows[holdings], column].astype(np.float64)
 
 
 def ladder(view: View, bet: Move, raises: Values, calls: Values) -> Choices:

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from ...engine import View
 from ...engine.ranges import starting_order
 from ...engine.strength.hand_strength import EHS, HS, PPOT
@@ -16,7 +18,7 @@ _OPENING = (0.9, 1.7, 1.7, 1.15, 0.9, 0.75, 0.65, 0.58, 0.52, 0.48)
 def _above(values: Values, line: float, ramp: float) -> Values:
     """A soft threshold: 0 below `line - ramp`, rising linearly to 1 at `line + ramp`."""
     share = 0.5 + (values - line) / (2 * ramp)
-    return min(max(share, 0.0), 1.0) if isinstance(share, float) else share.clip(0.0, 1.0)
+    return min(max(share, 0.0), 1.0) if isinstance(share, float) else np.minimum(np.maximum(share, 0.0), 1.0)
 
 
 def _top(place: Values, share: float) -> Values:

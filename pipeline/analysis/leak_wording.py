@@ -1,9 +1,7 @@
 """A leak in a player's words."""
 
-from collections.abc import Sequence
-
 from ...agents.exploit.prices import Price
-from ...agents.exploit.situations import BEST, GOOD, MIDDLING, STARTING_SHARES, WEAK, Adjustment, Situation
+from ...agents.exploit.situations import BEST, GOOD, MIDDLING, STARTING_SHARES, WEAK
 from ...schema import ROUNDS
 
 _WIDE, _TIGHT, _TOP = (f"the best {share:.0%} of hands" for share in STARTING_SHARES)
@@ -30,10 +28,9 @@ _BARRELS = ("", "a c-bet", "a second barrel", "a river barrel")
 _SIZES = {"raise": "two thirds of the pot", "overbet": "one and a half pots"}
 
 
-def describe(
-    situations: Sequence[Situation], adjustment: Adjustment, price: Price, sized: bool
-) -> tuple[str, str]:
+def describe(price: Price, sized: bool) -> tuple[str, str]:
     """The finding and the advice. Several situations stand for any bet in their round."""
+    situations, adjustment = price[:2]
     round, name = situations[0] if len(situations) == 1 else (situations[0].round, "any")
     hands = _HANDS[adjustment.groups][round > 0]
     if adjustment.fault in ("weak", "strong"):
@@ -50,9 +47,7 @@ def describe(
     if adjustment.fault == "folds":
         finding = f"folds {price.rate:.0%} to {bet} where {price.needed:.0%} would do"
     else:
-        finding = (
-            f"goes on {1 - price.rate:.0%} of the time against {bet}, where {1 - price.needed:.0%} would do"
-        )
+        finding = f"folds only {price.rate:.0%} to {bet}, where a bluff needs {price.needed:.0%}"
     if adjustment.move in ("fold", "call"):
         return finding, f"never {_bet(round, name, 'raise', False)[1]} with {hands.replace('every', 'any')}"
     return finding, f"{act} with {hands}"

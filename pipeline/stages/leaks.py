@@ -2,8 +2,8 @@
 
 import os
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
@@ -12,8 +12,19 @@ from ...agents.arena.match import play_match
 from ...agents.bots.spots import table_at
 from ...agents.exploit.nemesis.bot import Nemesis
 from ...agents.exploit.policies import shrunk
-from ...agents.exploit.prices import Price, Sample, allocate, measure, price, simulate
-from ...agents.exploit.situations import MOVES, UNOPENED, Adjustment, Situation, adjustments, moves_in
+from ...agents.exploit.prices import (
+    Draws,
+    Measured,
+    Price,
+    Sample,
+    allocate,
+    candidates,
+    measure,
+    price,
+    promise,
+    simulate,
+)
+from ...agents.exploit.situations import MOVES, Adjustment, Situation, moves_in
 from ...agents.loading import AgentLike, default_game, recipes
 from ...agents.recipe import Recipe
 from ...engine import Game, View
@@ -30,11 +41,10 @@ from ..archive import Archive
 from ..messages import progress
 from ..workers import spread
 
-_SIMULATED, _SAMPLES, _MATCH = 3000, 900, 1200
+_SIMULATED, _SAMPLES, _MATCH = 2000, 450, 1200
 _TASKS = 12
 _LEAST = 0.5  # bb/100
-_MARGIN = 0.03  # by which a rate must miss its mark
-_MOSTLY = 0.75  # a situation with this much of a round's price is named alone
+_SPARE = 2
 
 
 class Leak(NamedTuple):
@@ -71,6 +81,8 @@ class Leaks:
     leaks: Records[Leak]
     """The dearest first."""
     note: str | None
+    prices: list[Price]
+    """The situations and the adjustment of each leak, as data."""
 
     def summary(self) -> dict[str, Any]:
         """As `leaks --json` prints it."""
@@ -80,16 +92,6 @@ class Leaks:
 
     def to_frame(self) -> Any:
         return self.leaks.to_frame()
-
-
-class _Found(NamedTuple):
-    situations: tuple[Situation, ...]
-    adjustment: Adjustment
-    price: Price
-
-    @property
-    def low(self) -> float:
-        return self.price.bb_per_100 - 1.96 * self.price.error
 
 
 def leaks(
@@ -115,29 +117,35 @@ def leaks(
     if not 0 < effort <= 1000 or top < 1:
         raise UsageError("the effort must be above 0 and at most 1,000, and top at least 1")
     recipe, person = found[0], found[0].named()
-    game, seats = (
-        (table or TableOptions()).apply(default_game(found)),
-        usual_seats([person], 2) if seats is None else seats,
-    )
+    game = (table or TableOptions()).apply(default_game(found))
+    seats = usual_seats([person], 2) if seats is None else seats
     game.setup([""] * seats)
     warn_if_unfamiliar(found, game, seats)
 
     with opened(on, reading) as archive:
-        simulated = max(round(_SIMULATED * effort**0.5), 50)
-        views = simulate(shrunk(person), game, seats, simulated, seed)
-        samples = _sample(recipe, game, allocate(views, round(_SAMPLES * effort)), seed)
-        parts = {
-            s: (len(views[s]) / simulated, len(views[s]), samples[s]) for s in views if len(samples[s]) > 1
-        }
-        likely = [one for one in _best_of_each(parts, game) if one.price.bb_per_100 >= _LEAST]
-        clear = sorted([one for one in likely if one.low > 0], key=lambda one: -one.price.bb_per_100)[:top]
+        simulated = max(round(_SIMULATED * (effort * seats / 2) ** 0.5), 50)
+        halves = dict(
+            spread(partial(_simulate, recipe, game, seats, simulated, 2 * seed + at) for at in (0, 1))
+        )
+        first, second = halves[2 * seed], halves[2 * seed + 1]
+        tried = _measure(recipe, game, allocate(first, simulated, round(_SAMPLES * effort)), 2 * seed)
+        hopeful = [one for one in candidates(tried, game) if one.bb_per_100 >= _LEAST]
+        chosen = sorted(hopeful, key=promise, reverse=True)[: top + _SPARE]
+        # The best of many noisy prices is flattered, so those that are chosen are priced again on new hands.
+        views = {s: second.get(s, first[s]) for one in chosen for s in one.situations}
+        again = _measure(recipe, game, allocate(views, simulated, round(_SAMPLES * effort)), 2 * seed + 1)
+        prices = [price(again, one.situations, one.adjustment) for one in chosen]
+        likely = sorted(
+            [p for p in prices if p.explained and p.bb_per_100 >= _LEAST], key=lambda p: -p.bb_per_100
+        )
+        clear = [one for one in likely if one.proven][:top]
         listed = [_leak(one, views, game) for one in clear]
         if archive and clear:
             real = real_decisions(archive, person, [one[:2] for one in clear])
             listed = [leak._replace(**one._asdict()) for leak, one in zip(listed, real, strict=True)]
 
     hands = round(_MATCH * effort) if hands is None else hands
-    rate, interval = _promise(agent, recipe, game, seats, hands, seed) if hands else (None, None)
+    rate, interval = _nemesis_rate(agent, recipe, game, seats, hands, seed) if hands else (None, None)
     return Leaks(
         name=recipe.name,
         seats=seats,
@@ -145,71 +153,45 @@ def leaks(
         bb_per_100=rate,
         interval=interval,
         leaks=Records(listed, Leak._fields),
-        note=_note(clear, [one for one in likely if one.low <= 0], top),
+        prices=clear,
+        note=_note(clear, [one for one in likely if not one.proven], top),
     )
 
 
-def _sample(
-    recipe: Recipe, game: Game, chosen: Sequence[tuple[Situation, View, int]], seed: int
-) -> dict[Situation, list[Sample]]:
-    numbered = [(at, view, count) for at, (_, view, count) in enumerate(chosen)]
-    tasks = [partial(_measure, recipe, game, numbered[start::_TASKS], seed) for start in range(_TASKS)]
-    measured: dict[int, list[Sample]] = {}
-    with progress("Pricing adjustments", len(chosen)) as advance:
+def _simulate(recipe: Recipe, game: Game, seats: int, hands: int, seed: int) -> tuple[int, dict]:
+    return seed, simulate(shrunk(recipe.named()), game, seats, hands, seed)
+
+
+def _measure(recipe: Recipe, game: Game, draws: dict[Situation, Draws], seed: int) -> Measured:
+    counts = Counter([view for some in draws.values() for view in some.views])
+    numbered = [(view, count, seed << 40 | at << 20) for at, (view, count) in enumerate(counts.items())]
+    tasks = [partial(_samples, recipe, game, numbered[start::_TASKS]) for start in range(_TASKS)]
+    samples: dict[View, list[Sample]] = {}
+    with progress("Pricing adjustments", len(numbered)) as advance:
         for some in spread(tasks):
-            measured |= some
+            samples |= some
             advance(len(some))
-    samples = defaultdict[Situation, list[Sample]](list)
-    for at, (situation, _, _) in enumerate(chosen):
-        samples[situation] += measured[at]
-    return samples
+    return {s: (some, [samples[view].pop() for view in some.views]) for s, some in draws.items()}
 
 
-def _measure(
-    recipe: Recipe, game: Game, decisions: Iterable[tuple[int, View, int]], seed: int
-) -> dict[int, list[Sample]]:
+def _samples(
+    recipe: Recipe, game: Game, decisions: Iterable[tuple[View, int, int]]
+) -> dict[View, list[Sample]]:
     agent = shrunk(recipe.named())
-    return {at: measure(agent, game, view, count, (seed << 40) + (at << 20)) for at, view, count in decisions}
+    return {view: measure(agent, game, view, count, seed) for view, count, seed in decisions}
 
 
-def _best_of_each(parts: dict[Situation, Any], game: Game) -> Iterator[_Found]:
-    """For each fault in each kind of spot, the adjustment that is surest to gain."""
-    kinds = defaultdict[Situation, list[Situation]](list)
-    for situation in parts:
-        alike = situation.name in (*UNOPENED, "steal", "open")
-        kinds[situation._replace(name="unopened") if alike else situation].append(situation)
-    for situations in kinds.values():
-        tried = [a for a in adjustments(situations[0]) if game.rules.limit == "no" or a.move in MOVES[:3]]
-        choices = [(one,) for one in situations]
-        if situations[0].round and len(situations) > 1:
-            choices.append(tuple(situations))
-        found = [_Found(some, a, price([parts[s] for s in some], a)) for some in choices for a in tried]
-        for fault in dict.fromkeys([adjustment.fault for adjustment in tried]):
-            if borne_out := [one for one in found if one.adjustment.fault == fault and _borne_out(one)]:
-                yield max(borne_out, key=_preference)
-
-
-def _borne_out(found: _Found) -> bool:
-    """Whether the fault is there. An adjustment may gain only because the sound player is imperfect."""
-    gap = found.price.rate - found.price.needed
-    return gap > _MARGIN if found.adjustment.fault in ("folds", "weak") else gap < -_MARGIN
-
-
-def _preference(found: _Found) -> tuple[bool, float]:
-    return found.low > 0, (found.low + found.price.bb_per_100) * (_MOSTLY if found.situations[1:] else 1)
-
-
-def _leak(found: _Found, views: dict[Situation, list[View]], game: Game) -> Leak:
-    situations, adjustment, priced = found
-    lines = Counter(_spot(view, adjustment) for situation in situations for view in views[situation])
-    margin = priced.bb_per_100 - found.low
+def _leak(found: Price, views: dict[Situation, list[View]], game: Game) -> Leak:
+    lines = Counter(
+        _spot(view, found.adjustment) for situation in found.situations for view in views[situation]
+    )
     return Leak(
-        ROUNDS[situations[0].round],
+        ROUNDS[found.situations[0].round],
         *lines.most_common(1)[0][0],
-        *describe(situations, adjustment, priced, game.rules.limit != "fixed"),
-        priced.bb_per_100,
-        (priced.bb_per_100 - margin, priced.bb_per_100 + margin),
-        priced.seen,
+        *describe(found, game.rules.limit != "fixed"),
+        found.bb_per_100,
+        (found.bb_per_100 - found.margin, found.bb_per_100 + found.margin),
+        found.seen,
         [],
         [],
     )
@@ -228,7 +210,7 @@ def _spot(view: View, adjustment: Adjustment) -> tuple[str, str, str]:
     return line, names[view.seat if person is None else person], names[view.seat]
 
 
-def _promise(
+def _nemesis_rate(
     agent: AgentLike, recipe: Recipe, game: Game, seats: int, hands: int, seed: int
 ) -> tuple[float | None, tuple[float, float] | None]:
     # By name, a worker's rotations share one distilled network.
@@ -244,12 +226,12 @@ def _is_path(agent: Any) -> bool:
     return isinstance(agent, str | os.PathLike) and os.path.isfile(agent)
 
 
-def _note(clear: Sequence[_Found], doubtful: Sequence[_Found], top: int) -> str | None:
+def _note(clear: Sequence[Price], doubtful: Sequence[Price], top: int) -> str | None:
     if len(clear) == top or (clear and not doubtful):
         return None
     if not doubtful:
         return "No adjustment that was tried gains against this player."
-    counts = sorted([one.price.seen for one in doubtful if one.price.seen is not None])
+    counts = sorted([one.seen for one in doubtful if one.seen is not None])
     possible = "possible leaks are" if doubtful[1:] else "possible leak is"
     start = f"{len(doubtful)} {'more ' if clear else ''}{possible} unproven"
     if not counts:
