@@ -44,7 +44,11 @@ def describe(price: Price, sized: bool) -> tuple[str, str]:
         return finding, f"{'fold to' if only else 'call'} their {theirs} with {hands}"
 
     bet, act = _bet(round, name, adjustment.move if sized else "raise", sized)
-    if adjustment.fault == "folds":
+    if adjustment.fault == "folds" and price.rate < price.needed + 0.01:
+        finding = (
+            f"folds {price.rate:.0%} to {bet}, about the {price.needed:.0%} that a hand with no outs needs"
+        )
+    elif adjustment.fault == "folds":
         finding = f"folds {price.rate:.0%} to {bet} where {price.needed:.0%} would do"
     else:
         finding = f"folds only {price.rate:.0%} to {bet}, where a bluff needs {price.needed:.0%}"
