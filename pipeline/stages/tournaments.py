@@ -13,7 +13,7 @@ from ...parsers.io.files import Log, keeping_archives_open
 from ...parsers.tournaments.reader import read_results
 from ...parsers.tournaments.result import ZERO, Result
 from ...schema import Hand, Player, UsageError
-from ...schema.files import Paths, as_paths
+from ...schema.files import Paths
 from ...schema.frames import Records, frame
 from ..analysis.roi import Outcome, roi_interval
 from ..messages import progress, warn
@@ -189,6 +189,17 @@ def _filtered(results: list[Result], reading: Reading) -> list[Result]:
     return list(filter(kept, results))
 
 
+def _warn_of_unused(results: list[Result], reading: Reading, aliases: Mapping[Player, Player]) -> None:
+    accounts = {Player(result.site, result.player or "") for result in results}
+    if reading.hero and reading.hero not in {account.name for account in accounts}:
+        warn(f"--hero {reading.hero} is in none of the tournaments: give the name as the files write it")
+    if reading.aliases and accounts.isdisjoint(aliases):
+        warn(f"{reading.aliases} names none of the accounts that have results")
+    for site in reading.only_site:
+        if site.casefold() not in {account.site.casefold() for account in accounts}:
+            warn(f"--only-site {site} matches none of the tournaments")
+
+
 def _chosen(results: list[Result], player: str | None, aliases: Mapping[Player, Player]) -> list[Result]:
     """The player's results, or else the owners', each under the name of its person."""
     chosen = []
@@ -210,7 +221,7 @@ def tournaments(
     reading = reading or Reading()
     if reading.stakes or reading.table_size:
         raise UsageError("--stakes and --table-size choose hands, not tournaments: drop them")
-    found = find_sources(as_paths(sources))
+    found = find_sources(sources, reading)
     logs = [source for source in found if not source.stored]
     if len(logs) < len(found):
         text = "extracted tables hold no buy-ins or prizes: give the logs and summaries themselves"
@@ -221,6 +232,7 @@ def tournaments(
     names = {player, player.partition("/")[2]} if player else set()
     names |= {account.name for account, person in aliases.items() if person.name in names}
     read = read_results(_logs(logs), reading, names)
+    _warn_of_unused(read.results, reading, aliases)
     results = _chosen(_filtered(read.results, reading), player, aliases)
     if player and read.results and not results:
         owners = ", ".join(sorted({one.player for one in read.results if one.player})[:5]) or "nobody"

@@ -250,6 +250,8 @@ def test_other_players_aliases_and_filters(tmp_path, capsys, caplog):
     assert [(one.player, one.entries, one.spent) for one in joined.players] == [("Z", 2, 15)]
     early = tournaments(logs, reading=Reading(until="2024-03-09T12:00"))
     assert [one.site for one in early.players] == ["Winamax"] and "no date: 1" in caplog.text
+    tournaments(logs, reading=Reading(hero="Zoe", only_site=("888", "Stars")))
+    assert "--hero Zoe is in none" in caplog.text and "--only-site Stars matches none" in caplog.text
     assert main(["tournaments", str(logs), "--player", "Nobody"]) == 2
     assert "those of Zoé" in capsys.readouterr().err
 
