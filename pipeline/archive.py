@@ -80,11 +80,13 @@ class StoredPart:
         if name == "counts":
             columns = [*self.results(["key", "seat"]).columns, *counts.columns]
             return pa.Table.from_arrays(columns, ["key", "seat", *Counts._fields])
-        if self.counts == self._derived.get("counts"):  # no filter or alias has changed the features
-            return read_table(self._derived[name])
         from ..models.features.packed import pack_hand
-        from .store.rounds import FROM_RESULTS, round_tables
+        from .store.rounds import COLUMNS, FROM_RESULTS, round_tables
 
+        if self.counts == self._derived.get("counts"):  # no filter or alias has changed the features
+            stored = read_table(self._derived[name])
+            if set(COLUMNS) <= set(stored.column_names):  # else an earlier release wrote it
+                return stored
         hands = self.hands()
         betting = pa.table({"packed": [pack_hand(replay(hand)) for hand in hands_in(hands)]})
         return round_tables(hands, betting, self.results(FROM_RESULTS), counts)[name]

@@ -19,8 +19,10 @@ from ...schema.hand import BOARD_SIZES, Cards
 from .results import first_rows
 from .tables import TEXT, pc, read_table
 
-FROM_RESULTS = ("key", "site", "hand", "player", "seat", "shown")
+FROM_RESULTS = ("key", "site", "hand", "player", "seat", "shown", "time", "position", "hero", "big_blind")
 """The columns that a decision takes from its seat's row of `results`."""
+_SEAT_COLUMNS = ["position_name" if name == "position" else name for name in FROM_RESULTS]  # also a feature
+COLUMNS = (*_SEAT_COLUMNS, "cards", "board", "action", "amount", "scale", "class", *FEATURES)
 FROM_HANDS = ("scale", "seats.list.element.cards", "actions", "boards")
 """The columns of `hands` that decisions are made from."""
 _YES_OR_NO = ("last_raised", "last_aggressive", "last_tight")
@@ -67,7 +69,7 @@ def round_tables(
             *[values.take(at) for values in own.values()],
             *[pa.array(values, from_pandas=True) for values in rows[at].T.copy()],
         ]
-        tables[name] = pa.Table.from_arrays(columns, [*FROM_RESULTS, *own, *FEATURES])
+        tables[name] = pa.Table.from_arrays(columns, [*_SEAT_COLUMNS, *own, *FEATURES])
     return tables
 
 

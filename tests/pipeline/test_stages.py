@@ -262,6 +262,18 @@ def test_tables_of_version_1_still_open(tmp_path, capsys):
     assert hands_by_key(convert([VERSION_1], tmp_path / "xml").files[0]) == {h.key: h for h in expected}
 
 
+def test_a_decision_has_its_time_position_owner_and_big_blind_even_from_older_tables(tmp_path):
+    log = save(tmp_path / "log.txt", dealt_to(hand_text(7), "Cy", "8h 7h"))
+    extract([log], tmp_path / "out")
+    columns = ["player", "time", "position_name", "hero", "big_blind"]
+    assert pd.read_parquet(tmp_path / "out/turn")[columns].values.tolist() == [
+        ["Cy", "2024-03-09T20:15:00", "BB", True, 0.5],
+        ["Renée", "2024-03-09T20:15:00", "BTN", False, 0.5],
+    ]
+    with open_archive(VERSION_1) as archive:
+        assert archive.to_frame("turn", ["position_name"]).position_name.tolist() == ["BB", "BTN"] * 2
+
+
 def test_newer_and_damaged_tables_are_refused(tmp_path):
     folder = Path(shutil.copytree(VERSION_1, tmp_path / "tables"))
     part, contents = folder / "hands/part-000000.parquet", folder / "extract.json"
