@@ -1,6 +1,6 @@
 """Cards, hand strength, the betting rules, replay, and what a seat sees."""
 
-from .cards import parse_cards
+from .cards import HOLDINGS, parse_cards
 from .events import Acted, BoardDealt, Event, HandEnded, HandStarted
 from .game import Game, TableOptions
 from .replay import decisions, replay
@@ -10,6 +10,7 @@ from .strength.hand_strength import hand_strength
 from .view import Move, Setup, View
 
 __all__ = [
+    "HOLDINGS",
     "Acted",
     "BoardDealt",
     "Counts",

@@ -25,6 +25,8 @@ from .cards import (
 from .packed import Numbers
 from .situation import SITUATION, packed_situations, situation_row
 
+__all__ = ["CARD_FEATURES", "DEFINITIONS", "FEATURES", "PAPER_FEATURES", "features", "range_features"]
+
 DEFINITIONS = SITUATION | BOARD | HOLDING
 """Each feature's name and meaning, in the order of a row."""
 FEATURES = tuple(DEFINITIONS)

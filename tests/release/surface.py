@@ -17,7 +17,16 @@ from typer.main import get_command
 
 from holdemml.pipeline.cli import build_app, main
 
-PACKAGES = ["pipeline", "agents", "agents.environment", "models", "parsers", "engine", "schema"]
+PACKAGES = [
+    "pipeline",
+    "agents",
+    "agents.environment",
+    "models",
+    "models.features",
+    "parsers",
+    "engine",
+    "schema",
+]
 # As small as they can be while they still print every key.
 CALLS = [
     "match regular,name=Ida regular,looseness=0.5,name=Jo call --hands 240 --plain --log hands.xml --jobs 1",
@@ -55,7 +64,7 @@ def names():
     found = {}
     for package in PACKAGES:
         module = import_module(f"holdemml.{package}")
-        for name in getattr(module, "__all__", ["HoldemEnv"]):
+        for name in getattr(module, "__all__", []):
             thing, path = getattr(module, name), f"{package}.{name}"
             found[path] = None
             if _ours(thing) and callable(thing):
