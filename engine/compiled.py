@@ -87,6 +87,17 @@ def _fingerprint(function: Callable[..., Any]) -> str:
     return _fingerprints[function.__module__]
 
 
+def _prepare(context: Any, payload: bytes) -> None:
+    """Define the symbols that machine code needs. numba's own way imports its whole compiler, and SciPy."""
+    # A missing symbol would abort the process, so the short way is only for versions known to need no others.
+    if numba.version_info[:2] > (0, 68) or b"hashsecret" in payload:
+        context.refresh()
+    else:
+        from numba.core.runtime import rtsys
+
+        rtsys.initialize(context)
+
+
 class _CodeCache:
     """A file for each compiled signature, with a checksum, since damaged machine code would be run.
 
@@ -110,11 +121,11 @@ class _CodeCache:
             from numba.core.compiler import CompileResult
 
             signature, context = arguments
-            context.refresh()
             path = self._path(signature, context.codegen())
             stored = path.read_bytes()
             checksum, payload = stored[:_DIGEST_BYTES], stored[_DIGEST_BYTES:]
             if checksum == hashlib.sha256(path.name.encode() + payload).digest():
+                _prepare(context, payload)
                 return CompileResult._rebuild(context, *pickle.loads(payload))
         return None
 

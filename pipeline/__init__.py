@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from .stages.report import report
     from .stages.review import review
     from .stages.run import run
+    from .stages.simulate import simulate
     from .stages.stats import stats
     from .stages.tournaments import tournaments
     from .stages.train import train
@@ -45,6 +46,7 @@ __all__ = [
     "report",
     "review",
     "run",
+    "simulate",
     "stats",
     "tournaments",
     "train",

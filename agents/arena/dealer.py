@@ -24,7 +24,7 @@ from .faults import Blamed, Fault
 from .many_tables import ManyTables
 from .watchdog import Clock, watched
 
-_FIRST_BLOCK, _GROWTH, _LARGEST_BLOCK = 32, 3, 2048
+_FIRST_BLOCK, _GROWTH, _LARGEST_BLOCK = 64, 7, 4096
 _MIXED_BLOCK = 256
 """The largest beside agents that answer one at a time, which may be slow."""
 

@@ -14,7 +14,7 @@ from ..terminal.console import note, say
 
 _ORDER = (
     "demo run convert validate extract rank aliases stats hands tournaments train evaluate compare combine"
-    " match odds bots ask leaks review export serve report study play"
+    " match simulate odds bots ask leaks review export serve report study play"
 )
 _INTERRUPTED = 130
 

@@ -30,6 +30,7 @@ CALLS = {
     "ask": lambda stage, at: stage(at.clones, "r3", seats=2, on=at.archive),
     "leaks": lambda stage, at: stage("call", effort=0.001, hands=0),
     "review": lambda stage, at: stage(at.archive, player="Ines", top=1, most=1),
+    "simulate": lambda stage, at: stage(["call"], "simulated.xml", hands=2),
     "export": lambda stage, at: stage(at.clones[0], "ranges", to="ranges", seats=[3]),
     "run": lambda stage, at: stage(at.logs, "out", players=["Ines"], method="paper", hands=2),
     "demo": lambda stage, at: stage("demo", hands=6),
