@@ -93,7 +93,7 @@ def _prepare(context: Any, payload: bytes) -> None:
     if numba.version_info[:2] > (0, 68) or b"hashsecret" in payload:
         context.refresh()
     else:
-        from numba.core.runtime import rtsys
+        from numba.core.runtime.nrt import rtsys
 
         rtsys.initialize(context)
 

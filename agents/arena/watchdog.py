@@ -12,6 +12,8 @@ from .faults import Blamed, own_line
 
 MOVE_SECONDS = 30.0
 _POLL_SECONDS = 0.1
+_UNTIMED = ("numba.core", "holdemml.agents.exploit.nemesis.distil")
+"""The modules of work that is done once: compiling, and a nemesis studying its opponent."""
 
 
 class Clock:
@@ -54,16 +56,13 @@ def _wait(thread: Thread, clock: Clock, seconds: float) -> None:
         thread.join(_POLL_SECONDS)
         now = time.monotonic()
         # A long gap between two looks means that the machine slept, or that the process was stopped.
-        spent, last = spent + min(now - last, 10 * _POLL_SECONDS), now
+        passed, last = min(now - last, 10 * _POLL_SECONDS), now
         if turn is None or clock.turn is not turn:
             turn, spent = clock.turn, 0.0
-        elif spent > seconds and (frame := sys._current_frames().get(thread.ident or 0)):
-            modules = {one.f_globals.get("__name__", "") for one, _ in traceback.walk_stack(frame)}
-            if any(module.startswith("numba.core") for module in modules):
-                spent = 0.0
-                continue
-            stack = traceback.extract_stack(frame)
-            ours = next(at for at, one in enumerate(stack) if one.filename == __file__)
-            raise Blamed(
-                turn[0], f"took over {seconds:g} seconds{own_line(stack[ours:])}: --move-time allows longer"
-            )
+        elif frame := sys._current_frames().get(thread.ident or 0):
+            modules = [str(one.f_globals.get("__name__")) for one, _ in traceback.walk_stack(frame)]
+            spent += 0.0 if any(module.startswith(_UNTIMED) for module in modules) else passed
+            if spent > seconds:
+                stack = traceback.extract_stack(frame)
+                where = own_line(stack[[one.filename for one in stack].index(__file__) :])
+                raise Blamed(turn[0], f"took over {seconds:g} seconds{where}: --move-time allows longer")
