@@ -28,7 +28,8 @@ class CloneAgent(Agent):
         """The model to ask and the hand's `handicap`, which change only in an unfamiliar game."""
         clone = self.clone
         if not isinstance(clone.model, PaperModel):
-            return clone.model, handicap(clone.experience, view)
+            knows_every_game = clone.started_from or clone.base
+            return clone.model, 1 if knows_every_game else handicap(clone.experience, view)
         return clone.model if clone.experience.covers(view.setup) else clone.model.without_thresholds, 1
 
     def _question(self, view: View) -> tuple[Model, np.ndarray]:

@@ -139,7 +139,11 @@ def clone_files(target: str | Path) -> list[Path]:
     """The `.clone` file that is named, or those in a folder."""
     if os.path.isdir(target):
         return sorted(path for path in Path(target).iterdir() if path.suffix.lower() == ".clone")
-    return [Path(target)] if os.path.isfile(target) and Path(target).suffix.lower() == ".clone" else []
+    if Path(target).suffix.lower() != ".clone":
+        return []
+    from .stored import by_another_name
+
+    return [Path(target)] if os.path.isfile(target) else list(filter(None, [by_another_name(Path(target))]))
 
 
 def _clones(target: str, settings: Settings) -> list[Recipe]:
@@ -152,6 +156,15 @@ def _clones(target: str, settings: Settings) -> list[Recipe]:
         make = partial(stored_agent, path.absolute(), settings)
         found.append(Recipe(_label(make().name, settings), make, open_clone(path.absolute()).game, path))
     return found
+
+
+def _base(target: str, settings: Settings) -> list[Recipe]:
+    if target != "base":
+        return []
+    from .stored import SHIPPED_BASE, stored_agent
+
+    make = partial(stored_agent, SHIPPED_BASE, settings)
+    return [Recipe(make().name, make)]
 
 
 def _bot(target: str, settings: Settings) -> list[Recipe]:
@@ -183,7 +196,7 @@ def _users_class(target: str, settings: Settings) -> list[Recipe]:
     return [Recipe(_label(str(made.name or name), settings), make, path=Path(source) if in_file else None)]
 
 
-_FINDERS: list[Callable[[str, Settings], list[Recipe]]] = [_clones, _bot, _outside, _users_class]
+_FINDERS: list[Callable[[str, Settings], list[Recipe]]] = [_clones, _base, _bot, _outside, _users_class]
 """Tried in order. Each gives no recipes for an AGENT that is not of its kind."""
 
 

@@ -10,10 +10,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..engine import Game
+from ..engine import Game, View
+from .features import features
+from .field.base import Base
 from .field.model import FieldModel
 from .forest import Floats
 from .model import Model
+from .spot_kinds import spot_kinds
 from .training_domain import TrainingDomain
 
 
@@ -36,6 +39,12 @@ class Clone:
     """(spots, classes): how often the player chose each size."""
     trained_on: NDArray[np.uint64]
     """The `hand_fingerprint` of each hand that it learned from, in ascending order."""
+    spot_counts: NDArray[np.int32] | None = None
+    """The decisions that it learned from, by `spot_kinds`. Format 1 has none."""
+    started_from: str | None = None
+    """The `fingerprint` of the base model that its training started from."""
+    base: Base | None = None
+    """Only in a base model: what training needs to start from it."""
     trust: dict[str, Any] = default(default_factory=dict)
     profile: dict[str, Any] | None = None
     """Free JSON about the person, for reports."""
@@ -47,6 +56,10 @@ class Clone:
         arrays = [self.trained_on, self.base_rates, *[forest.values for forest in self.model.forests]]
         text = json.dumps([self.method, self.site, self.trust, self.provenance], default=str)
         return blake2b(b"".join([*[array.tobytes() for array in arrays], text.encode()])).hexdigest()[:32]
+
+    def seen(self, view: View) -> int:
+        """How many of the person's real decisions were like this one. It is 0 for a clone of format 1."""
+        return 0 if self.spot_counts is None else int(self.spot_counts[spot_kinds(features(view)[None])[0]])
 
     @property
     def method(self) -> str:

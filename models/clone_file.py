@@ -17,14 +17,18 @@ from ..schema.files import whole_file
 from ..schema.hand import Limit
 from .clone import Clone, MetaClone
 from .features import COLUMN, FEATURES
-from .field.model import OUTPUTS, FieldModel
+from .field.base import Base
+from .field.model import OUTPUTS, STREET, FieldModel
 from .field.network import Network
+from .field.trainer import EMBEDDING, MEMBERS
 from .forest import LEAF, Forest
 from .paper.model import PAPER_CLASSES, PaperModel
+from .size_habits import SLOTS
 from .sizes import CLASSES, SPOTS
+from .spot_kinds import SPOT_KINDS
 from .training_domain import TrainingDomain
 
-FORMAT, VERSION = "holdemml-clone", 1
+FORMAT, VERSION = "holdemml-clone", 2
 MOST_BYTES = 512 << 20
 """Of the file, and of its contents once unpacked."""
 MOST_JSON = 32 << 20
@@ -75,11 +79,19 @@ def _plain(value: Any) -> Any:
 
 def _describe(clone: Clone) -> dict[str, Any]:
     names = ("name", "site", "pool", "method", "hands", "decisions", "trust", "profile", "provenance")
-    return {name: getattr(clone, name) for name in names} | {"game": clone.experience._asdict()}
+    penalised = isinstance(clone.model, FieldModel) and clone.model.penalised
+    added = {
+        "game": clone.experience._asdict(),
+        "fold_penalty": penalised,
+        "started_from": clone.started_from,
+    }
+    return {name: getattr(clone, name) for name in names} | added
 
 
 def _arrays(clone: Clone) -> dict[str, np.ndarray]:
     arrays = {name: getattr(clone, name) for name in ("base_rates", "base_sizes", "trained_on")}
+    if clone.spot_counts is not None:
+        arrays["spot_counts"] = clone.spot_counts
     model = clone.model
     assert isinstance(model, FieldModel | PaperModel)
     for round, forest in zip(ROUNDS, model.forests, strict=True):
@@ -89,6 +101,15 @@ def _arrays(clone: Clone) -> dict[str, np.ndarray]:
     for part, network, field in zip(_NETWORKS, model.networks, (clone.field or model).networks, strict=True):
         parts = network._asdict() | {"field_bias": field.first_bias}
         arrays |= {f"network/{part}/{name}": array for name, array in parts.items()}
+    if model.habits is not None:
+        arrays["size_habits"] = model.habits
+    if base := clone.base:
+        arrays |= {
+            f"network/{name}/embedding": one for name, one in zip(_NETWORKS, base.embeddings, strict=True)
+        }
+        arrays["rehearsal"] = base.rehearsal.T.clip(-6e4, 6e4).astype(
+            np.float16
+        )  # by column, it packs better
     return arrays | {"size_shifts": model.size_shifts, "sizes": model.sizes}
 
 
@@ -159,6 +180,8 @@ class _Record(msgspec.Struct, kw_only=True):
     trust: dict[str, Any]
     profile: dict[str, Any] | None = None
     provenance: dict[str, Any]
+    fold_penalty: bool = False
+    started_from: str | None = None
 
 
 class _Header(msgspec.Struct):
@@ -218,9 +241,15 @@ class _Tactic:
         _require(dtype == np.dtype(kind) and not by_column, f"{name} has the wrong type")
         _require(fits and math.prod(found) * dtype.itemsize == len(data), f"{name} has the wrong shape")
         array = np.frombuffer(data, dtype).reshape(found).copy()
-        if kind == "<f4":
-            _require(np.all((least <= array) & (array <= _LARGEST)), f"{name} has a number out of range")
+        if dtype.kind == "f" or least >= 0:
+            _require(
+                np.all((least <= array.astype(float)) & (array.astype(float) <= _LARGEST)),
+                f"{name} has a number out of range",
+            )
         return array
+
+    def has(self, name: str) -> bool:
+        return f"{self._number}/{name}.npy" in self._archive.NameToInfo
 
     def _features(self, places: np.ndarray, name: str) -> np.ndarray:
         """From places in the file's `inputs` to columns of this version's features."""
@@ -267,8 +296,8 @@ class _Tactic:
         )
         return network, self.array(f"{name}/field_bias", members * width)
 
-    def models(self, method: str) -> tuple[FieldModel | PaperModel, FieldModel | None]:
-        if method == "paper":
+    def models(self, record: _Record) -> tuple[FieldModel | PaperModel, FieldModel | None]:
+        if record.method == "paper":
             forests = tuple(self.forest(round, len(PAPER_CLASSES), 0) for round in ROUNDS)
             weak_fold = self.array("weak_fold", 1, least=0).item()
             _require(weak_fold <= 1, "weak_fold is above 1")
@@ -279,11 +308,29 @@ class _Tactic:
             tuple(self.forest(round, len(KINDS), -_LARGEST) for round in ROUNDS),
             self.array("size_shifts", len(SPOTS), CLASSES),
             self.array("sizes", len(SPOTS), CLASSES - 1, least=0),
+            self.array("size_habits", len(SPOTS), CLASSES - 1, SLOTS, 4, least=0)
+            if self.has("size_habits")
+            else None,
+            record.fold_penalty,
         )
         return model, model.as_field(biases)
 
+    def base(self, model: FieldModel | PaperModel) -> Base | None:
+        if not isinstance(model, FieldModel) or not self.has("rehearsal"):
+            return None
+        _require(all(len(one.second) == MEMBERS for one in model.networks), "its ensemble has the wrong size")
+        embeddings = [
+            self.array(f"network/{name}/embedding", EMBEDDING, len(network.first_bias))
+            for name, network in zip(_NETWORKS, model.networks, strict=True)
+        ]
+        stored = self.array("rehearsal", len(self._columns), None, kind="<f2")
+        rows = np.zeros((stored.shape[1], len(FEATURES)), np.float32)
+        rows[:, self._columns] = stored.T
+        _require(len(np.unique(rows[:, STREET] > 0)) == 2, "its rehearsal lacks a round")
+        return Base(model, tuple(embeddings), rows)
+
     def clone(self, record: _Record) -> Clone:
-        model, field = self.models(record.method)
+        model, field = self.models(record)
         return Clone(
             name=record.name,
             site=record.site,
@@ -296,6 +343,11 @@ class _Tactic:
             base_rates=self.array("base_rates", len(ROUNDS), 2, len(KINDS), least=0),
             base_sizes=self.array("base_sizes", len(SPOTS), CLASSES, least=0),
             trained_on=self.array("trained_on", None, kind="<u8"),
+            spot_counts=self.array("spot_counts", SPOT_KINDS, kind="<i4", least=0)
+            if self.has("spot_counts")
+            else None,
+            started_from=record.started_from,
+            base=self.base(model),
             trust=record.trust,
             profile=record.profile,
             provenance=record.provenance,

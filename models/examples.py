@@ -21,15 +21,15 @@ from .features import FEATURES, features
 from .features.situation import stack_behind
 from .forest import Floats
 from .paper.model import PAPER_CLASSES, paper_class
-from .sizes import measure, spot_of
+from .sizes import NO_SIZE, Stakes, measure, spot_of
 from .training_domain import LIMITS
 
-HIDDEN = NO_SIZE = -1
+HIDDEN = -1
 _PAPER_INDEX = {name: at for at, name in enumerate(PAPER_CLASSES)} | {"fold": -1}
 
 
 CV_FOLDS = 5
-"""Hands are dealt into so many parts, for cross-validation."""
+"""For cross-validation, by hand."""
 NOBODY = 0
 """The number of every anonymous player."""
 
@@ -68,6 +68,8 @@ DECISION = np.dtype(
         ("size_class", "i8"),  # NO_SIZE unless the player chose a size
         ("size", "f4"),
         ("paper", "i8"),
+        ("total", "i8"),  # of a raise
+        ("stakes", "i8", len(Stakes._fields)),
     ]
 )
 
@@ -156,7 +158,8 @@ class Collector:
             if (kind == FOLDS and not view.to_call) or (kind == RAISES and not view.can_raise):
                 kind = CALLS
             paper = _PAPER_INDEX[paper_class(view, action)]
-            self._decisions.append((lines[seat], view.round, kind, spot, *size, paper))
+            money = action.amount, Stakes.of(view)
+            self._decisions.append((lines[seat], view.round, kind, spot, *size, paper, *money))
             self._rows.frombytes(row.tobytes())
 
     def examples(self) -> Examples:

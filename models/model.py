@@ -1,14 +1,14 @@
 """What the two kinds of model have in common."""
 
-from collections.abc import Sequence
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..engine import View
 from .features import HOLDING_START, distinct_holdings, features
-from .features.situation import stack_behind
 from .forest import Floats, Forest
+from .sizes import Stakes
 
 
 class Model:
@@ -21,17 +21,17 @@ class Model:
         """(holdings, 3 + sizes): one decision, with each row of `cards` in place of its `CARD_FEATURES`."""
         raise NotImplementedError
 
-    def sizing(self, view: View, row: Floats) -> tuple[int, int, Sequence[float]]:
-        """A base, a unit and the sizes: each makes a total of `base + size * unit`, if the rules allow."""
+    def predict_rows(self, rows: Floats) -> Floats:
+        """(decisions, 3 + sizes), for rows of `FEATURES` whose cards are known."""
+        return np.array([self.predict(row) for row in rows])
+
+    def raise_totals(self, rows: Floats, stakes: NDArray[np.int64]) -> NDArray[np.int64]:
+        """(decisions, sizes): the legal total that each size comes to, given rows of `Stakes` too."""
         raise NotImplementedError
 
     def raises(self, view: View, row: Floats) -> list[int]:
-        """The legal total that each size comes to, at a decision where a raise is open."""
-        base, unit, sizes = self.sizing(view, row)
-        least, most = view.min_raise, view.max_raise
-        top = min(most, view.bets[view.seat] + stack_behind(view, view.stack))
-        totals = [base + size * unit for size in sizes]
-        return [max(top, least) if to >= top else least if to <= least else round(to) for to in totals]
+        """`raise_totals` of one decision, at which a raise is open."""
+        return self.raise_totals(row[None], np.array([Stakes.of(view)]))[0].tolist()
 
     def predict(self, row: Floats) -> Floats:
         """(3 + sizes,) for a row of `FEATURES` whose cards are known."""
@@ -50,4 +50,4 @@ class Fitted(NamedTuple):
     field: Any
     """The `FieldModel` without the person, or None."""
     tests: dict[int, tuple[Model, Any]]
-    """For some parts of the logs, the same two as fitted without that part."""
+    """For some cross-validation folds, the same two as fitted without that fold."""

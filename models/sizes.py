@@ -1,12 +1,15 @@
 """Bet sizes: the spots in which they differ, and the classes that a model chooses among."""
 
 from bisect import bisect
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..engine import View
 from ..engine.compiled import compiled
 from .features import COLUMN
+from .features.situation import stack_behind
 from .forest import Floats
 
 SPOTS = (
@@ -33,8 +36,8 @@ EDGES = (_OPEN, _OVER_LIMPERS, _RERAISE, _RERAISE, *[_BET] * 6)
 ALL_IN = len(_BET) + 1
 """The last class, whatever its size."""
 CLASSES = ALL_IN + 1
-USUAL = (4, 4, 4, 1, *[5] * 6)
-"""For each spot, the class to use when the logs hold no choice of size, as in fixed limit."""
+NO_SIZE = -1
+"""Stands for the class when the player had no choice of size."""
 
 _STREET, _RAISES, _LIMPERS = COLUMN["street"], COLUMN["raises"], COLUMN["limpers"]
 
@@ -48,16 +51,43 @@ def spot_of(row: Floats) -> int:
     return 1 + min(raises, 2) if raises else int(row[_LIMPERS] > 0)
 
 
-def yardstick(view: View, spot: int) -> tuple[int, int]:
-    """A base and a unit, such that a size makes a total of `base + size * unit` for the round."""
-    if spot < IN_BLINDS:
-        return 0, max(view.setup.big_blind, *view.bets)  # a straddle counts as the blind
-    return view.bets[view.seat] + view.to_call, view.pot + view.to_call or 1
+class Stakes(NamedTuple):
+    """What a size is measured against and limited by, in chips. Arrays of them have these columns."""
+
+    called: int
+    """The seat's total for the round if it only called."""
+    pot: int
+    """After that call."""
+    high: int
+    """The round's highest total, and at least the big blind. A straddle thus counts as the blind."""
+    big_blind: int
+    least: int
+    most: int
+    """The bounds of a raise's total. Where the log gives no stack, a usual one sets the most."""
+    bet: int
+    stack: int
+    """The seat's chips in this round, and behind."""
+
+    @classmethod
+    def of(cls, view: View) -> "Stakes":
+        bet, blind, stack = view.bets[view.seat], view.big_blind, stack_behind(view, view.stack)
+        most = max(min(view.max_raise, bet + stack), view.min_raise)
+        pot = view.pot + view.to_call or 1
+        return cls(bet + view.to_call, pot, max(blind, *view.bets), blind, view.min_raise, most, bet, stack)
+
+    def yardstick(self, spot: int) -> tuple[int, int]:
+        """A base and a unit, such that a size makes a total of `base + size * unit` for the round."""
+        return (0, self.high) if spot < IN_BLINDS else (self.called, self.pot)
+
+
+def legal_totals(totals: NDArray[np.floating], stakes: Stakes) -> NDArray[np.int64]:
+    """Totals in whole chips and within the bounds. The fields of `stakes` are columns."""
+    return np.rint(totals.clip(stakes.least, stakes.most)).astype(np.int64)
 
 
 def measure(view: View, spot: int, total: int) -> tuple[int, float]:
     """The class and the size of a bet or raise to a total."""
-    base, unit = yardstick(view, spot)
+    base, unit = Stakes.of(view).yardstick(spot)
     size = (total - base) / unit
     return ALL_IN if total >= view.stack + view.bets[view.seat] else bisect(EDGES[spot], size), size
 

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from .stages.hands import hands
     from .stages.leaks import leaks
     from .stages.match import match
+    from .stages.pretrain import pretrain
     from .stages.rank import rank
     from .stages.report import report
     from .stages.review import review
@@ -42,6 +43,7 @@ __all__ = [
     "leaks",
     "match",
     "open_archive",
+    "pretrain",
     "rank",
     "report",
     "review",

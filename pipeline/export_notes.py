@@ -4,6 +4,7 @@ import csv
 import io
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from random import Random
 from typing import Any
 
@@ -101,6 +102,8 @@ def preflop_table() -> str:
 
 def examples(clone: Clone) -> list[dict[str, Any]]:
     """Made-up decisions of every kind in the clone's game, each with its inputs and the clone's answer."""
+    if isinstance(clone.model, FieldModel):  # a port has the usual amount of each class, and not the habits
+        clone = replace(clone, model=replace(clone.model, habits=None))
     found: list[dict[str, Any]] = []
     seen: Counter[tuple[int, int, bool, bool]] = Counter()
     for deal, view in _decisions(clone):
@@ -114,7 +117,8 @@ def examples(clone: Clone) -> list[dict[str, Any]]:
 
 
 def _decisions(clone: Clone) -> Iterator[tuple[Deal, View]]:
-    """Decisions from random play with uneven stacks. The first hands only give the players counts."""
+    """Decisions from dataclasses import replace
+    from random play with uneven stacks. The first hands only give the players counts."""
     game, seats, rng = clone.game, clone.experience.seats[1], Random(0)
     session = Session(game, [f"Seat{seat}" for seat in range(seats)])
     for number in range(_EXAMPLE_HANDS):

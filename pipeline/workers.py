@@ -91,6 +91,13 @@ def _cluster(address: str) -> Iterator[Any]:
             raise UsageError("one task killed several Dask workers: give them more memory") from None
 
 
+def threads() -> int:
+    """How many threads work that stays in this process may use."""
+    from joblib import cpu_count, effective_n_jobs
+
+    return min(effective_n_jobs(None), cpu_count())
+
+
 def cluster() -> Any:
     """The Dask client that joblib is set to use, or None."""
     from joblib.parallel import get_active_backend

@@ -189,5 +189,6 @@ def strengths(cards, board, preflop):
         "unbeatable": len(board) == 5 and score[apart].min() > 0,
         "hs_tight": score[(equity >= 0.32) & (now > 0)].mean(),
         "hs_loose": score[(equity >= 0.255) & (now > 0)].mean(),
+        "outranked": ((score == 0) & apart)[(equity >= 0.255) & (now > 0)].mean(),
         "made": category(int(now[me])),
     }

@@ -8,18 +8,13 @@ from numpy.typing import NDArray
 from ...engine.kinds import KINDS
 from ...engine.ranges import RangeTracker
 from ...schema.hand import BOARD_SIZES, Cards
-from ..features import HOLDING_START, distinct_holdings
+from ..features import distinct_holdings
 from ..field.model import STREET
 from ..forest import Floats
 from ..model import Model
 
 FLOOR = 0.001
 """No action is scored as less likely than this."""
-
-
-def known_probabilities(model: Model, rows: Floats) -> Floats:
-    """(decisions, 3 + sizes), for rows whose cards are known."""
-    return np.array([model.for_cards(row, row[None, HOLDING_START:])[0] for row in rows])
 
 
 def public_probabilities(

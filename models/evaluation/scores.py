@@ -13,12 +13,12 @@ from ...engine.stats.history import Played
 from ...engine.stats.intervals import clustered_mean
 from ...schema import Action
 from ..clone import Clone
-from ..examples import NO_SIZE, hand_fingerprint
+from ..examples import hand_fingerprint
 from ..features import features
 from ..forest import Floats
 from ..model import Model
-from ..sizes import CLASSES, SPOTS, measure, spot_of
-from .public import known_probabilities, losses, public_probabilities
+from ..sizes import CLASSES, NO_SIZE, SPOTS, measure, spot_of
+from .public import losses, public_probabilities
 
 _OUTPUTS = len(KINDS) + CLASSES
 SCORE = np.dtype(
@@ -53,7 +53,7 @@ class Line(NamedTuple):
     def probabilities(self, model: Model, *, public: bool) -> NDArray[np.floating]:
         """(decisions, 3 + the model's sizes), with the seat's cards or summed over all that it may hold."""
         if not public:
-            return known_probabilities(model, self.rows)
+            return model.predict_rows(self.rows)
         return public_probabilities(model, self.rows, self.views[-1].board, list(map(kind_of, self.actions)))
 
     def loss(self, model: Model, *, public: bool) -> tuple[float, float]:

@@ -9,6 +9,7 @@ from onnx import ModelProto, TensorProto, helper, numpy_helper
 
 from ...engine.kinds import KINDS
 from ..features import COLUMN, FEATURES
+from ..field.fold_penalty import MOST_EQUITY, WEIGHT
 from ..field.model import FieldModel
 from ..field.network import Network
 from ..forest import LEAF, Forest, join
@@ -83,8 +84,13 @@ def _field(g: _Graph, model: FieldModel) -> tuple[str, str]:
     before, after = (_network(g, network) for network in model.networks)
     logits = g("Where", g.positive("street"), after, before)
     actions = g("Add", g.columns(logits, 0, len(KINDS)), _forests(g, model.forests, len(KINDS)))
-    may_fold = g("And", g.positive("to_call_bb"), g("Not", g.positive("unbeatable")))
-    barred = [g("Where", may_fold, 0.0, -np.inf), g("Where", g.positive("can_raise"), 0.0, -np.inf)]
+    cost = (
+        g("Neg", _fold_penalty(g)) if model.penalised else g("Where", g.positive("unbeatable"), -np.inf, 0.0)
+    )
+    barred = [
+        g("Where", g.positive("to_call_bb"), cost, -np.inf),
+        g("Where", g.positive("can_raise"), 0.0, -np.inf),
+    ]
     for bar, column in zip(barred, (0, 2), strict=True):
         actions = g("Add", actions, g("Pad", bar, [0, column, 0, 2 - column]))
 
@@ -95,6 +101,31 @@ def _field(g: _Graph, model: FieldModel) -> tuple[str, str]:
     shifts = g("Gather", model.size_shifts, g("Where", g("Greater", street, 0), postflop, preflop))
     sizes = g("Add", g.columns(logits, len(KINDS), len(KINDS) + model.size_shifts.shape[1]), shifts)
     return g("Softmax", actions, axis=1), g("Softmax", sizes, axis=1)
+
+
+def _fold_penalty(g: _Graph) -> str:
+    """`fold_penalty`, step for step."""
+    feature, odds = g.feature, g("Max", g.feature("pot_odds"), 1e-30)
+    pressure = g("Mul", feature("raises"), odds)
+
+    def between(share: Value, first: Value, second: Value) -> str:
+        return g("Add", g("Mul", share, first), g("Mul", g("Sub", 1.0, share), second))
+
+    tightness = g("Min", g("Add", g("Mul", feature("opponents"), 0.06), g("Mul", pressure, 0.4)), 1.0)
+    before = g(
+        "Mul", g("Pow", feature("ehs"), g("Sub", 1.0, tightness)), g("Pow", feature("equity_6"), tightness)
+    )
+    best_of = g(
+        "Sum", feature("opponents"), feature("flop_raises"), feature("turn_raises"), g("Mul", pressure, 12.0)
+    )
+    ahead = g("Pow", g("Sub", 1.0, feature("outranked")), best_of)
+    outs = g(
+        "Add", g("Mul", feature("ppot"), 0.3), g("Mul", g("Min", feature("near_nuts"), feature("ppot")), 0.6)
+    )
+    after = between(ahead, g("Sub", 1.0, feature("npot")), outs)
+    equity = g("Max", g("Min", g("Where", g.positive("street"), after, before), MOST_EQUITY), odds)
+    ratio = g("Div", g("Mul", equity, g("Sub", 1.0, odds)), g("Mul", odds, g("Sub", 1.0, equity)))
+    return g("Mul", g("Log", ratio), WEIGHT)
 
 
 def _paper(g: _Graph, model: PaperModel) -> tuple[str, str]:

@@ -80,6 +80,8 @@ HOLDING = {
     "had_draw": "Turn and river, before the newest card: 2 if `flush_cards` was 4, plus `straight_outs`"
     " up to 2.",
     "newest_hits": "Turn and river: hole cards of the newest card's rank.",
+    "outranked": "The share of the range of `hs_loose` that is strictly better now. Holdings that use a hole"
+    " card do not count as better.",
 }
 """Before the flop, the board's inputs and those from `hs_tight` on are 0."""
 
@@ -168,6 +170,14 @@ def _beats(rank: int, ranks: NDArray[np.int16], size: int) -> float:
 
 
 @inlined
+def _outranked(rank: int, hole: int, ranks: NDArray[np.int16], masks: Ints, size: int) -> float:
+    count = 0
+    for at in range(np.uint64(size)):
+        count += (ranks[at] > np.int16(rank)) & (masks[at] & hole == 0)
+    return count / size
+
+
+@inlined
 def _is_nuts(board: int, hole: int) -> bool:
     own = mask_rank(board | hole)
     for at in range(len(HOLDING_MASKS) - 1, -1, -1):  # high cards first, which soon beat most hands
@@ -199,8 +209,10 @@ def _on_board(row: Row, board: int, newest: int, holding: int) -> None:
 
 
 @compiled
-def _fill(rows: Row, spots: Ints, strength: NDArray[np.float32], ranks: NDArray[np.int16]) -> None:
-    """`spots` has the boards, their newest cards and the holdings. `ranks` is room for those of a range."""
+def _fill(
+    rows: Row, spots: Ints, strength: NDArray[np.float32], ranks: NDArray[np.int16], masks: Ints
+) -> None:
+    """`spots` has the boards, their newest cards and the holdings. The last two are room for a range."""
     ranked = tight = loose = 0
     for at in range(len(rows)):
         row, board, newest, holding = rows[at, 0], spots[0, at], spots[1, at], spots[2, at]
@@ -221,14 +233,14 @@ def _fill(rows: Row, spots: Ints, strength: NDArray[np.float32], ranks: NDArray[
             ranked, tight, loose = board, 0, 0
             for place in range(len(_LOOSE)):
                 if not _LOOSE[place] & board:
-                    ranks[loose] = mask_rank(_LOOSE[place] | board)
+                    ranks[loose], masks[loose] = mask_rank(_LOOSE[place] | board), _LOOSE[place]
                     loose += 1
                     tight += place < _TIGHT
         rank, river = mask_rank(hole | board), row.board_paired + SET_SIZE[_ranks(board)] == 5
         # With nothing better out there, hand strength is 1 less half the ties, and so at least a half.
         row.unbeatable = river and row.hs >= 0.5 and _is_nuts(board, hole)
         row.hs_tight, row.hs_loose = _beats(rank, ranks, tight), _beats(rank, ranks, loose)
-        row.made = _CATEGORY[rank]
+        row.made, row.outranked = _CATEGORY[rank], _outranked(rank, hole, ranks, masks, loose)
         _on_board(row, board, newest, holding)
 
 
@@ -242,7 +254,7 @@ def _rows(
 ) -> NDArray[np.float32]:
     rows, spots = np.zeros((len(holdings), _WIDTH), np.float32), np.empty((3, len(holdings)), np.int64)
     spots[0], spots[1], spots[2] = boards, newest, holdings
-    _fill(rows.view(_ROW), spots, strength, np.empty(len(_LOOSE), np.int16))
+    _fill(rows.view(_ROW), spots, strength, np.empty(len(_LOOSE), np.int16), np.empty_like(_LOOSE))
     return rows
 
 

@@ -1,40 +1,57 @@
-"""The `field` method: learn poker from everyone, then each person's departures from it."""
+"""The `field` method: from a base model to everyone in the logs, and then to each person."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...engine.compiled import compiled
+from ...engine.kinds import RAISES
 from ...schema import ROUNDS
 from ..evaluation.public import losses
-from ..examples import CV_FOLDS, HIDDEN, NO_SIZE, NOBODY, Examples
-from ..features import HOLDING_START
-from ..forest import Floats, Forest, from_tree, join
+from ..examples import CV_FOLDS, HIDDEN, NOBODY, Examples
+from ..forest import Floats, Forest, join
 from ..model import Fitted
-from ..sizes import ALL_IN, CLASSES, SPOTS, USUAL, middles
+from ..size_habits import fit_habits
+from ..sizes import middles
+from ..spot_kinds import count_kinds, spot_kinds
+from .base import Base
 from .imputation import HiddenCards, by_members, by_strength
-from .model import OUTPUTS, SIZES_START, FieldModel
-from .network import Network, logits
-from .trainer import POOL, SETTINGS, USED, Indices, Trainer, to_probabilities
+from .model import OUTPUTS, SIZES_START, STREET, FieldModel, rows_to_probabilities
+from .network import Network, batch_logits
+from .offsets import as_tree, cells_of, fit_offsets, shifted
+from .residuals import residual_forest, size_shifts, usual_sizes
+from .trainer import POOL, Indices, Rehearsal, Settings, Start, Trainer
 
 RARE = POOL + 1
 """The embedding that players share when they are anonymous or seldom seen."""
 _MOST_EMBEDDINGS = 300
 _LEAST_DECISIONS = 100
-_LEAST_ROUNDS, _MOST_ROUNDS = 20, 60
-"""Of training, each followed by a new draw of the hidden cards. They converge slowly, so more is better."""
+
+# Each pair is for before the flop, where play is nearly fixed by the cards, and for after it.
+FROM_NOTHING = (
+    Settings(30, 120, 8000, 0.004, 0.004, 0.12, 0.04, 0.0, 3.0, 0),
+    Settings(35, 120, 8000, 0.004, 0.004, 0.48, 0.12, 0.2, 3.0, 0),
+)
+PRETRAINING = (
+    Settings(20, 300, 14000, 0.004, 0.004, 0.12, 0.04, 0.0, 3.0, 64),
+    Settings(40, 300, 12000, 0.004, 0.004, 0.3, 0.1, 0.1, 3.0, 128),
+)
+FROM_BASE = (
+    Settings(8, 48, 4000, 0.002, 0.02, 0.12, 0.04, 0.0, 3.0, 24),
+    Settings(8, 48, 4000, 0.001, 0.02, 0.48, 0.12, 0.1, 3.0, 24),
+)
 _DRAWS = 4_000_000
-"""Hidden decisions to draw in all, which sets the rounds between those bounds."""
+"""From nothing: hidden decisions to draw in all, which sets the iterations between the next two."""
+_LEAST_ITERATIONS, _MOST_ITERATIONS = 20, 60
+"""Of training, each followed by a new draw of the hidden cards."""
+_ITERATIONS_FROM_BASE = 8
 _ENOUGH_LINES = 2500
-"""With fewer, the networks have little to go by, and the draws keep to the first guess for longer."""
+"""With fewer and no base, the draws keep to the first guess for longer."""
 _ENOUGH_DECISIONS = 2000
-"""With fewer, a network can learn noise by heart, so its confidence is checked."""
-_TREES, _LEAF, _DEPTH, _ROWS = 6, 20, 8, 4000
-"""Trees for each cv_fold of the logs; the fewest decisions in a leaf; and the most that shape one tree."""
-_RIDGE = 5.0
-"""Added to the curvature of a leaf, which keeps its step small when its decisions are few."""
+"""With fewer and no base, a network can learn noise by heart, so its confidence is checked."""
+_OUTWEIGHED = 30
+"""So many real decisions of a kind halve how often it is rehearsed."""
 
 
 def _embeddings(examples: Examples, players: Sequence[int]) -> Indices:
@@ -48,15 +65,10 @@ def _embeddings(examples: Examples, players: Sequence[int]) -> Indices:
     return embeddings
 
 
-@compiled
 def _probabilities(network: Network, rows: Floats) -> Floats:
-    probabilities = np.empty((len(rows), OUTPUTS), dtype=np.float32)
-    for at in range(len(rows)):
-        row = rows[at]
-        scores = logits(network, row, row[HOLDING_START:].reshape(1, -1))
-        to_probabilities(scores, 0, row, True)
-        probabilities[at] = scores[0]
-    return probabilities
+    scores = batch_logits(network, rows)
+    rows_to_probabilities(scores, rows, True)
+    return scores
 
 
 def _temper(trainer: Trainer) -> None:
@@ -65,7 +77,7 @@ def _temper(trainer: Trainer) -> None:
     actions, cv_folds = examples.decisions["action"][chosen], examples.of_lines("cv_fold")[chosen]
     probabilities = np.empty((len(chosen), SIZES_START))
     for cv_fold in range(CV_FOLDS):
-        found = _probabilities(tuple(trainer.member(cv_fold)[0]), examples.rows[chosen[cv_folds == cv_fold]])  # pyright: ignore[reportArgumentType]
+        found = _probabilities(trainer.member(cv_fold)[0], examples.rows[chosen[cv_folds == cv_fold]])
         probabilities[cv_folds == cv_fold] = found[:, :SIZES_START]
     rates = (np.bincount(actions, minlength=SIZES_START) + 1) / ((probabilities > 0).sum(axis=0) + 2)
 
@@ -87,114 +99,133 @@ class Field:
         examples: Examples,
         players: Sequence[int],
         rng: np.random.Generator,
-        advance: Callable[[float], None],
+        *,
+        base: Base | None = None,
+        teacher: Rehearsal | None = None,
+        each: Callable[..., Iterable] = map,
+        advance: Callable[[float], None] = lambda share: None,
     ) -> None:
-        """`players` are sure of a embedding of their own. `advance` is told of shares of the work."""
-        self.examples, self.rng = examples, rng
+        """Train from a `base`, or from nothing; with a `teacher`'s decisions, the result is fit to be a base.
+
+        `players` are sure of an embedding of their own. `each` maps a function over jobs that may run side
+        by side, and `advance` is told of shares of the work.
+        """
+        self.examples, self.base = examples, base
         self.embeddings = _embeddings(examples, players)
         unseen = int(np.sum(examples.of_lines("holding") == HIDDEN))
         hidden, guess = HiddenCards(examples, rng), by_strength(examples)
-        hidden.draw(guess, effort=3)
-        who, after = self.embeddings[examples.of_lines("who")], examples.decisions["round"] > 0
-        groups = zip((np.flatnonzero(~after), np.flatnonzero(after)), SETTINGS, strict=True)
-        self.trainers = [Trainer(examples, group, who, rng, settings) for group, settings in groups]
-        rounds = int(np.clip(_DRAWS // max(unseen, 1), _LEAST_ROUNDS, _MOST_ROUNDS))
-        guessed = max(0.05, 1 - len(examples.lines) / _ENOUGH_LINES)
-        for start, stop in pairwise(np.linspace(0, 1, rounds + 1)):
-            for trainer in self.trainers:
-                trainer.train(start, stop)
-            if unseen:
-                hidden.draw(guess if stop < guessed else by_members(examples, self.trainers))
-            advance(1 / rounds)
+        hidden.draw(guess, effort=1 if base else 3, each=each)
+        self.trainers = list(each(self._trainer, (0, 1), rng.spawn(2), (teacher, teacher)))
+        offsets = np.zeros((len(examples.rows), SIZES_START), np.float32)
+        if base:
+            iterations, guessed = _ITERATIONS_FROM_BASE, 0
+            hidden.draw(by_members(examples, self.trainers, offsets), effort=2, each=each)
+        else:
+            iterations = int(np.clip(_DRAWS // max(unseen, 1), _LEAST_ITERATIONS, _MOST_ITERATIONS))
+            guessed = max(0.05, 1 - len(examples.lines) / _ENOUGH_LINES)
+        theirs = [np.flatnonzero(examples.of_lines("who") == player) for player in players]
+
+        def refit_offsets(player: int, chosen: Indices) -> None:
+            cells, expected = cells_of(examples.rows[chosen]), self._expected(chosen, self.embeddings[player])
+            offsets[chosen] = fit_offsets(cells, examples.decisions["action"][chosen], expected)[cells]
+
+        for start, stop in pairwise(np.linspace(0, 1, iterations + 1)):
+            list(each(Trainer.train, self.trainers, (start, start), (stop, stop)))
+            if unseen and stop < guessed:
+                hidden.draw(guess, each=each)
+            elif unseen:
+                list(each(refit_offsets, players, theirs))
+                hidden.draw(by_members(examples, self.trainers, offsets), each=each)
+            advance(1 / iterations)
         for trainer in self.trainers:
-            if 0 < len(trainer.chosen) < _ENOUGH_DECISIONS:
+            if not base and not teacher and 0 < len(trainer.chosen) < _ENOUGH_DECISIONS:
                 _temper(trainer)
-        self._sizes = _usual_sizes(examples.decisions, middles())
+        self._sizes = usual_sizes(examples.decisions, base.model.sizes if base else middles())
+        self._habits = fit_habits(examples.decisions, rng)
 
-    def person(self, player: int | None, lines: NDArray[np.bool_]) -> Fitted:
-        """The model of a player, or of the pool for None, given which lines are theirs."""
-        embedding = POOL if player is None else self.embeddings[player]
-        chosen = lines[self.examples.decisions["line"]]
-        rows, decisions = self.examples.rows[chosen], self.examples.decisions[chosen]
-        cv_folds = self.examples.lines["cv_fold"][decisions["line"]]
-
-        # What the networks expect of each decision, by the member that never saw it.
-        members = [self._networks(slice(cv_fold, cv_fold + 1), embedding) for cv_fold in range(CV_FOLDS)]
-        expected = np.empty((len(rows), OUTPUTS), dtype=np.float32)
-        for cv_fold, (networks, _) in enumerate(members):
-            for after, network in enumerate(networks):
-                inside = (cv_folds == cv_fold) & ((decisions["round"] > 0) == after)
-                expected[inside] = _probabilities(tuple(network), rows[inside])  # pyright: ignore[reportArgumentType]
-
-        # The trees come in groups that leave out the same cv_folds as the members do.
-        groves = [
-            [
-                _shifts(rows[inside], decisions["action"][inside], expected[inside, :SIZES_START], self.rng)
-                for round in range(len(ROUNDS))
-                for inside in [(cv_folds != cv_fold) & (decisions["round"] == round)]
-            ]
-            for cv_fold in range(CV_FOLDS)
-        ]
-        shifts, sizes = (
-            _size_shifts(decisions, expected[:, SIZES_START:], self.examples),
-            _usual_sizes(decisions, self._sizes),
+    def _trainer(self, after: int, rng: np.random.Generator, teacher: Rehearsal | None) -> Trainer:
+        """Of the network for before the flop, or for `after` it."""
+        examples, base, start, rehearsal = self.examples, self.base, None, None
+        if base:
+            start = Start(base.model.networks[after], base.embeddings[after])
+            rows = base.rehearsal[(base.rehearsal[:, STREET] > 0) == after]
+            rehearsal = Rehearsal(rows, _probabilities(start.network, rows))
+            rehearsal.targets[:, SIZES_START:] *= rehearsal.targets[:, [RAISES]]
+        elif teacher:
+            rehearsal = Rehearsal(*[array[(teacher.rows[:, STREET] > 0) == after] for array in teacher])
+        # Real hands outweigh the prior: the more there are of a kind of spot, the less it is rehearsed.
+        weighted = rehearsal and (
+            rehearsal,
+            1 / (_OUTWEIGHED + count_kinds(examples.rows)[spot_kinds(rehearsal.rows)]),
+        )
+        settings = (FROM_BASE if base else PRETRAINING if teacher else FROM_NOTHING)[after]
+        chosen = np.flatnonzero((examples.decisions["round"] > 0) == after)
+        return Trainer(
+            examples, chosen, self.embeddings[examples.of_lines("who")], rng, settings, start, weighted
         )
 
-        def models(networks: tuple[Network, ...], biases: list[Floats], forests: list[Forest]) -> tuple:
-            model = FieldModel(networks, tuple(forests), shifts, sizes)
-            return model, model.as_field(biases)
+    def _expected(self, chosen: Indices, embedding: int) -> Floats:
+        """What the networks expect of some decisions, each by the member that never saw it."""
+        rows, cv_folds = self.examples.rows[chosen], self.examples.of_lines("cv_fold")[chosen]
+        expected = np.empty((len(rows), OUTPUTS), dtype=np.float32)
+        for cv_fold in range(CV_FOLDS):
+            for after, network in enumerate(self._networks(slice(cv_fold, cv_fold + 1), embedding)[0]):
+                inside = (cv_folds == cv_fold) & ((rows[:, STREET] > 0) == after)
+                expected[inside] = _probabilities(network, rows[inside])
+        return expected
 
-        forests = [join(grove, SIZES_START, 1 / CV_FOLDS) for grove in zip(*groves, strict=True)]
-        tests = {cv_fold: models(*members[cv_fold], groves[cv_fold]) for cv_fold in range(CV_FOLDS)}
-        model, field = models(*self._networks(slice(None), embedding), forests)
-        return Fitted(model, field, tests)
+    def person(self, player: int | None, lines: NDArray[np.bool_], rng: np.random.Generator) -> Fitted:
+        """The model of a player, or of the pool for None, given which lines are theirs."""
+        embedding = POOL if player is None else self.embeddings[player]
+        chosen = np.flatnonzero(lines[self.examples.decisions["line"]])
+        rows, decisions = self.examples.rows[chosen], self.examples.decisions[chosen]
+        cv_folds, expected = self.examples.of_lines("cv_fold")[chosen], self._expected(chosen, embedding)
+
+        def model(members: slice, forests: Iterable[Forest], kept: NDArray[np.bool_]) -> tuple:
+            networks, biases = self._networks(members, embedding)
+            shifts = size_shifts(decisions[kept], expected[kept, SIZES_START:])
+            habits = fit_habits(decisions[kept], rng)
+            if habits is None:
+                habits = self.base.model.habits if self.base and self._habits is None else self._habits
+            sizes = usual_sizes(decisions[kept], self._sizes)
+            found = FieldModel(networks, tuple(forests), shifts, sizes, habits, penalised=True)
+            return found, found.as_field(biases)
+
+        # The trees come in groups that leave out the same hands as the members do.
+        tests = {}
+        for cv_fold in range(CV_FOLDS):
+            kept = cv_folds != cv_fold
+            forests = _forests(rows[kept], decisions["action"][kept], expected[kept], rng)
+            tests[cv_fold] = model(slice(cv_fold, cv_fold + 1), forests, kept)
+        by_round = zip(*[tested.forests for tested, _ in tests.values()], strict=True)
+        forests = [join(forests, SIZES_START, 1 / CV_FOLDS) for forests in by_round]
+        return Fitted(*model(slice(None), forests, np.ones(len(rows), np.bool_)), tests)
 
     def _networks(self, members: slice, embedding: int) -> tuple[tuple[Network, ...], list[Floats]]:
         """A player's networks, and the field's biases for them."""
         biases = [trainer.biases(members) for trainer in self.trainers]
-        pairs = zip(self.trainers, biases, strict=True)
-        networks = tuple(
-            one.network(members)._replace(first_bias=bias[embedding].copy()) for one, bias in pairs
+        networks = [
+            trainer.network(members)._replace(first_bias=bias[embedding].copy())
+            for trainer, bias in zip(self.trainers, biases, strict=True)
+        ]
+        return tuple(networks), [bias[POOL].copy() for bias in biases]
+
+    def pool(self) -> FieldModel:
+        """The networks alone, as a base model has them."""
+        networks, forests = self._networks(slice(None), POOL)[0], (join([], SIZES_START),) * len(ROUNDS)
+        shifts = size_shifts(self.examples.decisions[:0], np.zeros((0, OUTPUTS - SIZES_START), np.float32))
+        return FieldModel(networks, forests, shifts, self._sizes, self._habits, penalised=True)
+
+
+def _forests(rows: Floats, actions: Indices, expected: Floats, rng: np.random.Generator) -> list[Forest]:
+    """For each round: the player's offsets, and a random forest of what those leave unexplained."""
+    cells = cells_of(rows)
+    offsets = fit_offsets(cells, actions, expected)
+    expected = shifted(expected, offsets[cells])
+    return [
+        join(
+            [as_tree(offsets, round), residual_forest(rows[at], actions[at], expected[at], rng)], SIZES_START
         )
-        return networks, [bias[POOL].copy() for bias in biases]
-
-
-def _shifts(rows: Floats, actions: Indices, expected: Floats, rng: np.random.Generator) -> Forest:
-    """A random forest of the residuals. Each leaf takes a cautious Newton step in the logits."""
-    from sklearn.tree import DecisionTreeRegressor
-
-    if len(rows) < 2 * _LEAF:
-        return join([], SIZES_START)
-    residuals, spreads = np.eye(SIZES_START)[actions] - expected, expected * (1 - expected)
-    rows, trees = np.ascontiguousarray(rows[:, USED]), []
-    for _ in range(_TREES):
-        sample = rng.integers(len(rows), size=min(len(rows), _ROWS))
-        tree = DecisionTreeRegressor(
-            min_samples_leaf=_LEAF, max_depth=_DEPTH, max_features=0.15, random_state=rng.integers(2**31)
-        ).fit(rows[sample], residuals[sample])
-        leaves, size = tree.apply(rows, check_input=False), tree.tree_.node_count
-        sums = [[np.bincount(leaves, column, size) for column in table.T] for table in (residuals, spreads)]
-        values = np.transpose(sums[0]) / (np.transpose(sums[1]) + _RIDGE)
-        trees.append(from_tree(tree.tree_, USED, values))
-    return join(trees, SIZES_START, 1 / len(trees))
-
-
-def _size_shifts(decisions: np.ndarray, expected: Floats, everyone: Examples) -> Floats:
-    """How much more or less often the player used each size than the networks expect, as logits."""
-    if np.sum(everyone.decisions["size_class"] != NO_SIZE) < 20:
-        return 20 * np.eye(CLASSES, dtype=np.float32)[list(USUAL)]
-    sized = decisions["size_class"] != NO_SIZE
-    used, due = np.full((2, len(SPOTS), CLASSES), 0.7)
-    np.add.at(used, (decisions["spot"][sized], decisions["size_class"][sized]), 1)
-    np.add.at(due, decisions["spot"][sized], expected[sized])
-    return np.log(used / due).astype(np.float32)
-
-
-def _usual_sizes(decisions: np.ndarray, otherwise: Floats) -> Floats:
-    """(spots, classes but all-in): the median of the sizes that were used in each."""
-    sizes = otherwise.copy()
-    sized = decisions[(decisions["size_class"] != NO_SIZE) & (decisions["size_class"] != ALL_IN)]
-    cells = sized["spot"] * ALL_IN + sized["size_class"]
-    for cell in np.unique(cells):
-        sizes.flat[cell] = np.quantile(sized["size"][cells == cell], 0.5, method="lower").clip(0, 1000)
-    return sizes
+        for round in range(len(ROUNDS))
+        for at in [rows[:, STREET] == round]
+    ]

@@ -5,7 +5,7 @@ posterior unchanged (conditional importance sampling). Refitting between draws i
 expectation-maximisation.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,22 +13,23 @@ from numpy.typing import NDArray
 from ...engine.cards import CLASSES, HOLDING_CLASS
 from ...engine.compiled import compiled
 from ...engine.kinds import FOLDS, KINDS, RAISES
-from ...engine.strength.evaluator import BEST_RANK, HOLDING_MASKS, card_mask, mask_rank
+from ...engine.strength.evaluator import BEST_RANK, HOLDING_MASKS, mask_rank
 from ...engine.strength.preflop import preflop_column
 from ...schema.hand import BOARD_SIZES
-from ..examples import CV_FOLDS, HIDDEN, NO_SIZE, Examples
+from ..examples import CV_FOLDS, HIDDEN, Examples
 from ..features import COLUMN, HOLDING_START
-from ..features.cards import BOARD, EVERY_HOLDING, card_rows
+from ..features.cards import BOARD, board_masks, many_card_rows, preflop_rows
 from ..forest import Floats
-from .model import SIZES_START, TO_CALL
+from ..sizes import NO_SIZE
+from .model import SIZES_START, TO_CALL, to_probabilities
 from .network import Network, logits
-from .trainer import Indices, Trainer, to_probabilities
+from .trainer import Indices, Trainer
 
 Likelihood = Callable[[Indices, Floats, Indices], NDArray[np.floating]]
 """Given decisions of one round, cards of shape (lines, candidates, card features) and each decision's row
 in them, the log-likelihood of what was done, as (decisions, candidates)."""
 
-_CHUNK = 2048
+_CHUNK = 1024
 _COMBINATIONS = np.bincount(HOLDING_CLASS)
 _EQUITIES = np.sort(np.array(preflop_column("players_6"))[HOLDING_CLASS])
 _FEW, _MANY = 4, 12
@@ -60,44 +61,41 @@ def _candidates(
 
 @compiled
 def _likelihood(
-    network: Network,
-    biases: Floats,
-    who: Indices,
-    rows: Floats,
-    decisions: np.ndarray,
-    cards: Floats,
-    places: Indices,
-) -> Floats:
+    network: Network, biases: Floats, who: Indices, offsets: Floats, rows: Floats, actions: Indices,
+    sizes: Indices, cards: Floats, places: Indices,
+) -> Floats:  # fmt: skip
     result = np.empty((len(rows), cards.shape[1]), dtype=np.float32)
     for at in range(len(rows)):
-        row = rows[at]
-        scores = logits((*network[:4], biases[who[at]], *network[5:]), row, cards[places[at]])  # pyright: ignore
-        size = decisions[at]["size_class"]
+        row, held = rows[at], cards[places[at]]
+        scores = logits((*network[:4], biases[who[at]], *network[5:]), row, held)  # pyright: ignore
         for candidate in range(len(scores)):
-            to_probabilities(scores, candidate, row, size != NO_SIZE)
-            chance = scores[candidate, decisions[at]["action"]]
-            if size != NO_SIZE:
-                chance *= scores[candidate, SIZES_START + size]
+            for action in range(SIZES_START):
+                scores[candidate, action] += offsets[at, action]
+            to_probabilities(scores, candidate, row, held[candidate], True)
+            chance = scores[candidate, actions[at]]
+            if sizes[at] != NO_SIZE:
+                chance *= scores[candidate, SIZES_START + sizes[at]]
             result[at, candidate] = np.log(chance + 1e-9)
     return result
 
 
-def by_members(examples: Examples, trainers: Sequence[Trainer]) -> Likelihood:
-    """The likelihood under the networks for before and after the flop.
+def by_members(examples: Examples, trainers: Sequence[Trainer], offsets: Floats) -> Likelihood:
+    """The likelihood under the networks for before and after the flop, with each decision's `offsets`.
 
     Each line is judged by the member that never learned from it, so that a guess cannot confirm itself.
     """
-    cv_folds = examples.of_lines("cv_fold")
+    cv_folds, decisions = examples.of_lines("cv_fold"), examples.decisions
     members = [[trainer.member(cv_fold) for cv_fold in range(CV_FOLDS)] for trainer in trainers]
 
     def likelihood(chosen: Indices, cards: Floats, places: Indices) -> Floats:
-        after = int(examples.decisions["round"][chosen[0]] > 0)
+        after = int(decisions["round"][chosen[0]] > 0)
         result = np.empty((len(chosen), cards.shape[1]), dtype=np.float32)
         for cv_fold, (network, biases) in enumerate(members[after]):
             inside = cv_folds[chosen] == cv_fold
             own = chosen[inside]
-            found = trainers[after].who[own], examples.rows[own], examples.decisions[own]
-            result[inside] = _likelihood(tuple(network), biases, *found, cards, places[inside])  # pyright: ignore
+            found = trainers[after].who[own], offsets[own], examples.rows[own]
+            made = decisions["action"][own], decisions["size_class"][own]
+            result[inside] = _likelihood(tuple(network), biases, *found, *made, cards, places[inside])  # pyright: ignore
         return result
 
     return likelihood
@@ -143,9 +141,10 @@ class HiddenCards:
         self.examples, self.rng = examples, rng
         lines, decisions = examples.lines, examples.decisions
         self.holdings = lines["holding"].copy()
-        self._preflop = np.ascontiguousarray(card_rows((), EVERY_HOLDING)[:, len(BOARD) :])
-        boards = [card_mask(board) for board in examples.boards]
-        self._limits = np.column_stack([lines["dead"], boards, lines["best"]]).astype(np.int64)
+        self._preflop = np.ascontiguousarray(preflop_rows()[:, len(BOARD) :])
+        masks = {board: [board_masks(board[:size]) for size in BOARD_SIZES] for board in set(examples.boards)}
+        self._boards = np.array([masks[board] for board in examples.boards], np.int64)
+        self._limits = np.column_stack([lines["dead"], self._boards[:, -1, 0], lines["best"]])
 
         # Lines with like play before the flop have like holdings, which tells where to look for candidates.
         before = decisions[decisions["round"] == 0]
@@ -162,8 +161,11 @@ class HiddenCards:
                 chunk = members[start : start + _CHUNK]
                 self._chunks.append((chunk, np.flatnonzero(np.isin(decisions["line"], chunk)), count))
 
-    def draw(self, likelihood: Likelihood, *, effort: int = 1) -> None:
-        """Draw every hidden holding again, from `effort` times the usual number of candidates."""
+    def draw(self, likelihood: Likelihood, *, effort: int = 1, each: Callable[..., Iterable] = map) -> None:
+        """Draw every hidden holding again, from `effort` times the usual number of candidates.
+
+        `each` maps a function over chunks of lines, which may run side by side.
+        """
         drawn = self.holdings != HIDDEN
         counts = np.zeros((self._kinds.max() + 1, len(CLASSES)))
         if drawn.all():
@@ -171,32 +173,36 @@ class HiddenCards:
         floor = (20 + 0.2 * counts.sum(axis=1, keepdims=True)) / len(HOLDING_CLASS)
         proposals = (counts / _COMBINATIONS + floor)[:, HOLDING_CLASS]
         ladders = proposals.cumsum(axis=1)
-        for lines, chosen, count in self._chunks:
-            kinds, seed = self._kinds[lines], int(self.rng.integers(2**31))
+
+        def draw_chunk(chunk: tuple[Indices, Indices, int], rng: np.random.Generator) -> None:
+            lines, chosen, count = chunk
+            kinds, seed = self._kinds[lines], int(rng.integers(2**31))
             candidates = _candidates(ladders, kinds, self._limits[lines], count * effort, seed)
             candidates[:, 0] = np.where(drawn[lines], self.holdings[lines], candidates[:, 0])
-            self._choose(
-                lines, chosen, candidates, -np.log(proposals[kinds[:, None], candidates]), likelihood
-            )
+            scores = rng.gumbel(size=candidates.shape) - np.log(proposals[kinds[:, None], candidates])
+            self._choose(lines, chosen, candidates, scores, likelihood)
+
+        list(each(draw_chunk, self._chunks, self.rng.spawn(len(self._chunks))))
 
     def _choose(
         self, lines: Indices, chosen: Indices, candidates: Indices, scores: NDArray, likelihood: Likelihood
     ) -> None:
         examples, rounds = self.examples, []
-        for round, size in enumerate(BOARD_SIZES):
+        for round in range(len(BOARD_SIZES)):
             indices = chosen[examples.decisions["round"][chosen] == round]
             if not len(indices):
                 continue
             owners = np.searchsorted(lines, examples.decisions["line"][indices])
             present, places = np.unique(owners, return_inverse=True)
             if round:
-                each = [card_rows(examples.boards[lines[at]][:size], candidates[at]) for at in present]
-                cards = np.ascontiguousarray(np.stack(each)[:, :, len(BOARD) :])
+                masks = np.repeat(self._boards[lines[present], round], candidates.shape[1], axis=0)
+                found = many_card_rows(*masks.T, candidates[present].ravel())[:, len(BOARD) :]
+                cards = np.ascontiguousarray(found).reshape(len(present), candidates.shape[1], -1)
             else:
                 cards = self._preflop[candidates[present]]
             np.add.at(scores, owners, likelihood(indices, cards, places))
             rounds.append((indices, owners, cards, places))
-        picks = np.argmax(scores + self.rng.gumbel(size=scores.shape), axis=1)
+        picks = scores.argmax(axis=1)
         self.holdings[lines] = candidates[np.arange(len(lines)), picks]
         for indices, owners, cards, places in rounds:
             examples.rows[indices, HOLDING_START:] = cards[places, picks[owners]]

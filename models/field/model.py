@@ -1,27 +1,30 @@
 """The `field` method's model: networks learned from everyone, and forests that fit them to one person."""
 
 import functools
-import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import blake2b
 from weakref import WeakValueDictionary
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ...engine import View
-from ...engine.compiled import compiled
+from ...engine.compiled import compiled, inlined
 from ...engine.kinds import FOLDS, KINDS, RAISES
 from ..features import COLUMN, HOLDING_START
 from ..forest import Floats, Forest, add_forest, join
 from ..model import Model
-from ..sizes import CLASSES, spot_of, yardstick
-from .network import Network, logits
+from ..size_habits import habit_totals
+from ..sizes import CLASSES, IN_BLINDS, Stakes, legal_totals, spot_of
+from .fold_penalty import fold_penalty
+from .network import Network, batch_logits, logits, range_logits
 
 SIZES_START = len(KINDS)
 OUTPUTS = SIZES_START + CLASSES
 TO_CALL, CAN_RAISE, STREET = COLUMN["to_call_bb"], COLUMN["can_raise"], COLUMN["street"]
 _UNBEATABLE = COLUMN["unbeatable"] - HOLDING_START
+_MANY = 6
+"""From so many holdings on, matrix products are quicker than skipping the zeros."""
 _in_use: WeakValueDictionary[tuple, np.ndarray] = WeakValueDictionary()
 
 
@@ -43,35 +46,54 @@ class FieldModel(Model):
     """(spots, classes): a shift of the sizes' logits."""
     sizes: Floats
     """(spots, classes but all-in): the size that the player uses within each class."""
+    habits: Floats | None = None
+    """(spots, classes but all-in, slots, 4): how the player arrives at an amount, in place of `sizes`."""
+    penalised: bool = False
+    """Whether folds pay the `fold_penalty`. If not, as in format 1, an `unbeatable` hand is never folded."""
 
     def for_cards(self, row: Floats, cards: Floats) -> Floats:
-        return _decide(*self._rounds[int(row.item(STREET))], row, cards)  # pyright: ignore[reportCallIssue]
+        round = int(row.item(STREET))
+        network, *rest = self._rounds[round]
+        if len(cards) < _MANY:
+            scores = logits(network, row, cards)
+        else:
+            scores = range_logits(self.networks[round > 0], row, cards)
+        _decide(*rest, row, cards, scores)  # pyright: ignore[reportCallIssue]
+        return scores
 
-    def sizing(self, view: View, row: Floats) -> tuple[int, int, Sequence[float]]:
-        spot = spot_of(row)
-        return *yardstick(view, spot), self._sizes[spot]
+    def predict_rows(self, rows: Floats) -> Floats:
+        scores, after = np.empty((len(rows), OUTPUTS), np.float32), rows[:, STREET] > 0
+        for network, inside in zip(self.networks, (~after, after), strict=True):
+            scores[inside] = batch_logits(network, rows[inside])
+        for round, (_, *rest) in enumerate(self._rounds):
+            _decide_round(*rest, round, rows, scores)  # pyright: ignore[reportCallIssue]
+        return scores
+
+    def raise_totals(self, rows: Floats, stakes: NDArray[np.int64]) -> NDArray[np.int64]:
+        if self.habits is not None:
+            return habit_totals(self.habits, rows, np.ascontiguousarray(stakes))
+        spots, chips = np.array(list(map(spot_of, rows)), np.intp), Stakes(*stakes.T[:, :, None])
+        sizes = np.pad(self.sizes[spots].astype(float), ((0, 0), (0, 1)), constant_values=np.inf)
+        in_blinds = spots[:, None] < IN_BLINDS
+        return legal_totals(np.where(in_blinds, sizes * chips.high, chips.called + sizes * chips.pot), chips)
 
     def as_field(self, biases: Sequence[Floats]) -> "FieldModel":
         """This model without the person, given the field's `first_bias` for each network."""
         networks = [one._replace(first_bias=bias) for one, bias in zip(self.networks, biases, strict=True)]
         forests = (join([], SIZES_START),) * len(self.forests)
-        return FieldModel(tuple(networks), forests, np.zeros_like(self.size_shifts), self.sizes)
+        return replace(self, networks=tuple(networks), forests=forests, size_shifts=0 * self.size_shifts)
 
     @functools.cached_property
     def _rounds(self) -> list[tuple]:
         # numba takes plain tuples much faster than named ones.
         return [
-            (tuple(map(_one_copy, self.networks[round > 0])), tuple(forest), self.size_shifts)
+            (tuple(map(_one_copy, self.networks[round > 0])), tuple(forest), self.size_shifts, self.penalised)
             for round, forest in enumerate(self.forests)
         ]
 
-    @functools.cached_property
-    def _sizes(self) -> list[list[float]]:
-        return [[*sizes, math.inf] for sizes in self.sizes.tolist()]
 
-
-@compiled
-def softmax(scores: Floats, at: int, start: int, stop: int) -> None:
+@inlined
+def _softmax(scores: Floats, at: int, start: int, stop: int) -> None:
     """Turn part of a row of logits into probabilities, in place."""
     top, total = scores[at, start], np.float32(0)
     for column in range(start, stop):
@@ -83,18 +105,45 @@ def softmax(scores: Floats, at: int, start: int, stop: int) -> None:
         scores[at, column] /= total
 
 
+@inlined
+def to_probabilities(scores: Floats, at: int, row: Floats, cards: Floats, penalised: bool) -> None:
+    """Turn a row of logits into the probabilities of the legal actions and of the sizes, in place."""
+    if row[TO_CALL] == 0 or (not penalised and cards[_UNBEATABLE]):
+        scores[at, FOLDS] = -np.inf
+    elif penalised:
+        scores[at, FOLDS] -= fold_penalty(row, cards)
+    if not row[CAN_RAISE]:
+        scores[at, RAISES] = -np.inf
+    _softmax(scores, at, 0, SIZES_START)
+    _softmax(scores, at, SIZES_START, OUTPUTS)
+
+
 @compiled
-def _decide(network: Network, forest: Forest, size_shifts: Floats, row: Floats, cards: Floats) -> Floats:
-    scores = logits(network, row, cards)
+def rows_to_probabilities(scores: Floats, rows: Floats, penalised: bool) -> None:
+    for at in range(len(rows)):
+        to_probabilities(scores, at, rows[at], rows[at, HOLDING_START:], penalised)
+
+
+@compiled
+def _decide(
+    forest: Forest, size_shifts: Floats, penalised: bool, row: Floats, cards: Floats, scores: Floats
+) -> None:
+    """Turn the network's logits for some holdings into the person's probabilities, in place."""
     add_forest(forest, row, cards, scores)
     spot = spot_of(row)
     for at in range(len(cards)):
-        if row[TO_CALL] == 0 or cards[at, _UNBEATABLE]:
-            scores[at, FOLDS] = -np.inf
-        if not row[CAN_RAISE]:
-            scores[at, RAISES] = -np.inf
         for size in range(CLASSES):
             scores[at, SIZES_START + size] += size_shifts[spot, size]
-        softmax(scores, at, 0, SIZES_START)
-        softmax(scores, at, SIZES_START, OUTPUTS)
-    return scores
+        to_probabilities(scores, at, row, cards[at], penalised)
+
+
+@compiled
+def _decide_round(
+    forest: Forest, size_shifts: Floats, penalised: bool, round: int, rows: Floats, scores: Floats
+) -> None:
+    for at in range(len(rows)):
+        if rows[at, STREET] == round:
+            row = rows[at]
+            _decide(
+                forest, size_shifts, penalised, row, row[HOLDING_START:].reshape(1, -1), scores[at : at + 1]
+            )

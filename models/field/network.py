@@ -5,13 +5,18 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...engine.compiled import compiled
+from ...engine.compiled import compiled, inlined
 from ..features import HOLDING_START
 from ..forest import Floats
 
+_CHUNK = 256
+"""Rows at a time, so that the layers stay in the processor's cache."""
+Ramps = tuple[NDArray[np.int32], Floats, Floats]
+"""The first three fields of a `Network`."""
+
 
 class Network(NamedTuple):
-    """Several members side by side, each with two hidden ReLU layers. Their outputs add up.
+    """An ensemble: several members side by side, each with two hidden ReLU layers. Their outputs add up.
 
     An input is a *ramp*: `clip((feature - low) * slope, 0, 1)`. A few ramps for each feature let the first
     layer draw any curve of it, and hold a value beyond those seen in training at the nearest seen.
@@ -35,9 +40,53 @@ class Network(NamedTuple):
     """(outputs,)"""
 
 
-@compiled
+@inlined
 def ramp(value: np.float32, low: np.float32, slope: np.float32) -> np.float32:
     return min(max((value - low) * slope, np.float32(0)), np.float32(1))
+
+
+@compiled
+def _encode(ramps: Ramps, rows: Floats, means: Floats, inputs: Floats) -> None:
+    columns, lows, slopes = ramps
+    values = np.empty(len(columns), dtype=np.float32)
+    for at in range(len(rows)):
+        for unit in range(len(columns)):
+            values[unit] = rows[at, np.uint64(columns[unit])]
+        for unit in range(len(columns)):
+            inputs[at, unit] = ramp(values[unit], lows[unit], slopes[unit]) - means[unit]
+
+
+def encode(ramps: Ramps, rows: Floats, means: Floats | None = None, spare: int = 0) -> Floats:
+    """(rows, ramps + spare): the ramps' values less their `means`, and then zeros."""
+    inputs = np.zeros((len(rows), len(ramps[0]) + spare), np.float32)
+    _encode(tuple(ramps), rows, np.zeros_like(ramps[1]) if means is None else means, inputs)  # pyright: ignore[reportArgumentType]
+    return inputs
+
+
+def _from_hidden(network: Network, sums: Floats) -> Floats:
+    members, width, _ = network.second.shape
+    deep = np.maximum(sums, 0, out=sums).reshape(-1, members, width).swapaxes(0, 1) @ network.second
+    deep += network.second_bias[:, None]
+    return (np.maximum(deep, 0, out=deep) @ network.last).sum(axis=0) + network.last_bias
+
+
+def batch_logits(network: Network, rows: Floats) -> Floats:
+    """`logits` for many decisions whose cards are known, by matrix products."""
+    found = np.empty((len(rows), len(network.last_bias)), np.float32)
+    for start in range(0, len(rows), _CHUNK):
+        inputs = encode(network[:3], rows[start : start + _CHUNK])
+        found[start : start + _CHUNK] = _from_hidden(network, inputs @ network.first + network.first_bias)
+    return found
+
+
+def range_logits(network: Network, row: Floats, cards: Floats) -> Floats:
+    """`logits` for many holdings, by matrix products."""
+    columns, lows, slopes, first, first_bias = network[:5]
+    split = columns.searchsorted(HOLDING_START)
+    shared = encode((columns[:split], lows[:split], slopes[:split]), row[None]) @ first[:split] + first_bias
+    sums = encode((columns[split:] - HOLDING_START, lows[split:], slopes[split:]), cards) @ first[split:]
+    sums += shared
+    return _from_hidden(network, sums)
 
 
 @compiled

@@ -1,4 +1,4 @@
-"""Playing a game that a clone never saw: each holding is played as the weaker one that it amounts to there.
+"""How a clone with no base model plays a game that it never saw: each holding is played as a weaker one.
 
 A hand that beats a share `p` of holdings beats `k` of them with chance `p ** k`. So against twice the
 opponents that a clone ever faced, it plays like a hand that beats `p ** 2`. For a fixed-limit clone, bets

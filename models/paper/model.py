@@ -1,10 +1,10 @@
 """The `paper` method's model: HoldemML as published, a forest for each round and two rules that add folds."""
 
 import functools
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...engine import View
 from ...engine.compiled import compiled
@@ -14,13 +14,14 @@ from ..features import COLUMN, HOLDING_START
 from ..features.situation import stack_behind
 from ..forest import Floats, Forest, add_forest
 from ..model import Model
+from ..sizes import Stakes, legal_totals
 
 STEPS = 20
 PAPER_CLASSES = ("call", *[f"raise{5 * step}" for step in range(1, STEPS + 1)])
 WEAK = 0.5
 """The hand strength under which the first rule folds."""
 
-_SIZES = [step / STEPS for step in range(1, STEPS + 1)]
+_SIZES = np.arange(1, STEPS + 1) / STEPS
 _SIZES_START = len(KINDS)
 _TO_CALL, _CAN_RAISE, _STREET = COLUMN["to_call_bb"], COLUMN["can_raise"], COLUMN["street"]
 _HS = COLUMN["hs"] - HOLDING_START
@@ -58,8 +59,9 @@ class PaperModel(Model):
         """For a game unlike those learned, where the forests are always unsure and would fold every hand."""
         return replace(self, thresholds=np.zeros_like(self.thresholds))
 
-    def sizing(self, view: View, row: Floats) -> tuple[int, int, Sequence[float]]:
-        return view.bets[view.seat], stack_behind(view, view.stack), _SIZES
+    def raise_totals(self, rows: Floats, stakes: NDArray[np.int64]) -> NDArray[np.int64]:
+        chips = Stakes(*stakes.T[:, :, None])
+        return legal_totals(chips.bet + _SIZES * chips.stack, chips)
 
 
 @compiled

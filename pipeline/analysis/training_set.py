@@ -66,18 +66,28 @@ class _Gatherer:
 
 
 def gather(
-    archive: Archive, players: Sequence[Player], *, pool: bool, field: bool, holdout: float
+    archive: Archive,
+    players: Sequence[Player],
+    *,
+    pool: bool,
+    field: bool,
+    holdout: float,
+    sample: int | None = None,
 ) -> TrainingSet:
-    """The examples for these players, and for the `pool`. With `field`, everyone else's come too."""
+    """The examples for these players, and for the `pool`. With `field`, everyone else's come too.
+
+    Those are from a `sample` of so many hands, by default `FIELD_HANDS`.
+    """
+    sample = sample or FIELD_HANDS
     gatherer = _Gatherer(players, pool or field)
-    counts, whole = archive.players(), archive.summary.hands <= FIELD_HANDS
+    counts, whole = archive.players(), archive.summary.hands <= sample
     most = min(OWN_HANDS, ALL_OWN_HANDS // max(len(players), 1))
     groups = [{player for player in players if counts[player] <= most}]
     groups = [] if whole else [*filter(None, groups), *[{p} for p in players if counts[p] > most]]
-    sampled = min(archive.summary.hands, FIELD_HANDS) if whole or pool or field else 0
+    sampled = min(archive.summary.hands, sample) if whole or pool or field else 0
     total = sampled + sum(min(counts[player], most) for group in groups for player in group)
     with progress("Reading decisions", total) as advance:
-        for played in archive.hands(most=FIELD_HANDS) if sampled else ():
+        for played in archive.hands(most=sample) if sampled else ():
             gatherer.add_field(played, whole=whole)
             advance(1)
         for group in groups:

@@ -13,8 +13,8 @@ from ..messages import verbose
 from ..terminal.console import note, say
 
 _ORDER = (
-    "demo run convert validate extract rank aliases stats hands tournaments train evaluate compare combine"
-    " match simulate odds bots ask leaks review export serve report study play"
+    "demo run convert validate extract rank aliases stats hands tournaments pretrain train evaluate"
+    " compare combine match simulate odds bots ask leaks review export serve report study play"
 )
 _INTERRUPTED = 130
 

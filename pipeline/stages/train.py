@@ -2,22 +2,29 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ...agents.blunders import blunder_rates
+from ...agents.clone import CloneAgent
+from ...agents.stored import NO_BASE, open_base, plain_file_name
 from ...models.clone import Clone
 from ...models.clone_file import write_clone
+from ...models.evaluation.verdict import verdict
 from ...models.examples import Examples
 from ...models.training import LEAST_HANDS, METHODS, Target, fit_clones, require_examples, require_hands
 from ...parsers import Reading
 from ...schema import Player, UsageError
-from ...schema.files import Paths, as_paths, check_outputs, file_name
+from ...schema.files import Paths, as_paths, check_outputs
 from ..analysis.profile import profiles
 from ..analysis.training_set import POOL_NAME, gather
 from ..archive import Archive, open_archive
 from ..messages import note, progress, warn
+from ..outputs import output_folder
 from ..provenance import provenance
+from ..workers import threads
 from .rank import best_players
 
 TOP = 5
@@ -38,6 +45,16 @@ class Trained(NamedTuple):
         return head | counts | {"pool": clone.pool, "method": clone.method} | clone.trust
 
 
+class Plan(NamedTuple):
+    """How clones are made. It is stored in their provenance, for `update`."""
+
+    method: str
+    holdout: float
+    base: str | Path | None
+    seed: int
+    reading: Reading | None
+
+
 def train(
     sources: Archive | Paths,
     output: str | Path,
@@ -51,11 +68,13 @@ def train(
     seed: int = 0,
     reading: Reading | None = None,
     inputs: Iterable[str | Path] = (),
+    base: str | Path | None = None,
 ) -> list[Trained]:
     """Clone the `players`, the `top` best (0 for all) with `min_hands`, and the `pool`, into a folder.
 
     With none of these it clones the logs' owner, the best five, and the pool where most seats are anonymous.
-    `holdout` is the share of each one's latest hands to set aside. With an open archive, `inputs` are the
+    `holdout` is the share of each one's latest hands to set aside. `base` is a file that `pretrain` wrote, or
+    "none"; by default training starts from the shipped base model. With an open archive, `inputs` are the
     files that the provenance names.
     """
     if method not in METHODS:
@@ -64,48 +83,89 @@ def train(
         raise UsageError(
             f"--holdout {holdout:g} is not a share of the hands: give one from 0 to under 1, as 0.25"
         )
-    check_outputs([Path(output) / "any.clone"], [])
-    if not isinstance(sources, Archive):
-        sources = as_paths(sources)
-        options = {"top": top, "pool": pool, "method": method, "holdout": holdout, "min_hands": min_hands}
-        with open_archive(sources, reading) as archive:
-            return train(
-                archive, output, players=players, seed=seed, reading=reading, inputs=sources, **options
-            )
+    if method == "paper" and base not in (None, NO_BASE):
+        raise UsageError("the paper's method starts from no base model: leave --base out")
+    open_base(base)
+    with ExitStack() as stack:
+        folder = stack.enter_context(output_folder(output, "train"))
+        inputs = list(inputs) if isinstance(sources, Archive) else as_paths(sources)
+        archive = (
+            sources if isinstance(sources, Archive) else stack.enter_context(open_archive(inputs, reading))
+        )
+        chosen = [player if isinstance(player, Player) else archive.find(player) for player in players]
+        named = [*chosen, *[None] * pool]
+        if not chosen and top is None and not pool:
+            chosen, pool = by_default(archive, min_hands)
+        elif top is not None:
+            chosen += _best(archive, top, min_hands, required=not chosen and not pool)
+        people = [*dict.fromkeys(chosen), *[None] * pool]
+        paths = {
+            who: Path(output) / f"{name}.clone" for who, name in zip(people, _file_names(people), strict=True)
+        }
+        check_outputs(paths.values(), [path for path in inputs if not Path(path).is_dir()])
+        clones = fit_people(archive, people, named, Plan(method, holdout, base, seed, reading), inputs, top)
+        for who, clone in clones.items():
+            write_clone(clone, folder.stage(paths[who].name))
+    return [Trained(clone, paths[who]) for who, clone in clones.items()]
 
-    archive, inputs = sources, list(inputs)
-    chosen = [player if isinstance(player, Player) else archive.find(player) for player in players]
-    named = [*chosen, *[None] * pool]
-    if not chosen and top is None and not pool:
-        chosen, pool = by_default(archive, min_hands)
-    elif top is not None:
-        chosen += _best(archive, top, min_hands, required=not chosen and not pool)
-    chosen, counts = list(dict.fromkeys(chosen)), archive.players()
-    for player in chosen:
+
+def fit_people(
+    archive: Archive,
+    people: Sequence[Player | None],
+    required: Sequence[Player | None],
+    plan: Plan,
+    inputs: Iterable[str | Path],
+    top: int | None = None,
+) -> dict[Player | None, Clone]:
+    """The clones of some people, of whom None, which comes last, is the pool."""
+    players, pool, counts = [who for who in people if who], None in people, archive.players()
+    for player in players:
         require_hands(player.name, counts[player])
-    paths = [Path(output) / f"{name}.clone" for name in _file_names(chosen, pool)]
-    check_outputs(paths, [path for path in inputs if not Path(path).is_dir()])
-
-    examples, held, targets = gather(archive, chosen, pool=pool, field=method == "field", holdout=holdout)
-    people = [*chosen, *[None] * pool]
-    kept = _learnable(examples, targets, method, [who in named for who in people])
-    targets = [targets[at] for at in kept]
+    examples, held, targets = gather(
+        archive, players, pool=pool, field=plan.method == "field", holdout=plan.holdout
+    )
+    kept = _learnable(examples, targets, plan.method, [who in required for who in people])
     with progress("Training", 1) as advance:
-        clones = fit_clones(examples, targets, held=held, method=method, seed=seed, advance=advance)
-    filters = {
-        key: value.name if isinstance(value, Path) else value
-        for key, value in asdict(reading or Reading()).items()
-    }
-    arguments = {"method": method, "holdout": holdout, "top": top, "pool": pool} | filters
-    source = provenance(arguments, seed, inputs)
-    described = profiles(archive, chosen, pool=pool)
-    trained = [
-        Trained(replace(clone, provenance=source, profile=described[people[at]]), paths[at])
+        clones = fit_clones(
+            examples,
+            [targets[at] for at in kept],
+            held=held,
+            method=plan.method,
+            base=open_base(plan.base),
+            seed=plan.seed,
+            jobs=threads(),
+            advance=advance,
+        )
+    arguments = {"method": plan.method, "holdout": plan.holdout, "top": top, "pool": pool, "base": plan.base}
+    source = provenance(without_folders(arguments | asdict(plan.reading or Reading())), plan.seed, inputs)
+    described = profiles(archive, players, pool=pool)
+    return {
+        people[at]: replace(clone, provenance=source, profile=described[people[at]], trust=_judged(clone))
         for at, clone in zip(kept, clones, strict=True)
-    ]
-    for clone, path in trained:
-        write_clone(clone, path)
-    return trained
+    }
+
+
+def without_folders(arguments: dict[str, Any]) -> dict[str, Any]:
+    """Clones get passed around, so their provenance has only the names of files."""
+    files = ("base", "aliases", "game")
+    return {key: Path(value).name if value and key in files else value for key, value in arguments.items()}
+
+
+def _judged(clone: Clone) -> dict[str, Any]:
+    """A clone's trust figures, with its blunders and the verdict."""
+    blunders, test = (
+        blunder_rates(CloneAgent(clone), clone.game, clone.experience.seats[1]),
+        clone.trust["test"] or {},
+    )
+    found = verdict(
+        hands=clone.hands,
+        big_pots=clone.trust["big_pots"],
+        blunders=blunders,
+        over_base=test.get("gain_over_base_interval"),
+        over_field=test.get("gain_over_field_interval"),
+        told_apart=test.get("classifier"),
+    )
+    return clone.trust | {"blunders": blunders, "verdict": found._asdict()}
 
 
 def _learnable(
@@ -167,15 +227,18 @@ def by_default(archive: Archive, min_hands: int) -> tuple[list[Player], bool]:
     return chosen, not chosen or mostly_anonymous(archive)
 
 
-def _file_names(players: Sequence[Player], pool: bool) -> list[str]:
-    """Each player's name made safe, with the site where two would clash, even only by case."""
-    names = [file_name(player.name) for player in players]
-    taken = Counter(name.lower() for name in [*names, *[POOL_NAME] * pool])
-    found = [POOL_NAME] * pool
-    for player, name in zip(players, names, strict=True):
-        name = base = name if taken[name.lower()] == 1 else file_name(f"{player.name}-{player.site}")
-        for count in range(2, len(players) + 3):
-            if name.lower() in map(str.lower, found):
-                name = f"{base}-{count}"
-        found.append(name)
-    return found[pool:] + found[:pool]
+def _file_names(people: Sequence[Player | None]) -> list[str]:
+    """Each name made safe, with the site where two would clash, even only by case. The pool keeps its own."""
+    names = [plain_file_name(who.name if who else POOL_NAME) for who in people]
+    taken, found = (
+        Counter(name.casefold() for name in names),
+        dict[Player | None, str]({None: POOL_NAME} if None in people else {}),
+    )
+    for who, name in zip(people, names, strict=True):
+        if who:
+            stem = name if taken[name.casefold()] == 1 else plain_file_name(f"{who.name}-{who.site}")
+            options = [stem, *[f"{stem}-{count}" for count in range(2, len(people) + 2)]]
+            found[who] = next(
+                one for one in options if one.casefold() not in map(str.casefold, found.values())
+            )
+    return [found[who] for who in people]

@@ -1,24 +1,15 @@
 """What `train` prints."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from ..stages.train import Trained
+from ..stages.update import Updated
 from .console import number, percent, print_table, say
 
 
 def gain_text(gain: float | None, interval: Sequence[float] | None) -> str:
     """A gain in log loss, with the half-width of its interval."""
     return number(gain, "+z.3f") + (f" ± {(interval[1] - interval[0]) / 2:.3f}" if interval else "")
-
-
-def _verdict(test: dict[str, Any]) -> str:
-    def clear(rival: str) -> bool:
-        return (test.get(f"gain_over_{rival}_interval") or [0])[0] > 0
-
-    if not clear("base"):
-        return "no better than base"
-    return "-" if test["gain_over_field"] is None else "individual" if clear("field") else "like the field"
 
 
 def print_trained(trained: Sequence[Trained]) -> None:
@@ -33,7 +24,7 @@ def print_trained(trained: Sequence[Trained]) -> None:
         scores = [
             percent(test.get("accuracy")) + "*" * (test.get("scored") == "public"),
             *gains,
-            _verdict(test),
+            clone.trust["verdict"]["grade"],
         ]
         rows.append([clone.name, clone.site or "-", str(path), *counts, *scores])
     columns = "player,site,file,hands,decisions,cards known,accuracy,gain over base,gain over field,verdict"
@@ -42,3 +33,17 @@ def print_trained(trained: Sequence[Trained]) -> None:
     say(f"\nAccuracy and gains (in log loss, with 95% intervals) are on hands set aside: {kinds}.")
     if any(test.get("scored") == "public" for test in tests):
         say("* Without seeing the player's cards, since the logs hide most of them.")
+    say()
+    for clone, _ in trained:
+        say(f"{clone.name}: {clone.trust['verdict']['text']}")
+
+
+def print_changes(trained: Sequence[Trained]) -> None:
+    """For clones that were updated, what is different in each player's new hands."""
+    if updated := [one for one in trained if isinstance(one, Updated)]:
+        say("\nSince the last training")
+    for one in updated:
+        added = one.clone.hands - one.hands_before
+        changes = [f"{c.statistic} {c.before:.0%} before, {c.since:.0%} since" for c in one.changes]
+        found = "; ".join(changes) or "no clear change in how they play"
+        say(f"{one.clone.name}: {f'{added:,} more hands; {found}' if added > 0 else 'no new hands'}.")

@@ -95,7 +95,7 @@ def test_inputs_are_found_by_name(tmp_path):
 
 NODES = "0/forest/preflop/nodes.npy"
 FAULTS = [
-    ("clone.json", put("version", 2), "newer format 2.*upgrade"),
+    ("clone.json", put("version", 3), "newer format 3.*upgrade"),
     ("clone.json", lambda index: index["inputs"].append("tilt"), "needs the input 'tilt'.*upgrade"),
     ("clone.json", put("tactics", []), "0 tactics"),
     ("clone.json", lambda index: index["tactics"][0].update(method="magic"), "magic"),

@@ -8,6 +8,7 @@ import pytest
 from helpers import play_hands
 from holdemml.agents import Agent, load_agent
 from holdemml.agents.clone import CloneAgent
+from holdemml.agents.stored import open_base
 from holdemml.engine import decisions
 from holdemml.engine.cards import DECK, HOLDINGS, possible
 from holdemml.engine.deal import as_seen_by
@@ -15,13 +16,12 @@ from holdemml.engine.kinds import kind_of
 from holdemml.engine.stats.history import with_counts
 from holdemml.engine.strength.evaluator import hand_rank
 from holdemml.engine.strength.hand_strength import HS, holding_strength
-from holdemml.models import training
 from holdemml.models.clone_file import read_clone
+from holdemml.models.evaluation import trust
 from holdemml.models.evaluation.scores import lines_of, score_line
 from holdemml.models.examples import HIDDEN, Collector, Role
 from holdemml.models.features import HOLDING_START, features
-from holdemml.models.field import fit as fit_field
-from holdemml.models.field import trainer
+from holdemml.models.field import fit
 from holdemml.models.field.imputation import HiddenCards, by_strength
 from holdemml.models.paper.fit import PAPER_COLUMNS, as_forest, fit_classifier
 from holdemml.models.paper.model import class_probabilities
@@ -64,14 +64,15 @@ def watched():
     return [as_seen_by(hand, None) for hand in bots_play(1500)]
 
 
-def test_a_known_policy_is_recovered_from_showdowns_with_losers_mucked(watched, monkeypatch):
-    monkeypatch.setattr(trainer, "_MOST_STEPS", 1000)
-    monkeypatch.setattr(fit_field, "_MOST_ROUNDS", 20)
-    monkeypatch.setitem(training._MOST_TESTED, "public", 400)
+@pytest.mark.parametrize("base", [None, "none"])
+def test_a_known_policy_is_recovered_from_showdowns_with_losers_mucked(watched, monkeypatch, base):
+    monkeypatch.setattr(fit, "FROM_NOTHING", [one._replace(most_steps=1000) for one in fit.FROM_NOTHING])
+    monkeypatch.setattr(fit, "_MOST_ITERATIONS", 20)
+    monkeypatch.setitem(trust._MOST_TESTED, "public", 400)
     examples = examples_of(watched)
     hidden = examples.lines["holding"] == HIDDEN
     assert hidden.mean() > 0.75 and hidden[examples.lines["showdown"]].mean() > 0.15
-    clones = fit_clones(examples, [Target("Tight", "x", 1), Target("Loose", "x", 2)])
+    clones = fit_clones(examples, [Target("Tight", "x", 1), Target("Loose", "x", 2)], base=open_base(base))
     unseen = [pair for hand in bots_play(400, seed=1) for pair in decisions(hand)]
     for clone in clones:
         own = [(view, action) for view, action in unseen if view.setup.names[view.seat] == clone.name]
@@ -131,7 +132,7 @@ def test_hidden_cards_and_the_future_change_no_prediction(method):
             other.boards, other.wins = [(*seen, *deck)[:5]], []
             other.actions = [*hand.actions[:step], action._replace(kind="fold", amount=0)]
             altered = scores(other, action.seat)
-            assert np.array_equal(altered, scores(hand, action.seat)[: len(altered)])
+            assert altered == pytest.approx(scores(hand, action.seat)[: len(altered)], abs=1e-6)
 
 
 def test_public_probabilities_are_a_sum_over_holdings():

@@ -94,7 +94,14 @@ def test_onnxruntime_gives_them_for_real_decisions(exported, corpus):
 
 def test_the_graph_knows_every_part_of_the_models():
     """A new part must be added to the graph, even if the small clones here do not exercise it."""
-    assert [f.name for f in fields(FieldModel)] == ["networks", "forests", "size_shifts", "sizes"]
+    assert [f.name for f in fields(FieldModel)] == [
+        "networks",
+        "forests",
+        "size_shifts",
+        "sizes",
+        "habits",
+        "penalised",
+    ]
     assert [f.name for f in fields(PaperModel)] == ["forests", "weak_fold", "thresholds"]
     assert Forest._fields == ("roots", "nodes", "thresholds", "values")
     assert (

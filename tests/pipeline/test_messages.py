@@ -24,6 +24,7 @@ CALLS = {
     "tournaments": lambda stage, at: stage(at.logs),
     "compare": lambda stage, at: stage(at.archive, at.player),
     "train": lambda stage, at: stage(at.logs, "clones", top=5, min_hands=0, method="paper"),
+    "pretrain": lambda stage, at: stage(at.logs, "base.clone", simulated=50),
     "evaluate": lambda stage, at: stage(at.clones, at.logs, public=False),
     "combine": lambda stage, at: stage([*at.clones, *at.clones], "meta.clone"),
     "match": lambda stage, at: stage([*at.clones, "call", "call"], hands=4, plain=True),

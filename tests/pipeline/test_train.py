@@ -1,25 +1,27 @@
 import csv
 import math
+import shutil
 from dataclasses import replace
 
 import pytest
 
 from helpers import play_hands, run_json
 from holdemml.agents import load_agent
-from holdemml.agents.stored import open_clone
+from holdemml.agents.stored import open_base, open_clone, plain_file_name
 from holdemml.engine import Game
 from holdemml.engine.deal import as_seen_by
 from holdemml.engine.game import standard_rules
-from holdemml.models.examples import hand_mark
-from holdemml.models.field import fit as fit_field
-from holdemml.models.field import trainer as learner
+from holdemml.models.examples import hand_fingerprint
 from holdemml.models.paper import fit as fit_paper
+from holdemml.parsers import Reading
 from holdemml.parsers.writers import write_hands
-from holdemml.pipeline.analysis import training_set as lessons
+from holdemml.pipeline.analysis import training_set
 from holdemml.pipeline.archive import open_archive
 from holdemml.pipeline.cli import main
+from holdemml.pipeline.stages.combine import combine
 from holdemml.pipeline.stages.train import _file_names, train
 from holdemml.schema import Player, UsageError
+from holdemml.schema.files import file_name
 
 NAMES = ["Stone", "Wild/One", "Plain"]
 STYLES = ["regular,looseness=0.14,aggression=0.15", "regular,looseness=0.7,aggression=1,size=1.1", "regular"]
@@ -37,9 +39,6 @@ def written(hands, path):
 @pytest.fixture(scope="module", autouse=True)
 def _brief_training():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(learner, "_LEAST_STEPS", 40)
-        patch.setattr(learner, "_MOST_STEPS", 200)
-        patch.setattr(fit_field, "_TREES", 2)
         patch.setattr(fit_paper, "_TREES", 10)
         yield
 
@@ -68,13 +67,20 @@ def test_train_writes_a_clone_for_each_with_its_counts(folder, hands, tmp_path, 
     assert open_clone(clone["path"]).provenance["inputs"][0]["name"] == "logs.xml"
 
 
-def test_the_same_seed_gives_the_same_file(folder, tmp_path):
-    train([folder / "logs.xml"], tmp_path, players=NAMES[:2], pool=True)
-    assert (tmp_path / "Stone.clone").read_bytes() == (folder / "clones" / "Stone.clone").read_bytes()
+def test_the_same_seed_gives_the_same_file_on_any_number_of_cores(hands, tmp_path, monkeypatch):
+    logs = written([as_seen_by(hand, None) for hand in hands[:80]], tmp_path / "watched.xml")
+    monkeypatch.setattr("holdemml.models.field.imputation._CHUNK", 50)
+    made = []
+    for count in (1, 3):
+        monkeypatch.setattr("holdemml.pipeline.stages.train.threads", lambda count=count: count)
+        made.append(
+            [path.read_bytes() for _, path in train([logs], tmp_path / str(count), players=NAMES[:2])]
+        )
+    assert made[0] == made[1]
 
 
 def test_evaluate_agrees_with_its_own_predictions(folder, tmp_path, capsys):
-    people = [path for path in sorted((folder / "clones").iterdir()) if path.stem != "pool"]
+    people = [path for path in sorted((folder / "clones").glob("*.clone")) if path.stem != "pool"]
     arguments = [*people, "--on", folder / "later.xml", "--predictions", tmp_path / "p.csv", "--jobs", 1]
     result = run_json(capsys, "evaluate", *arguments)
     with (tmp_path / "p.csv").open(encoding="utf-8-sig", newline="") as file:
@@ -102,7 +108,7 @@ def test_evaluate_agrees_with_its_own_predictions(folder, tmp_path, capsys):
 
 def test_evaluate_finds_the_clone_that_a_renamed_player_plays_like(folder, tmp_path, capsys):
     renamed = play_hands([load_agent(style) for style in STYLES[:2]], 40, names=["X", "Y"], seed=2)
-    people = [path for path in (folder / "clones").iterdir() if path.stem != "pool"]
+    people = [path for path in (folder / "clones").glob("*.clone") if path.stem != "pool"]
     result = run_json(capsys, "evaluate", *people, "--on", written(renamed, tmp_path / "x.xml"), "--jobs", 1)
     assert [(one["player"], one["best_fit"]) for one in result["fits"]] == [("X", "Stone"), ("Y", "Wild/One")]
     assert (result["decisions"], result["accuracy"]) == (0, None)
@@ -150,7 +156,7 @@ def test_a_player_chosen_by_rule_with_too_few_showdowns_is_left_out(hands, tmp_p
 def test_a_holdout_is_the_latest_hands_and_is_never_learned(folder, hands, tmp_path):
     for clone, _ in train([folder / "logs.xml"], tmp_path, players=["Plain"], pool=True, holdout=0.25):
         learned = set(clone.trained_on.tolist())
-        assert learned <= set(map(hand_mark, hands[:300])) and len(learned) > 200
+        assert learned <= set(map(hand_fingerprint, hands[:300])) and len(learned) > 200
         assert clone.trust["test"]["set_aside"] == "latest hands" and 60 < clone.trust["test"]["hands"] <= 100
 
 
@@ -164,9 +170,9 @@ def test_the_pool_leaves_out_the_owner_and_is_the_default_among_passing_names(ha
 
 
 def test_a_large_archive_is_sampled_but_a_player_keeps_their_hands(folder, hands, monkeypatch):
-    monkeypatch.setattr(lessons, "FIELD_HANDS", 50)
+    monkeypatch.setattr(training_set, "FIELD_HANDS", 50)
     with open_archive([folder / "logs.xml"]) as archive:
-        examples, _, (person, pool) = lessons.gather(
+        examples, _, (person, pool) = training_set.gather(
             archive, [archive.find("Plain")], pool=True, field=True, holdout=0
         )
     assert len(set(examples.lines["hand"][pool.lines(examples)])) == 50
@@ -215,4 +221,48 @@ def test_file_names_never_clash():
         Player("A", "Pool"),
         Player("A", "Sam"),
     ]
-    assert _file_names(players, True) == ["Kit-A", "Kit-B", "kit-A-2", "Pool-A", "Sam", "pool"]
+    assert _file_names([*players, None]) == ["Kit-A", "Kit-B", "kit-A-2", "Pool-A", "Sam", "pool"]
+
+
+def test_a_clone_is_found_by_its_plain_name_and_by_the_one_with_a_hash(folder, tmp_path):
+    plain, hashed = "Wild_One.clone", f"{file_name('Wild/One')}.clone"
+    assert (folder / "clones" / plain).exists() and load_agent(folder / "clones" / hashed).name == "Wild/One"
+    shutil.copy(folder / "clones" / plain, tmp_path / hashed)
+    assert load_agent(tmp_path / plain).name == "Wild/One"
+    names = ["ann k", "Zoë", "con", "..", "a:b"]
+    assert list(map(plain_file_name, names)) == ["ann_k", "Zoë", "_con", "__", "a_b"]
+
+
+def test_an_update_trains_each_clone_as_it_was_made_and_says_what_changed(hands, tmp_path, capsys):
+    logs, clones = tmp_path / "logs", tmp_path / "clones"
+    written(hands[:100], logs / "1.xml")
+    train([logs], clones, players=["Stone", "Plain"], seed=5, holdout=0.1, reading=Reading(table_size=(3,)))
+    combine([clones], clones / "meta.clone", switch="periodic")
+    later = play_hands([load_agent(STYLES[at]) for at in (1, 1, 2)], 100, names=NAMES, seed=3)
+    written(later + play_hands([load_agent("call")] * 2, 9, names=NAMES[::2]), logs / "2.xml")
+    result = run_json(capsys, "train", logs, "-o", clones, "--update", "--jobs", 1)
+    plain, stone = result["clones"]
+    assert not plain["changes"] and stone["hands_before"] <= 90 < stone["hands"] <= 180
+    vpip = next(change for change in stone["changes"] if change["statistic"] == "VPIP")
+    assert vpip["before"] < 0.4 and vpip["since"] > 0.7
+    clone = open_clone(clones / "Stone.clone")
+    assert (clone.provenance["seed"], clone.trust["test"]["set_aside"]) == (5, "latest hands")
+    assert clone.fingerprint in [tactic.fingerprint for tactic in open_clone(clones / "meta.clone").tactics]
+    assert main(["train", str(logs), "-o", str(clones), "--update", "--pool"]) == 2
+    assert main(["train", str(logs), "-o", str(tmp_path / "none"), "--update"]) == 2
+    assert "holds no clones to update" in capsys.readouterr().err
+
+
+def test_clones_start_from_a_base_of_the_users_own_and_need_it_no_more(folder, tmp_path, capsys):
+    logs, base = folder / "later.xml", tmp_path / "own.clone"
+    assert run_json(capsys, "pretrain", logs, "-o", base, "--simulated", 60, "--jobs", 1)["hands"] == 60
+    ((clone, path),) = train([logs], tmp_path / "clones", players=["Plain"], base=base)
+    assert clone.started_from == open_clone(base).fingerprint != open_base().fingerprint
+    base.unlink()
+    assert main(["match", str(path), "base", "call", "--hands", "9", "--plain", "--jobs", "1"]) == 0
+    for options, cause in (
+        (["--update"], "made with --base own.clone"),
+        (["--base", str(path)], "not a base model"),
+    ):
+        assert main(["train", str(logs), "-o", str(path.parent), *options]) == 2
+        assert cause in capsys.readouterr().err
