@@ -32,9 +32,10 @@ from holdemml.schema import Hand, Skipped
 LOGS = (
     *("stars-observed", "stars-hero", "pluribus-text-train", "pluribus-acpc-train", "pluribus-phh-train"),
     *("deepstack-train", "gg-hero", "wpn-hero", "888-hero", "winamax-hero", "bovada", "pokernow"),
-    *("handhq-absolute", "ohh", "ipoker", "handhq-phh"),
+    *("handhq-absolute", "ohh", "ipoker", "handhq-phh", "winamax-mtt", "party-client", "stars-portuguese"),
+    *("coinpoker-cash", "coinpoker-mtt", "pokernow-json"),
 )
-SAMPLES = ("samples-fpdb", "samples-hhsmithy")
+SAMPLES = ("samples-fpdb", "samples-fpdb-tour", "samples-hhsmithy", "samples-hhp")
 WRITTEN = 150
 """Hands from the start of each set of logs that are written, besides all the samples."""
 Row = list[object]

@@ -1,9 +1,10 @@
 """Replaying a recorded hand: to check it, and to see each decision as its player saw it."""
 
 from collections.abc import Iterator, Sequence
+from typing import get_args
 
 from ..schema import ROUNDS, Action, Hand, MoneyError, RuleError
-from ..schema.hand import BOARD_SIZES
+from ..schema.hand import BOARD_SIZES, TransferKind
 from .cards import DECK
 from .kinds import MOVE_KINDS
 from .payouts import check_payouts
@@ -61,9 +62,22 @@ def replay(hand: Hand) -> Table:
             raise RuleError(str(error), hand.lines[index] if hand.lines else None, index) from None
     if table.actor is not None:
         raise RuleError(f"the hand is cut short: {hand.seats[table.actor].name} has yet to act")
+    if len(hand.board) < 5 and table.folded.count(False) > 1:
+        _apply_forfeits(hand, table)
     _check_cards(hand, table)
     check_payouts(hand, table)
     return table
+
+
+def _apply_forfeits(hand: Hand, table: Table) -> None:
+    """No more cards are dealt when one player is left with those who are absent and all-in from a post."""
+    acted = {action.seat for action in hand.actions}
+    left = [seat for seat, folded in enumerate(table.folded) if not folded]
+    absent = [at for at in left if hand.seats[at].mucked and not table.stacks[at] and at not in acted]
+    if len(absent) == len(left) - 1:
+        for seat in absent:
+            table.folded[seat] = True
+        table.round = max(len(hand.board) - 2, hand.actions[-1].round if hand.actions else 0)
 
 
 def _check_seats(hand: Hand, setup: Setup) -> None:
@@ -82,6 +96,9 @@ def _check_seats(hand: Hand, setup: Setup) -> None:
     for record in (*hand.posts, *hand.wins, *hand.transfers):
         if record.seat is not None and not 0 <= record.seat < seats:
             raise RuleError(f"money is put down to seat {record.seat}, which is not at the table")
+    for transfer in hand.transfers:
+        if transfer.kind not in (kinds := get_args(TransferKind)):
+            raise RuleError(f"{transfer.kind[:30]!r} is not a kind of transfer: use {', '.join(kinds)}")
 
 
 def _check_posts(hand: Hand, table: Table) -> None:

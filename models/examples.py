@@ -15,8 +15,9 @@ from ..engine.cards import HOLDING_INDEX
 from ..engine.kinds import CALLS, FOLDS, RAISES, kind_of
 from ..engine.stats.history import Played
 from ..engine.strength.evaluator import BEST_RANK, card_mask, hand_rank
+from ..parsers.format import site_key
 from ..schema import Hand
-from ..schema.hand import Cards, play_key
+from ..schema.hand import Cards, hand_key, play_key
 from .features import FEATURES, features
 from .features.situation import stack_behind
 from .forest import Floats
@@ -98,7 +99,9 @@ class Examples:
 def hand_fingerprint(hand: Hand) -> int:
     """A short hash of a hand. Given a board, it is the same in every log, whichever cards that log shows."""
     # Without one, two hands of the same number may differ only in their hole cards, which the key has.
-    text = f"{hand.id} {play_key(hand)} {'' if hand.board else hand.key}"
+    # Stored clones know a site's own hands by its number alone, also where the key has the table too.
+    key = "" if hand.board else hand_key(hand) if hand.key == site_key(hand) else hand.key
+    text = f"{hand.id} {play_key(hand)} {key}"
     return int.from_bytes(blake2b(text.encode(errors="replace"), digest_size=8).digest())
 
 

@@ -3,13 +3,14 @@
 import pkgutil
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
 from importlib import import_module
 from types import ModuleType
 from typing import Any, NamedTuple
 
 from ..schema import Hand
+from ..schema.hand import hand_key
 from .options import Reading
 
 
@@ -64,6 +65,8 @@ class Format:
     """What other programs call the site."""
     nicknames = False
     """Whether players type a name for each game, so that like names may be one person."""
+    ids_repeat = False
+    """Whether a hand's number may be used again at another table or tournament."""
     short_post_is_live = False
     """Whether a newcomer's post of less than a big blind counts toward a call."""
     wins_include_uncalled = False
@@ -112,6 +115,7 @@ def _rooms() -> dict[str, Format]:
     return {_plain(name): f for site, f in rooms for name in (site, *f.other_names)}
 
 
+@lru_cache(maxsize=256)
 def room(site: str) -> Format | None:
     """The format of a site whose own logs are read, by any of the site's names."""
     return _rooms().get(_plain(site))
@@ -120,3 +124,10 @@ def room(site: str) -> Format | None:
 def known_site(name: str) -> str | None:
     """Our name for a site whose own logs are read, so that its players and hands are the same in both."""
     return getattr(room(name), "site", None)
+
+
+def site_key(hand: Hand) -> str:
+    """The key of a hand that has its site's own number."""
+    if (format := room(hand.site)) and format.ids_repeat:
+        return hand_key(replace(hand, id=f"{hand.id} {hand.tournament or hand.table}"))
+    return hand_key(hand)

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
@@ -12,12 +11,11 @@ from ..engine.replay import replay
 from ..engine.table import Table
 from ..schema import Hand, HandError, ReadError, RuleError, Seat, Skipped, UsageError
 from ..schema.hand import Cards, play_key
-from .format import Entry, Problem, formats
+from .format import Entry, Problem
 from .io.files import find_logs
 from .io.split import INTERNAL_ERROR, Found, split_log
 from .options import Reading
-
-_TYPOGRAPHY = str.maketrans("\xa0\u202f–—‘’“”", "  --''\"\"")
+from .text.cleanup import parse_entry
 
 
 class Accepted(NamedTuple):
@@ -36,7 +34,7 @@ def read_entry(entry: Found, reading: Reading) -> ReadResult:
     if not isinstance(entry, Entry):
         return entry
     try:
-        hand = _parse(entry, reading)
+        hand = parse_entry(entry, reading)
         entry.id = hand.id
         reading.check(hand)
         if hand.time and not _is_time(hand.time):
@@ -55,20 +53,6 @@ def read_entry(entry: Found, reading: Reading) -> ReadResult:
     except Exception as error:
         # A fault of ours on one strange hand must not end a run over millions.
         return Problem(entry.file, entry.line, entry.id, f"{INTERNAL_ERROR}: {error!r:.200}")
-
-
-def _parse(entry: Entry, reading: Reading) -> Hand:
-    format = formats()[entry.format]
-    try:
-        return format.parse(entry, reading)
-    except ReadError:
-        # Web pages, mail and word processors change spaces, dashes and apostrophes.
-        if format.start and (plain := entry.text.translate(_TYPOGRAPHY)) != entry.text:
-            with suppress(ReadError):
-                hand = format.parse(replace(entry, text=plain), reading)
-                hand.repairs.append("typographic spaces, dashes or quotes made plain")
-                return hand
-        raise
 
 
 def _is_time(text: str) -> bool:

@@ -2,17 +2,20 @@
 
 import re
 from datetime import UTC, datetime
+from decimal import Decimal
 from functools import lru_cache
 
 from ..engine.cards import CARD_INDEX
 from ..schema import ReadError, Skipped
 from ..schema.hand import Cards, Limit
 
-SYMBOLS = {"$": "USD", "€": "EUR", "£": "GBP", "₹": "INR", "¥": "CNY", "₽": "RUB", "₩": "KRW"}
+SYMBOLS = {"$": "USD", "€": "EUR", "£": "GBP", "₹": "INR", "¥": "CNY", "₽": "RUB", "₩": "KRW", "₮": "USDT"}
 _DECK = frozenset(CARD_INDEX)
 _SIGN = f"[{''.join(SYMBOLS)}]"
 AMOUNT = rf"{_SIGN}?[0-9][0-9.,'’]*(?:[ \xa0\u202f]\d\d\d[0-9.,'’]*)*(?<![.,])(?:[ \xa0]?{_SIGN})?"
 """A regular expression, with no groups, for an amount and its currency sign."""
+STAKE = rf"{AMOUNT}(?:[kKMB]\b{_SIGN}?)?"
+"""The same for a blind in a header, which may be abbreviated, as 500k is."""
 TIME = r"\d{4}[/-]\d\d?[/-]\d\d? (?:- )?\d\d?:\d\d?:\d\d?(?:\.\d+)?(?: \(?[A-Z]+\)?)?"
 """The same for a time that begins with its year, and its zone if it has one."""
 
@@ -22,9 +25,11 @@ _OTHER_GAME = re.compile(
     r"|(?:split|swap|showtime|double|tempest|water|unfold|royal) hold"
 )
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
-_TIME = re.compile(r"(\d+)[/-](\d+)[/-](\d+)[ -]+(\d+):(\d+):(\d+)[.\d]*(?: \(?([A-Z]+))?")
+_TIME = re.compile(r"(\d+)[/-](\d+)[/-](\d+)[ -]+(\d+):(\d+)(?::(\d+)[.\d]*)?(?: \(?([A-Z]+))?")
 _AROUND = "".join(SYMBOLS) + " \xa0"
 _ANY_SIGN = re.compile(_SIGN)
+_ABBREVIATED = re.compile(r"(\d{1,4}(?:[.,]\d{1,3})?)([kKMB])", re.ASCII)
+_UNKNOWN_CARD = re.compile(r"[Xx?*_-]{1,2}")
 _CENTS = re.compile(r"\d+\.\d\d", re.ASCII).fullmatch
 # A mark followed by exactly three digits groups thousands, since no site deals in tenths of a cent.
 _NUMBER = re.compile(
@@ -47,13 +52,22 @@ def amount(text: str, scale: int = 2) -> int:
     return int((match[3] or re.sub(r"\D", "", match[1])) + fraction.ljust(scale, "0"))
 
 
+def stake(text: str) -> int:
+    """An amount in the form of STAKE, such as "$0.50", "2.5k" or "1M", in cents."""
+    if not (short := _ABBREVIATED.fullmatch(text.strip(_AROUND))):
+        return amount(text)
+    return round(Decimal(short[1].replace(",", ".")) * 100 * 1000 ** " kmb".index(short[2].lower()))
+
+
 def cards(text: str) -> Cards:
-    """Cards such as "Ah Td", "[ Ah, 10d ]" or "[2c 7s Kc] [Kd]"."""
+    """Cards such as "Ah Td", "[ Ah, 10d ]" or "[2c 7s Kc] [Kd]". An XX or a dash is not known."""
     found = text.replace("[", " ").replace("]", " ").split()
     if _DECK.issuperset(found):
         return tuple(found)
     found = []
     for word in re.findall(r"[^\s,\[\]]+", text):
+        if _UNKNOWN_CARD.fullmatch(word):
+            continue
         card = word[:-1].replace("10", "T").upper() + word[-1].lower()
         if card not in CARD_INDEX:
             raise ReadError(f"{word[:30]!r} is not a card")

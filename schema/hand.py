@@ -13,6 +13,9 @@ Cards = tuple[str, ...]
 Limit = Literal["no", "pot", "fixed"]
 ActionKind = Literal["fold", "check", "call", "bet", "raise"]
 PostKind = Literal["ante", "small_blind", "big_blind", "straddle", "extra"]
+TransferKind = Literal[
+    "drop", "cash_out", "cash_out_fee", "pot_kept", "insurance", "bounty", "bonus", "adjustment"
+]
 Seen = Literal["hidden", "dealt", "showdown", "free", "one", "mucked"]
 
 ROUNDS = ("preflop", "flop", "turn", "river")
@@ -58,7 +61,7 @@ class Seat:
     shown: Cards = ()
     """The cards that the table saw."""
     mucked: bool = False
-    """Whether the player gave up at the showdown."""
+    """Whether the player gave up at the showdown, or forfeited by being absent when all-in from a post."""
     anonymous: bool = False
     """Whether the name lasts only a hand or an evening, and so is not a person's."""
     account: str | None = None
@@ -105,10 +108,10 @@ class Fee(NamedTuple):
 class Transfer(NamedTuple):
     """Money from outside the betting: to a seat (from it, when negative), or into the pot if seat is None.
 
-    Kinds in use: `drop`, `cash_out`, `cash_out_fee`, `pot_kept` (by the house, after a cash-out), `bounty`.
+    A `drop` is the house's gift to the pot, and `pot_kept` is what it keeps after a cash-out.
     """
 
-    kind: str
+    kind: TransferKind
     seat: int | None
     amount: int
 
@@ -181,8 +184,10 @@ class Hand:
         return paid
 
     def remaining(self) -> list[int]:
-        """The seats that never folded. Two or more make a showdown."""
+        """The seats that never folded, nor mucked before the river. Two or more make a showdown."""
         folded = {action.seat for action in self.actions if action.kind == "fold"}
+        if len(folded) < len(self.seats) - 1 and len(self.board) < 5:
+            folded.update([at for at, seat in enumerate(self.seats) if seat.mucked])
         return [seat for seat in range(len(self.seats)) if seat not in folded]
 
     def nets(self) -> list[int | None]:

@@ -1,6 +1,9 @@
 """Checks on cash-outs. The house pays them outside the pot, so a wrong one would still balance."""
 
+from ...engine.pots import best_hands
 from ...schema import Hand, MoneyError
+from ..writers import CASH_OUT
+from .state import HandState
 
 
 def check_cash_outs(hand: Hand, pot: int) -> None:
@@ -17,3 +20,22 @@ def check_cash_outs(hand: Hand, pot: int) -> None:
             raise MoneyError(f"{name} cashes out {hand.money(abs(amount))} of a pot of {hand.money(pot)}")
         if hand.transfers.count(transfer) > 1:
             raise MoneyError(f"{name} cashes out twice")
+    for seat in {seat for kind, seat, amount in hand.transfers if kind == "cash_out" and amount > 0}:
+        paid = [amount for at, amount in hand.wins if at == seat]
+        paid += [amount for kind, at, amount in hand.transfers if at == seat and kind in CASH_OUT]
+        if seat is not None and sum(paid) > pot:
+            raise MoneyError(f"{hand.seats[seat].name} both collects the pot and cashes it out")
+
+
+def keep_unpaid_pot(state: HandState) -> None:
+    """For logs that pay nobody what a player who cashed out would have won: the house keeps it."""
+    cashed = dict.fromkeys([seat for kind, seat, _ in state.transfers if kind == "cash_out"])
+    seats = [seat for seat in cashed if seat is not None and len(state.seats[seat].cards) == 2]
+    if not seats or len(state.hand.board) < 5:
+        return
+    if (unpaid := state.pot() - sum([win.amount for win in state.wins]) - state.fees()) > 0:
+        winners = best_hands(seats, [seat.cards for seat in state.seats], state.hand.board)
+        for at, seat in enumerate(winners):
+            share = (unpaid + at) // len(winners)
+            state.collect(seat, share)
+            state.transfer("pot_kept", seat, -share)

@@ -1,5 +1,6 @@
 """The hand builder: site parsers report each event of a log to it, and it makes the `Hand`."""
 
+from collections.abc import Set
 from functools import lru_cache
 
 from ...schema import (
@@ -15,7 +16,8 @@ from ...schema import (
     Transfer,
 )
 from ...schema.hand import BOARD_SIZES, ActionKind, Cards, PostKind, hand_key
-from . import positions
+from ..format import site_key
+from . import positions, posts
 from .cash_outs import check_cash_outs
 from .rake import inferred_rake, most_rake
 from .state import HandState
@@ -30,6 +32,9 @@ class HandBuilder(HandState):
 
     Set the header's facts on `hand` directly, and call `finish` at the end.
     """
+
+    posts_checked = False
+    """Whether holdemml wrote the hand, and so checked its posts against what the original log said."""
 
     def sit_out(self, seat: int) -> None:
         if not self.actions:
@@ -63,11 +68,17 @@ class HandBuilder(HandState):
                 return True
         return False
 
+    def _check_first_blind(self, seat: int) -> None:
+        for post in self.posts:
+            if post.seat == seat and post.kind in ("small_blind", "big_blind"):
+                raise MoneyError(f"{self.seats[seat].name} posts a blind twice")
+
     def ante(self, seat: int, amount: int) -> None:
         self.post(seat, "ante", 0, amount)
 
     def small_blind(self, seat: int, amount: int) -> None:
         """The small blind; a later one is a missed blind, and dead."""
+        self._check_first_blind(seat)
         if not self.high:
             self.post(seat, "small_blind", amount)
         elif positions.owes_small_blind(self, seat):
@@ -78,7 +89,13 @@ class HandBuilder(HandState):
 
     def big_blind(self, seat: int, amount: int) -> None:
         """The big blind; a later one is a newcomer's, and live."""
-        self.post(seat, "extra" if self._posted("big_blind") else "big_blind", amount)
+        self._check_first_blind(seat)
+        if self._posted("big_blind"):
+            return self.extra_blind(seat, amount)
+        self.post(seat, "big_blind", amount)
+        hand = self.hand
+        if amount != hand.big_blind and hand.tournament and hand.small_blind and hand.rules.limit != "fixed":
+            posts.fit_level(self, amount)
 
     def extra_blind(self, seat: int, amount: int) -> None:
         self.post(seat, "extra", amount)
@@ -114,7 +131,18 @@ class HandBuilder(HandState):
         self.hand.lines.append(self.line)
 
     def call(self, seat: int, added: int) -> None:
-        self.act(seat, "call", self.bets[seat] + added)
+        if added or self.bets[seat] < self.high:
+            self.act(seat, "call", self.bets[seat] + added)
+        else:
+            self.note_repair("a call of nothing read as a check")
+            self.check(seat)
+
+    def check_around(self) -> None:
+        """A bomb pot has no betting before the flop, where the rules give everyone a turn."""
+        self.note_repair("bomb pot: checks before the flop inferred")
+        players = [seat for seat in positions.order(self) if self.behind(seat)]
+        for seat in players if len(players) > 1 else ():
+            self.act(seat, "check", inferred=True)
 
     def raise_to(self, seat: int, total: int) -> None:
         """A bet or a raise, by its total for the round."""
@@ -126,10 +154,16 @@ class HandBuilder(HandState):
 
     def raise_by_to(self, seat: int, step: int, total: int) -> None:
         """A raise that states both figures, which must agree."""
-        if total - step != self.high and (self.round or total - step != self.hand.big_blind):
+        if total - step != self.high and (self.round or total - step not in self._opening_prices()):
             money = self.hand.money
             raise MoneyError(f"a raise of {money(step)} over {money(self.high)} is not {money(total)}")
         self.raise_to(seat, total)
+
+    def _opening_prices(self) -> list[int]:
+        """What sites measure the first raise from when the big blind is short: a whole one, or the post."""
+        if self.high > self.hand.big_blind:
+            return [self.hand.big_blind]
+        return [self.hand.big_blind, *[post.live for post in self.posts if post.kind == "big_blind"]]
 
     def raise_adding_to(self, seat: int, added: int, total: int) -> None:
         """A raise that states the chips added and the total, which must agree."""
@@ -195,7 +229,7 @@ class HandBuilder(HandState):
 
     def deal(self, seat: int, cards: Cards) -> None:
         self.know(seat, cards)
-        self.seats[seat].dealt = True
+        self.seats[seat].dealt |= bool(cards)
 
     def show(self, seat: int, cards: Cards) -> None:
         self.know(seat, cards)
@@ -215,18 +249,19 @@ class HandBuilder(HandState):
     def give_back(self, seat: int, amount: int) -> None:
         self.returns.append(_payment(seat, amount))
 
-    def collect(self, seat: int, amount: int) -> None:
-        if amount:
-            self.wins.append(_payment(seat, amount))
-
     def fee(self, kind: str, amount: int) -> None:
         self.hand.fees.append(_fee(kind, amount))
 
-    def transfer(self, kind: str, seat: int | None, amount: int) -> None:
-        self.transfers.append(Transfer(kind, seat, amount))
+    def cash_out(self, seat: int, amount: int, fee: int | None = None) -> None:
+        """The house buys a player's claim on the pot. The amount is after the fee."""
+        self.transfer("cash_out", seat, amount + (fee or 0))
+        if fee:
+            self.transfer("cash_out_fee", seat, -fee)
 
     def derive_return(self, *, in_wins: bool = False) -> None:
         """For logs with no line for the uncalled bet. With `in_wins`, it comes out of the winnings."""
+        if not self.actions and not self.returns and not in_wins:
+            posts.return_excess_ante(self, self.pot() - sum([win.amount for win in self.wins]) - self.fees())
         returned = self.uncalled()
         if returned and not self.returns:
             self.returns.append(returned)
@@ -236,7 +271,7 @@ class HandBuilder(HandState):
     def infer_rake(self, share: float, *, extra: int = 0) -> None:
         """For sites that state no rake: what is missing from the pot, if the site could have taken it."""
         pot = self.pot()
-        rake = pot - sum([win.amount for win in self.wins]) - sum([fee.amount or 0 for fee in self.hand.fees])
+        rake = pot - sum([win.amount for win in self.wins]) - self.fees()
         self.hand.fees.append(inferred_rake(self.hand, rake, pot, most_rake(self.hand, pot * share + extra)))
 
     # The result
@@ -246,11 +281,14 @@ class HandBuilder(HandState):
         hand = self.hand
         if not self.posts and not self.actions and not self.wins:
             raise Skipped("never dealt")
+        absent = posts.drop_turns_of_all_in_posters(self)
         if any(self.dead):
             positions.post_unpaid_blinds(self)
         if self.returns and self.actions and self.actions[-1][2] == "call":
             positions.cut_call_of_short_blind(self)
         order = positions.order(self)
+        if not self.posts_checked:
+            posts.check_posts(self, order)
         place = {seat: at for at, seat in enumerate(order)}
         hand.seats = [self.seats[seat] for seat in order]
         hand.posts = [_post(place[seat], kind, live, dead) for seat, kind, live, dead in self.posts]
@@ -269,12 +307,15 @@ class HandBuilder(HandState):
         hand.returned = returns[0] if returns else None
         if self.owner is not None:
             hand.hero = place.get(self.owner)
-        self._tidy_cards()
-        hand.key = hand_key(hand, unique_id=unique_id)
+        self._tidy_cards({place[seat] for seat in absent})
+        hand.key = site_key(hand) if unique_id else hand_key(hand, unique_id=False)
         return hand
 
     def check_total(self) -> None:
         """Raise unless the stated pot is the one that the betting gives."""
+        if self.returns and not self.actions:
+            due = self.uncalled()
+            posts.return_excess_ante(self, self.returns[0].amount - (due.amount if due else 0))
         if self.total is not None and self.total != self.pot():
             money = self.hand.money
             raise MoneyError(
@@ -292,18 +333,23 @@ class HandBuilder(HandState):
             sums[place[seat]] = sums.get(place[seat], 0) + amount
         return [Payment(seat, amount) for seat, amount in sorted(sums.items()) if amount]
 
-    def _tidy_cards(self) -> None:
+    def _tidy_cards(self, absent: Set[int] = frozenset()) -> None:
         hand = self.hand
         known = [at for at, seat in enumerate(hand.seats) if seat.dealt or seat.mucked]
-        if not known:
+        if not known and not absent:
             return
         dealt = [at for at in known if hand.seats[at].dealt]
         if len(dealt) == 1 and hand.hero is None:
             hand.hero = dealt[0]
         mucked = [at for at in known if hand.seats[at].mucked]
-        if mucked:
+        if mucked or absent:
             # Sites also say "mucks" of a hand that folded, won unopposed, or had been shown.
-            remaining = hand.remaining()
+            out = absent | {action.seat for action in hand.actions if action.kind == "fold"}
             for at in mucked:
                 seat = hand.seats[at]
-                seat.mucked = len(remaining) > 1 and at in remaining and len(seat.shown) < 2
+                seat.mucked = len(hand.seats) - len(out) > 1 and at not in out and len(seat.shown) < 2
+                if seat.mucked and len(seat.cards) == 2 and at in dict(hand.wins):
+                    seat.mucked = False
+                    self.note_repair("a hand that is said to be mucked won a pot")
+            for at in absent:
+                hand.seats[at].mucked = True

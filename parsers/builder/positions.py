@@ -4,7 +4,7 @@ from ...schema import Payment, Post, ReadError
 from .state import HandState
 
 
-def _from_button(builder: HandState, seats: set[int] | list[int], button: int) -> list[int]:
+def from_button(builder: HandState, seats: set[int] | list[int], button: int) -> list[int]:
     return sorted(seats, key=lambda seat: (builder.seats[seat].number <= button, builder.seats[seat].number))
 
 
@@ -22,7 +22,7 @@ def order(builder: HandState) -> list[int]:
     if first is None:
         if builder.button is None:
             raise ReadError("the hand has no blinds and no button")
-        return _from_button(builder, seats, builder.button)
+        return from_button(builder, seats, builder.button)
     at = seats.index(first)
     return seats[at:] + seats[:at]
 
@@ -46,7 +46,7 @@ def owes_small_blind(builder: HandState, seat: int) -> bool:
         return True
     if builder.button is None or builder.button == builder.seats[big].number:
         return False
-    return _from_button(builder, [seat, big], builder.button)[0] == seat
+    return from_button(builder, [seat, big], builder.button)[0] == seat
 
 
 def post_unpaid_blinds(builder: HandState) -> None:
@@ -54,7 +54,7 @@ def post_unpaid_blinds(builder: HandState) -> None:
     posts, blinds = builder.posts, {post.kind: post.seat for post in builder.posts}
     if builder.button is None or "ante" not in blinds or ("small_blind" in blinds and "big_blind" in blinds):
         return
-    seats = _from_button(builder, builder.involved(), builder.button)
+    seats = from_button(builder, builder.involved(), builder.button)
     if len(seats) < 2:
         return
     small, big = seats[:2] if len(seats) > 2 else seats[::-1]

@@ -3,7 +3,7 @@
 from ...engine.game import standard_rules
 from ...engine.table import uncalled
 from ...schema import Hand, Payment, Post, ReadError, Seat, Transfer
-from ...schema.hand import ActionKind, Limit
+from ...schema.hand import ActionKind, Limit, TransferKind
 
 _RULES = {limit: standard_rules(limit) for limit in ("no", "pot", "fixed")}
 
@@ -32,6 +32,8 @@ class HandState:
         self.returns: list[Payment] = []
         self.wins: list[Payment] = []
         self.transfers: list[Transfer] = []
+        self.unknown_lines: list[ReadError] = []
+        """Lines that were taken for notices. If the hand then fails, the first is given as the reason."""
         self.total: int | None = None
         """The pot as the log states it, fees included and the uncalled bet not."""
 
@@ -64,6 +66,16 @@ class HandState:
     def involved(self) -> set[int]:
         """The seats that posted or acted."""
         return {post.seat for post in self.posts} | {action[1] for action in self.actions}
+
+    def fees(self) -> int:
+        return sum([fee.amount or 0 for fee in self.hand.fees])
+
+    def collect(self, seat: int, amount: int) -> None:
+        if amount:
+            self.wins.append(Payment(seat, amount))
+
+    def transfer(self, kind: TransferKind, seat: int | None, amount: int) -> None:
+        self.transfers.append(Transfer(kind, seat, amount))
 
     def uncalled(self) -> Payment | None:
         """The uncalled bet, as the betting gives it."""

@@ -9,6 +9,7 @@ from typing import Any, get_type_hints
 
 from ...schema import Hand, ReadError
 from ...schema.hand import Cards, Rules, hand_key
+from ..format import site_key
 from ..records import take
 
 FIELD = "_holdemml"
@@ -35,7 +36,7 @@ def extras_of(hand: Hand, fields: Collection[str]) -> dict[str, Any]:
     remaining = hand.remaining()
     showdown = remaining if len(remaining) > 1 else ()
     unusual = {
-        "unique_id": hand.key == hand_key(hand),
+        "unique_id": hand.key in (site_key(hand), hand_key(hand)),
         "rules": {name: value for name, value in hand.rules._asdict().items() if value != usual[name]},
         "fees": hand.fees,
         "transfers": hand.transfers,
@@ -100,6 +101,8 @@ def restore_play(hand: Hand, extras: dict[str, Any]) -> None:
             hand.actions[at] = actions[at]._replace(inferred=True)
         for at in take(extras, "anonymous", list[int], []):
             seats[at].anonymous = True
+        for at, number in enumerate(take(extras, "numbers", list[int], [])):
+            seats[at].number = number
         for at, account in take(extras, "accounts", list[tuple[int, str]], []):
             seats[at].account = account
         known = take(extras, "cards", list[tuple[int, Cards, Cards, bool, bool]], [])

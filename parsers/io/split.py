@@ -11,6 +11,8 @@ from ...engine.replay import replay
 from ...schema import ReadError, Skipped, UsageError
 from ..format import Entry, Format, Problem, formats
 from ..options import Reading
+from ..text.cleanup import parse_entry
+from ..text.notices import PASSED_OVER, looks_like_a_hand
 from .decode import UNKNOWN, text_blocks
 from .files import Log
 from .limits import MAX_HAND, MAX_TEXT_LINE
@@ -24,7 +26,7 @@ _MAIL = re.compile(r"(?:From .*\n)?(?:[A-Z][\w-]*:.*\n(?:[ \t]+\S.*\n)*){2,}\n")
 _MAIL_FIELD = re.compile(r"^(?:From|To|Subject|Date):", re.MULTILINE)
 _GAP = re.compile(r"\n\n[ \t\n]*+(?=\S)")
 _HEADLESS = "a hand has no first line, or one in no known format"
-_SEAT_LINE = re.compile(r"^Seat \d", re.MULTILINE)
+_FOREIGN_SEATS = re.compile(r"(?m)^(?!Seat)(\w+) \d\d?: .*\(.*\d.*\n\1 \d")
 _NOT_A_COMMENT = re.compile(r"^(?![ \t]*(?:#|SCORE:)).*\S", re.MULTILINE)
 
 
@@ -167,6 +169,10 @@ class _Segment:
         self.format, self.line, self.summary, self.text = format, line, summary, ""
 
     def add(self, text: str) -> None:
+        if len(self.text) > MAX_HAND and self.text[MAX_HAND:].isspace():
+            self.text = (
+                self.text.rstrip() + "\n\n"
+            )  # Blank lines after a hand do not count toward its length.
         if len(self.text) <= MAX_HAND:
             self.text += text
 
@@ -180,40 +186,60 @@ class _Segment:
                 yield Problem(file, line, None, f"unknown line: {stray[0][:120]!r}")
         elif format:
             yield from _without_trailer(Entry(format.name, file, self.line, text, context(format)))
-        elif seat := _SEAT_LINE.search(text):
-            yield Problem(file, self.line + text.count("\n", 0, seat.start()), None, _HEADLESS)
+        elif looks_like_a_hand(text):
+            yield from _headless(file, self.line, text)
         elif self.summary:
             yield Skipped("tournament summary")
 
 
+def _headless(file: str, line: int, text: str) -> Iterator[Problem]:
+    """A problem for each paragraph that looks like a hand."""
+    at, end = 0, -1
+    for gap in [*[gap.end() for gap in _GAP.finditer(text.rstrip())], len(text)]:
+        # Where every line is a paragraph, those that follow each other are one hand.
+        if looks_like_a_hand(paragraph := text[at:gap]):
+            if end < 0 or "\n" in paragraph.strip():
+                yield Problem(file, line, None, _HEADLESS)
+            end = gap
+        line, at = line + paragraph.count("\n"), gap
+
+
 def _without_trailer(entry: Entry) -> Iterator[Found]:
-    """A hand, split from any text after it: a signature, or a hand with no known first line."""
+    """A hand, split from any text after it: a signature, or hands with no known first line."""
     text = entry.text
-    if len(text) > MAX_TEXT_LINE and max(map(len, text.split("\n"))) > MAX_TEXT_LINE:
-        reason = f"a line of the hand is longer than the limit of {MAX_TEXT_LINE:,} characters"
-        yield Problem(entry.file, entry.line, None, TOO_LONG if len(text) > MAX_HAND else reason)
-        return
+    if len(text) > MAX_TEXT_LINE:
+        entry.text = text = text.rstrip() + "\n"
+        if max(map(len, text.split("\n"))) > MAX_TEXT_LINE:
+            reason = f"a line of the hand is longer than the limit of {MAX_TEXT_LINE:,} characters"
+            yield Problem(entry.file, entry.line, None, TOO_LONG if len(text) > MAX_HAND else reason)
+            return
     # Trial parsing is slow, so it is kept for the rare hand with a few blank lines inside it.
-    if _GAP.search(text) and len(text) <= MAX_HAND:
-        ends = [gap.end() for gap in _GAP.finditer(text)]
-        if 4 * len(ends) < text.count("\n") and not _is_whole(entry, len(text)):
-            for end in ends[:8]:
-                if _is_whole(entry, end):
-                    yield replace(entry, text=text[:end])
-                    line, is_hand = entry.line + text.count("\n", 0, end), _SEAT_LINE.search(text, end)
-                    yield Problem(entry.file, line, None, _HEADLESS) if is_hand else Skipped("not a hand")
-                    return
+    ends = [gap.end() for gap in _GAP.finditer(text, 0, len(text.rstrip()))]
+    if ends and 4 * len(ends) < text.count("\n") and not _is_whole(entry, len(text)):
+        for end in ends[:8]:
+            if _is_whole(entry, end):
+                yield replace(entry, text=text[:end])
+                if looks_like_a_hand(text[end:]):
+                    yield from _headless(entry.file, entry.line + text.count("\n", 0, end), text[end:])
+                else:
+                    yield Skipped("not a hand")
+                return
     yield entry
 
 
 def _is_whole(entry: Entry, end: int) -> bool:
+    """Whether the text up to a point is a hand. All of it is one only if it holds no unknown line."""
+    if end > MAX_HAND:
+        return False
     try:
-        replay(formats()[entry.format].parse(replace(entry, text=entry.text[:end]), Reading()))
+        hand = parse_entry(replace(entry, text=entry.text[:end]), Reading())
+        replay(hand)
     except Skipped:
-        return end == len(entry.text)
+        # Such a hand is not read to its end, which is taken to be a gap with foreign seats after it.
+        return (end < len(entry.text)) == bool(_FOREIGN_SEATS.search(entry.text, end % len(entry.text)))
     except Exception:  # the reader meets it again, and reports it
         return False
-    return True
+    return end < len(entry.text) or PASSED_OVER not in hand.repairs
 
 
 def _split_at_starts(file: str, source: _Text) -> Iterator[Found]:

@@ -8,10 +8,10 @@ from .. import values
 from ..format import Entry
 from ..text.grammar import Lines, then_all_in
 from ..text.implicit_blinds import ImplicitBlindsBuilder, ImplicitBlindsFormat, protect
-from ..values import AMOUNT, TIME
+from ..values import AMOUNT, STAKE, TIME
 
 _ID = re.compile(r"Stage #(\w+):?(?: Tourney ID (\d+))? ")
-_STAKES = re.compile(rf"(?i)(No Limit|Pot Limit|Normal|Limit) +({AMOUNT})(?:/({AMOUNT}))?")
+_STAKES = re.compile(rf"(?i)(No Limit|Pot Limit|Normal|Limit) +({STAKE})(?:/({STAKE}))?")
 _TIME = re.compile(rf"- ({TIME})")
 _TABLE = re.compile(r"Table: (.*) \((Real|Play) \w+\)(?: Seat #(\d\d?) is the (?:dead )?dealer)?")
 _SEAT = re.compile(rf"Seat (\d\d?) - (.+) \(({AMOUNT}) in chips\)")
@@ -136,7 +136,7 @@ class Absolute(ImplicitBlindsFormat):
         hand.currency = "chips" if hand.tournament else "play" if table[2] == "Play" else values.currency(top)
         limit = values.limit(stakes[1])
         hand.rules = standard_rules(limit)
-        hand.big_blind = values.amount(stakes[2] if limit == "fixed" else stakes[3] or stakes[2])
+        hand.big_blind = values.stake(stakes[2] if limit == "fixed" else stakes[3] or stakes[2])
         builder.button = int(table[3]) if table[3] else None
         builder.has_ante = " ante" in top or " - Ante " in entry.text
 

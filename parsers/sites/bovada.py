@@ -1,6 +1,7 @@
 """Bovada, Ignition and Bodog. Players are named by position, so only the owner, `Hero`, is a person."""
 
 import re
+from itertools import groupby
 
 from ...engine.game import standard_rules
 from ...schema import Hand, ReadError, Skipped
@@ -9,7 +10,7 @@ from .. import values
 from ..format import Entry
 from ..text.grammar import Lines, then_all_in
 from ..text.implicit_blinds import ImplicitBlindsBuilder, ImplicitBlindsFormat
-from ..values import AMOUNT, TIME
+from ..values import AMOUNT, STAKE, TIME
 
 HERO = "Hero"
 RAKE = 0.05
@@ -20,7 +21,7 @@ _ID = re.compile(r"Hand #(\w+)")
 _TIME = re.compile(rf"- ({TIME})")
 _TABLE = re.compile(r"(?:TBL|ID)#(\w+)")
 _TOURNAMENT = re.compile(r"Tournament #(\w+)")
-_LEVEL = re.compile(rf"\(({AMOUNT})/({AMOUNT})\)")
+_LEVEL = re.compile(rf"\(({STAKE})/({STAKE})\)")
 _SEAT = re.compile(
     rf"Seat (\d{{1,6}}): (Small Blind|Big Blind|Dealer|UTG(?:\+\d)?)( +\[ME\])? \(({AMOUNT}) in chips\)"
 )
@@ -28,11 +29,15 @@ _BOARD = re.compile(r"\n[ \t]*Board (\[.*\])")
 _STREET = re.compile(r"\*\*\* FLOP|Card dealt to table")
 _POSITIONS = ["Small Blind", "Big Blind", "UTG", *[f"UTG+{n}" for n in range(1, 10)], "Dealer"]
 _FILE_LIMIT = re.compile(" - (PL|FL) - ")
+_PLAY = re.compile(r" : (?:Ante|Small [Bb]|Big [Bb]|Posts|Fold|Check|Call|Bets|Raises|All-in|Return)")
+_REPEATED = "a repeated line left out"
 
 
 class BovadaBuilder(ImplicitBlindsBuilder):
     has_ante = False
     ended = False
+    entrants: tuple[int, ...] = ()
+    """A tournament's seat numbers. They follow an entrant from hand to hand, but are in no order."""
 
     unmarked: Cards = ()
     """The summary's board, in the logs of spring 2012 that do not say when each street came."""
@@ -83,6 +88,22 @@ class BovadaBuilder(ImplicitBlindsBuilder):
             raise ReadError(f"{self.seats[seat].name} shows cards that were not dealt")
         self.show(seat, cards)
 
+    def show_some(self, seat: int, held: Cards | None, shown: Cards | None) -> None:
+        self.know(seat, held or ())
+        self.show(seat, shown or ())
+
+    def fold_showing_some(self, seat: int, held: Cards, shown: Cards | None) -> None:
+        self.fold(seat)
+        self.show_some(seat, held, shown or held)
+
+    def drop_repeated_wins(self) -> None:
+        """Two pots can be equal, so a repeated win is left out only if too much is paid with it."""
+        if sum([win.amount for win in self.wins]) > (self.total or self.pot()):
+            once = [win for win, _ in groupby(self.wins)]
+            if len(once) < len(self.wins):
+                self.wins = once
+                self.note_repair(_REPEATED)
+
     def totals(self, pot: int, rake: int | None) -> None:
         self.total = pot
         if rake is not None:
@@ -94,7 +115,10 @@ class BovadaBuilder(ImplicitBlindsBuilder):
         everyone = all(player.cards for player in playing)
         for seat, player in enumerate(self.seats):
             player.dealt = bool(player.cards) and (everyone or seat == self.owner)
-        return super().finish(unique_id=unique_id)
+        hand = super().finish(unique_id=unique_id)
+        for player, number in zip(self.seats, self.entrants, strict=False):
+            player.number = number
+        return hand
 
 
 _THEN = r"(?: chip info)?(?: ?\(timeout\))? {amount}"
@@ -115,8 +139,8 @@ _PLAYS: Lines = [
 _NOTICES = (
     r"(?:Leave|Enter)\(Auto\)|Seat (?:re-join|sit down|sit out|stand)"
     r"|Table (?:enter user|leave user|deposit .*)"
-    r"|Set dealer.*|Sit ?out.*|Stand|Re-join|Ranking \d+|Prize .*|BOUNTY PRIZE .*|Rebuy.*|Add-?on.*"
-    r"|Draw for dealer.*"
+    r"|Set dealer.*|Sit ?out.*|Stand|Re-join|Ranking \d+|Prize .*|BOUNTY PRIZE .*"
+    r"|(?:Double )?[Rr]ebuy.*|Add-?on.*|Draw for dealer.*"
 )
 _RANK = r" ?(?:\([\w ]*\))?"
 
@@ -135,17 +159,18 @@ class Bovada(ImplicitBlindsFormat):
         ("Big [Bb]lind(?:/Bring in)? {amount}", BovadaBuilder.big_blind),
         ("Hand [Rr]esult(?:-Side [Pp]ot)? {amount}", BovadaBuilder.collect),
         ("Return uncalled portion of bet {amount}", BovadaBuilder.give_back),
-        ("Does not show(?: {cards})?" + _RANK, lambda builder, seat, cards: builder.know(seat, cards or ())),
+        ("Does not show(?: {hole})?(?: Show[12] {hole})?" + _RANK, BovadaBuilder.show_some),
         ("Showdown(?: {cards})?" + _RANK, BovadaBuilder.showdown),
         ("Mucks(?: {cards})?" + _RANK, lambda builder, seat, cards: builder.muck(seat, cards or ())),
-        ("Folds & shows {cards}", BovadaBuilder.fold_showing),
+        ("Folds & [Ss]hows {hole}(?: Show[12] {hole})?", BovadaBuilder.fold_showing_some),
         ("Ante chip {amount}", BovadaBuilder.ante),
         ("Posts (?:dead )?chip {amount}", BovadaBuilder.both_blinds),
     )
     table_lines = (
         # The summary's seats say "lost with" of players who folded, and add nothing to the play.
         (
-            rf"Seat[+ ]\d+: (?!.* in chips\)).*|(?:[\w +\[\]]+ : )?(?:{_NOTICES})|(?:Table|Player) Info: .*",
+            rf"Seat[+ ]\d+:(?!.* in chips\)).*|(?:[\w +\[\]]+ : )?(?:{_NOTICES})"
+            "|(?:Table|Player|Seating) Info: .*",
             None,
         ),
         (r"\*\*\* HOLE CARDS \*\*\*", BovadaBuilder.start_deal),
@@ -176,7 +201,7 @@ class Bovada(ImplicitBlindsFormat):
             hand.tournament, hand.currency = tournament[1], "chips"
             builder.has_ante = " : Ante chip " in entry.text
             if limit != "fixed" and (level := _LEVEL.search(top)):
-                hand.small_blind, hand.big_blind = values.amount(level[1]), values.amount(level[2])
+                hand.small_blind, hand.big_blind = values.stake(level[1]), values.stake(level[2])
 
         if hand.time < "2013" and (board := _BOARD.search(entry.text)) and not _STREET.search(entry.text):
             builder.unmarked = values.cards(board[1])
@@ -188,8 +213,8 @@ class Bovada(ImplicitBlindsFormat):
             seats.append(match)
             at += 1
         if tournament:
-            # Its seat numbers are those of the entrants, and say nothing of the table.
             seats.sort(key=lambda match: _POSITIONS.index(match[2]) if match[2] in _POSITIONS else 0)
+            builder.entrants = tuple([int(match[1]) for match in seats])
         for place, match in enumerate(seats, 1):
             self._sit(builder, place if tournament else int(match[1]), match)
         return at
@@ -207,11 +232,23 @@ class Bovada(ImplicitBlindsFormat):
         else:
             builder.seats[seat].anonymous = True
 
+    def read_lines(self, builder: BovadaBuilder, lines: list[str], first: int) -> None:  # type: ignore[override]
+        """Some clients write a line several times. Where streets are unmarked, a player can check twice."""
+        last = ""
+        for at, line in enumerate(lines):
+            if line == last and _PLAY.search(line) and not (builder.unmarked and "Check" in line):
+                lines[at] = ""
+                builder.note_repair(_REPEATED)
+            elif line and not line.isspace():
+                last = line
+        super().read_lines(builder, lines, first)
+
     def settle(self, builder: BovadaBuilder) -> None:
         if not builder.ended:
             raise ReadError("the hand is cut short: it has no summary")
         builder.settle_seats()
         builder.settle_blinds()
+        builder.drop_repeated_wins()
         builder.return_unraised_blind()
         builder.check_total()
         if not builder.hand.fees:

@@ -10,12 +10,12 @@ from ..format import Entry
 from ..options import Reading
 from ..text.grammar import betting, cancelled
 from ..text.sections import SectionBuilder, SectionFormat
-from ..values import AMOUNT
+from ..values import AMOUNT, STAKE
 
 _START = "Full ?Tilt ?Poker Game #"
 _TITLE = re.compile(rf"{_START}(\d+): (?:.*\((\d+)\), )?(?:Table|Match) (.*?)(?: \(([^()]*)\))? - (.*)")
 _GAME = re.compile(r"\b(No Limit|Pot Limit|Limit|NL|PL|FL) Hold'em - ")
-_STAKES = re.compile(rf"({AMOUNT})/({AMOUNT})(?: Ante {AMOUNT})? - ")
+_STAKES = re.compile(rf"({STAKE})/({STAKE})(?: Ante {STAKE})? - ")
 _CAP = re.compile(rf"({AMOUNT}) Cap ")
 _TIME = re.compile(
     r"(\d\d?):(\d\d)(?::(\d\d))? ([A-Z]+) - (?:(\d{4})/(\d\d)/(\d\d)|\w+, (\w{3})\w* (\d\d?), (\d{4}))"
@@ -51,7 +51,7 @@ class FullTiltBuilder(SectionBuilder):
 class FullTilt(SectionFormat):
     name = site = "Full Tilt"
     start = _START + r"(?!\d+: Table OpenTestBed - )"  # which are `meerkat.py`'s
-    summary = "Full Tilt Poker Tournament Summary"
+    summary = r"Full Tilt Poker(?:\.\w+)? Tournament Summary"
     builder = FullTiltBuilder
     seat_line = re.compile(rf"Seat (\d\d?): (.+) \(({AMOUNT})\)(, is sitting out)?")
     player_lines = (
@@ -97,7 +97,7 @@ class FullTilt(SectionFormat):
         if line.endswith("(partial)"):
             raise ReadError("the hand is cut short: the site marks it as partial")
         cap = _CAP.search(rest)
-        low, high = values.amount(stakes[1]), values.amount(stakes[2])
+        low, high = values.stake(stakes[1]), values.stake(stakes[2])
         builder.stakes(values.limit(game[1]), low, high, values.amount(cap[1]) if cap else None)
         hand.currency = "chips" if hand.tournament else values.currency(stakes[1]) or "play"
         if size := re.search(r"\b([2-9])\b|heads up|\bhu\b", kind or ""):
@@ -129,6 +129,8 @@ class FullTilt(SectionFormat):
                 builder.away.add(seat)
             elif silent:
                 builder.summary_wins(seat, text)
+        if not builder.returns:
+            builder.derive_return()
         builder.check_total()
 
 

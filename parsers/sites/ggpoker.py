@@ -1,26 +1,18 @@
 """GGPoker and its network, as PokerCraft exports them. Everyone but `Hero` is an alias that does not last."""
 
 import re
-from functools import lru_cache
 
-from ...schema import Post, ReadError
-from .. import values
+from ...schema import Post, Transfer
 from ..builder.hand_builder import HandBuilder
 from ..text.grammar import betting, cancelled
 from ..text.sections import SectionBuilder, SectionFormat
-from ..values import AMOUNT, TIME
-
-_FEE = re.compile(rf" \| ([A-Za-z ]+) ({AMOUNT})")
-
-
-@lru_cache(maxsize=4096)
-def _fees(text: str) -> dict[str, int]:
-    if _FEE.sub("", text):
-        raise ReadError(f"unknown fees: {text[:120]!r}")
-    return {kind.lower().replace(" ", "_"): values.amount(amount) for kind, amount in _FEE.findall(text)}
+from ..values import AMOUNT, STAKE, TIME
 
 
 class GGBuilder(SectionBuilder):
+    cashed: tuple[tuple[int, int], ...] = ()
+    """The seat of each cash-out, and the size of the board then."""
+
     def straddle_to(self, seat: int, total: int) -> None:
         """The figure includes the player's blind, and a new one replaces their last."""
         added = total - self.bets[seat]
@@ -28,13 +20,14 @@ class GGBuilder(SectionBuilder):
         if len(self.posts) > 1 and self.posts[-2][:2] == (seat, "straddle"):
             self.posts[-2:] = [Post(seat, "straddle", self.posts[-2].live + added)]
 
-    def total_and_fees(self, pot: int, fees: str) -> None:
-        """The rake, and after it the jackpot, bingo, fortune and tax, all of which leave the pot."""
-        amounts = _fees(fees)
-        self.totals(pot, amounts.get("rake"))
-        for kind, amount in amounts.items():
-            if amount and kind != "rake":
-                self.fee(kind, amount)
+    def ev_cash_out(self, seat: int, amount: int) -> None:
+        """A player can cash out on the flop and again on the turn, and the two payments may be equal."""
+        transfer, street = Transfer("cash_out", seat, amount), len(self.hand.board)
+        if transfer in self.transfers and (seat, street) not in self.cashed:
+            self.transfers.remove(transfer)
+            amount *= 2
+        self.transfer("cash_out", seat, amount)
+        self.cashed += ((seat, street),)
 
     def place_tax(self) -> None:
         """In some hands the pot is wholly paid out without the tax, which then came from somewhere else."""
@@ -56,7 +49,7 @@ class GGPoker(SectionFormat):
     )
     game_text = re.compile(
         r"(?<!\+ )Hold'em ((?:No |Pot |Fixed )?Limit) *(?:- Level ?\d+ ?)?"
-        rf"\(({AMOUNT})/({AMOUNT})(?:[ /]?\(?{AMOUNT}\)?)?\)$"
+        rf"\(({STAKE})/({STAKE})(?:[ /]?\(?{STAKE}\)?)?\)$"
     )
     table_line = re.compile(r"Table '(.*)'(?: (\d\d?)-max)? Seat #(\d\d?) is the button")
     seat_line = re.compile(rf"Seat (\d\d?): (.+) \(({AMOUNT}) in chips(?:, [^()]*)?\)( is sitting out)?")
@@ -71,8 +64,8 @@ class GGPoker(SectionFormat):
         ),
         (r"shows {cards}(?: \(.*\))?", HandBuilder.show),
         ("mucks hand", HandBuilder.muck),
-        (r"Receives Cashout \({amount}\)", lambda d, seat, amount: d.transfer("cash_out", seat, amount)),
-        (r"Pays Cashout Risk \({amount}\)", lambda d, seat, amount: d.transfer("cash_out", seat, -amount)),
+        (r"Receives Cashout \({amount}\)", GGBuilder.ev_cash_out),
+        (r"Pays Cashout Risk \({amount}\)", lambda d, seat, amount: d.ev_cash_out(seat, -amount)),
         (
             r"pay premium of all-in insurance \({amount}\)",
             lambda d, seat, x: d.transfer("insurance", seat, -x),

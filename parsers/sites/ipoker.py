@@ -95,7 +95,9 @@ def _cards(text: str) -> Cards:
     return values.cards(" ".join([word[1:] + word[0] for word in text.split() if word.upper() != "X"]))
 
 
-def _time(text: str) -> str:
+def _time(text: str) -> str | None:
+    if not text.strip():
+        return None
     for layout in (*_DATES, *[layout.removesuffix(":%S") for layout in _DATES]):
         with suppress(ValueError):
             return datetime.strptime(text.strip(), layout).isoformat()
@@ -258,12 +260,20 @@ def _act(builder: HandBuilder, seat: int, code: str, amount: int) -> None:
 def _settle(builder: HandBuilder, tags: dict[str, list[_Tag]], *, returns_bets: bool) -> None:
     """Check each player's total against the actions, and pay the winners."""
     uncalled, money = builder.uncalled(), builder.hand.money
+    if builder.pot() and not any(player.amount("win") for player in tags["player"]):
+        raise ReadError("the hand is cut short: nobody wins the pot")
     for seat, player in enumerate(tags["player"]):
         paid, stated = builder.live[seat] + builder.dead[seat], player.amount("bet")
         back = uncalled.amount if uncalled and uncalled.seat == seat else 0
         # Some clients leave the uncalled bet out, and some count again what a raiser already had in.
         figures = (action.amount("sum") for action in tags["action"] if action("player") == player("name"))
-        if stated not in (paid, paid - back) and not paid < stated <= sum(figures):
+        most, ante = sum(figures), sum([p.dead for p in builder.posts if p[:2] == (seat, "ante")])
+        fits = [bet for bet in (stated, stated + ante) if bet in (paid, paid - back) or paid < bet <= most]
+        raised = any(action[:3] == (0, seat, "raise") for action in builder.actions)
+        if raised and fits and stated not in fits:
+            stated += ante
+            builder.note_repair("a raiser's stated bet left out the ante")
+        if stated not in fits:
             raise MoneyError(
                 f"the money does not balance: {player('name')} is said to bet {money(stated)},"
                 f" but the actions make {money(paid)}",

@@ -9,11 +9,11 @@ from ..builder import positions
 from ..format import Entry
 from ..text.grammar import betting
 from ..text.implicit_blinds import ImplicitBlindsBuilder, ImplicitBlindsFormat, set_time
-from ..values import AMOUNT
+from ..values import AMOUNT, STAKE
 
 _ID = re.compile(r"History for hand ([\w-]+)(?: \((TOURNAMENT\b.*)\))? \*")
 _FIELD = re.compile(r"(Start hand|Tournament|Table|User|Button|Players in round): (.*)")
-_TABLE = re.compile(rf"(.*?) *\[(\d+)\] \((NO_LIMIT|POT_LIMIT|LIMIT) (\w+) ({AMOUNT})/({AMOUNT})(.*)\)")
+_TABLE = re.compile(rf"(.*?) *\[(\d+)\] \((NO_LIMIT|POT_LIMIT|LIMIT) (\w+) ({STAKE})/({STAKE})(.*)\)")
 _SEAT = re.compile(rf"Seat (\d\d?): (.+) \(({AMOUNT})\)")
 _RESULT = re.compile(rf" \(({AMOUNT})\)(?:, net: [+-]?{AMOUNT})?(?:, (\[[^\[\]]*\]).*)?")
 
@@ -104,9 +104,9 @@ class OnGame(ImplicitBlindsFormat):
         # Stakes such as 1/1 are bets too, and do not give the small blind.
         builder.even_stakes = table[5] == table[6]
         if table[3] == "LIMIT" or builder.even_stakes:
-            hand.big_blind = values.amount(table[5])
+            hand.big_blind = values.stake(table[5])
         else:
-            hand.small_blind, hand.big_blind = values.amount(table[5]), values.amount(table[6])
+            hand.small_blind, hand.big_blind = values.stake(table[5]), values.stake(table[6])
         named = number[2] or fields.get("Tournament")
         if named or hand.id.startswith("T") or re.search(r"(?i)tournament|\bTC\b|chips", table[7]):
             name = named or table[2]

@@ -8,17 +8,18 @@ from ...schema.hand import Cards
 from .. import values
 from ..format import Entry
 from ..text.implicit_blinds import ImplicitBlindsBuilder, ImplicitBlindsFormat
-from ..values import AMOUNT
+from ..values import AMOUNT, STAKE
 
 RAKE = 0.0625
 
 _ID = re.compile(r"Hand History for Game (\w+) \*")
 _GAME = re.compile(
-    rf"({AMOUNT})/({AMOUNT}) Blinds (No|Pot|Fix) Limit (.+?)"
-    r" - \*\*\* (\d\d) (\d\d) (\d{4}) (\d\d):(\d\d):(\d\d)"
+    rf"({STAKE})/({STAKE}) Blinds (No|Pot|Fix) Limit (.+?)"
+    r" - \*\*\*(?: (\d\d) (\d\d) (\d{4}) (\d\d):(\d\d):(\d\d))?"
 )
 _TABLE = re.compile(
-    r"(?:Tournament #(\d+) .*?)?Table (.*?)(?: (\d\d?) Max)? ?\((Real Money|[\w ]*Play[\w ]*)\)"
+    r"(?:Tournament #(\d+) .*?)?(?:Table(?: (.*?))??|(?<=\S)(?!.*Table))(?: +(\d\d?) Max)? *"
+    r"\((Real Money|[\w ]*Play[\w ]*)\)"
 )
 _BUTTON = re.compile(r"Seat (\d\d?) is the button")
 _SEAT = re.compile(rf"Seat (\d\d?): (.*) \( ?({AMOUNT}) ?\)")
@@ -52,6 +53,28 @@ class PacificBuilder(ImplicitBlindsBuilder):
         else:
             self.act(seat, "fold", inferred=True)
 
+    def allow_raises_over_short_all_ins(self) -> None:
+        """The least raise is counted from the last full one, and not from a short all-in above it."""
+        round, full, high, step, needed = -1, 0, 0, 0, False
+        for action_round, seat, kind, total, _ in self.actions:
+            if action_round != round:
+                round, step = action_round, self.hand.big_blind
+                full = high = 0 if round else max([step, *[post.live for post in self.posts]])
+            if kind not in ("bet", "raise"):
+                continue
+            all_in = self.behind(seat) == 0 and total == max(
+                a[3] for a in self.actions if a[:2] == (round, seat)
+            )
+            if total >= full + step:
+                needed |= total < high + step and not all_in
+                full, step = total, max(step, total - high)
+            elif not all_in:
+                return
+            high = total
+        if needed:
+            self.hand.rules = self.hand.rules._replace(any_raise_size=True)
+            self.note_repair("house rule inferred: the least raise is counted from the last full one")
+
     def return_is_in_wins(self) -> bool:
         """Whether the uncalled bet is part of what was collected. It is in some years and not in others."""
         returned = self.uncalled()
@@ -69,6 +92,7 @@ class PacificBuilder(ImplicitBlindsBuilder):
 class Pacific(ImplicitBlindsFormat):
     name = site = "888"
     other_names = ("Pacific",)
+    ids_repeat = True
     start = r"(?:#Game No : \d+\s{1,40}|)\*{5} [\w.][\w. ]{0,40} Hand History for Game "
     summary = r"\*{5} (?:\w+ )?Tournament Summary \*{5}"
     builder = PacificBuilder
@@ -120,10 +144,14 @@ class Pacific(ImplicitBlindsFormat):
         if not game or not table or not button or not lines[at + 4].startswith("Total number of players"):
             raise ReadError("the header lacks the game, the stakes, the time, the table or the button")
         day, month, year, *clock = game.groups()[4:]
-        hand.time = values.moment(year, month, day, *clock)
-        hand.small_blind, hand.big_blind = values.amount(game[1]), values.amount(game[2])
+        hand.time = values.moment(year, month, day, *clock) if year else None
+        hand.small_blind, hand.big_blind = values.stake(game[1]), values.stake(game[2])
         hand.rules = standard_rules(values.limit(f"{game[3]} Limit"))
-        hand.tournament, hand.table, hand.table_size = table[1], table[2], int(table[3]) if table[3] else None
+        hand.tournament, hand.table, hand.table_size = (
+            table[1],
+            table[2] or None,
+            int(table[3]) if table[3] else None,
+        )
         hand.currency = (
             "chips" if table[1] else values.currency(game[1]) if table[4] == "Real Money" else "play"
         )
@@ -145,6 +173,8 @@ class Pacific(ImplicitBlindsFormat):
             raise ReadError("the hand is cut short: nobody collects the pot")
         builder.settle_seats()
         builder.settle_blinds()
+        if builder.hand.rules.limit == "no" and 0 in map(builder.behind, range(len(builder.seats))):
+            builder.allow_raises_over_short_all_ins()
         builder.derive_return(in_wins=builder.return_is_in_wins())
         builder.infer_rake(RAKE)
 

@@ -1,28 +1,39 @@
 """PartyPoker and its skins: the client's own logs, and the histories with a summary that the site sends."""
 
 import re
+from itertools import takewhile
 
 from ...engine.game import standard_rules
-from ...engine.pots import best_hands
-from ...schema import ReadError, Skipped
+from ...schema import Hand, ReadError, Skipped
 from ...schema.hand import Cards
 from .. import values
 from ..builder import positions
-from ..format import Entry
+from ..builder.cash_outs import keep_unpaid_pot
+from ..builder.rake import OPEN_SHARE, most_rake
+from ..format import Entry, known_site
+from ..records import key_without_id
 from ..text.grammar import Lines
 from ..text.implicit_blinds import ImplicitBlindsBuilder, ImplicitBlindsFormat, set_time
-from ..values import AMOUNT
+from ..values import AMOUNT, STAKE
 
-RAKE = 0.05
+RAKE = 1 / 18
+"""Most tables take 5%, and those in the United States a cent in eighteen."""
 EURO_RAKE = 1 / 15
 """Tables under national licences, which play in euros, take more."""
 JACKPOT_DROP = 50
 """Cents that a bad-beat jackpot table takes besides. The log does not tell them from the rake."""
 
-_ID = re.compile(r"Hand History [Ff]or Game (\w+) \*+(?: \((\w+)\))?")
+_ID = re.compile(r"Hand History [Ff]or Game (\w+) \*+(?: \(([\w. ]+)\))?")
+_NO_ID = re.compile(r"1{8,}|0+")
+"""What trackers write for a hand's number."""
 _OTHER_GAME = re.compile(r"Omaha|Stud|Double Hold|Short ?Deck|6\+")
-_STAKES = re.compile(rf"({AMOUNT})(?: ?/ ?({AMOUNT}))?(?: +([A-Z]{{3}})\b)?")
-_LEVEL = re.compile(rf"Blinds(?:-Antes)? ?\(({AMOUNT})/({AMOUNT})")
+_STAKES = re.compile(rf"({STAKE})(?: ?/ ?({STAKE}))?(?: +([A-Z]{{3}})\b)?")
+_LEVEL = re.compile(rf"(Blinds|Stakes)(?:-Antes)? ?\(({STAKE})/({STAKE})")
+_LEVEL_LINE = re.compile(r"(?m)^[ \t]*(?:Trny: ?\d|(?:Blinds|Stakes)(?:-Antes)? ?\().*")
+_NO_SMALL_BLIND = re.compile(r"(?m)^[ \t]*(?:There is no Small Blind|The Small Blind left the table)")
+_TAKES_PART = (
+    r"(?m)^[ \t]*%s (?:posts|folds|checks|calls|bets|raises|is all-In|shows|does ?n[o']t show|wins)\b"
+)
 _TOURNAMENT = re.compile(r"(?:Trny: ?|Tournament #?)(\d+)")
 _TABLE = re.compile(
     r"Table +(.*?)(?: \(No DP\))? *\( ?(Real|Play) Money ?\)(?: -- Seat (\d\d?) is the button)?"
@@ -30,6 +41,7 @@ _TABLE = re.compile(
 _BUTTON = re.compile(r"Seat (\d\d?) is the button")
 _PLAYERS = re.compile(r"Total number of players ?: \d+(?: ?/ ?(\d\d?))?")
 _SEAT = re.compile(rf"[Ss]eat ?(\d\d?): (.+?) +\( ?({AMOUNT})(?: +[A-Z]{{3}})? ?\)(?: - \([^()]*\))?")
+_FROM_LEVEL = "blinds posted from the level"
 _NEWCOMER = re.compile(r"((?:(?!: ).)+?) posts (?:small|big) blind.*")
 
 _POT = r"(?: from +(?:the +)?(?:main|side) pot[\w #,()-]*)?"
@@ -39,6 +51,10 @@ _SUM = rf" *[\[(] ?{{amount}}{_CODE} ?[\])]"
 
 class PartyBuilder(ImplicitBlindsBuilder):
     odd_blinds = ((10, 25),)
+    text = ""
+    """The whole hand."""
+    re_export = False
+    """Whether a tracker wrote another site's hand in this form."""
     code = ""
     """The currency's code, if the header gives one: then every win must, or its amount was cut."""
     glued = False
@@ -68,9 +84,9 @@ class PartyBuilder(ImplicitBlindsBuilder):
         self.total = rake + sum(map(values.amount, re.findall(rf"Pot(?: \d+)?: *({AMOUNT})", pots)))
         self.fee("rake", rake)
 
-    def cash_out(self, seat: int, amount: int) -> None:
+    def cash_out(self, seat: int, amount: int, fee: int | None = None) -> None:
         self.cash_outs[seat] = amount
-        self.transfer("cash_out", seat, amount)
+        super().cash_out(seat, amount, fee)
 
     def result(self, seat: int, balance: int, collected: int | None, cards: Cards | None) -> None:
         self.balances[seat] = balance
@@ -79,16 +95,40 @@ class PartyBuilder(ImplicitBlindsBuilder):
         if cards:
             self.show(seat, cards)
 
-    def keep_unpaid_pot(self) -> None:
-        """The house keeps what a player who cashed out would have won."""
-        unpaid = self.pot() - sum([win.amount for win in self.wins]) - (self.hand.fees[0].amount or 0)
-        seats = [seat for seat in self.cash_outs if len(self.seats[seat].cards) == 2]
-        if unpaid > 0 and seats and len(self.hand.board) == 5:
-            winners = best_hands(seats, [seat.cards for seat in self.seats], self.hand.board)
-            for at, seat in enumerate(winners):
-                share = (unpaid + at) // len(winners)
-                self.collect(seat, share)
-                self.transfer("pot_kept", seat, -share)
+    def start_deal(self) -> None:
+        super().start_deal()
+        if self.hand.tournament and not self.high and self.hand.big_blind and self.button is not None:
+            self._post_level()
+
+    def _post_level(self) -> None:
+        """The client's tournament logs have no lines for the blinds. Whoever is dealt in is named later."""
+        named = [
+            seat for name, seat in self.index.items() if re.search(_TAKES_PART % re.escape(name), self.text)
+        ]
+        seats = positions.from_button(self, named, self.button or 0)
+        if len(seats) < 2:
+            return
+        if _NO_SMALL_BLIND.search(self.text):
+            blinds = [(seats[0], self.big_blind, self.hand.big_blind)]
+        else:
+            small, big = seats[:2] if len(seats) > 2 else seats[::-1]
+            blinds = [
+                (small, self.small_blind, self.hand.small_blind),
+                (big, self.big_blind, self.hand.big_blind),
+            ]
+        for seat, post, due in blinds:
+            post(seat, due if (behind := self.behind(seat)) is None else min(due, behind))
+        self.note_repair(_FROM_LEVEL)
+
+    def sort_first_folds(self) -> None:
+        """The client's tournament logs can list the absent players who fold first in reverse."""
+        big = next((post.seat for post in self.posts if post.kind == "big_blind"), None)
+        if big is None or _FROM_LEVEL not in self.hand.repairs:
+            return
+        folds = [action[1] for action in takewhile(lambda action: action[2] == "fold", self.actions)]
+        if folds != (turns := positions.from_button(self, folds, self.seats[big].number)):
+            self.actions[: len(folds)] = [(0, seat, "fold", 0, False) for seat in turns]
+            self.note_repair("the first folds put in order")
 
     def mark_placeholders(self) -> None:
         """The site's exports call everyone but the owner Player1, Player2 and so on, afresh in each hand."""
@@ -96,6 +136,21 @@ class PartyBuilder(ImplicitBlindsBuilder):
         if len(numbered) >= len(self.seats) - 1:
             for player in numbered:
                 player.anonymous = True
+
+    def finish(self, *, unique_id: bool = True) -> Hand:
+        hand = super().finish(unique_id=unique_id)
+        if self.re_export and _NO_ID.fullmatch(hand.id):
+            hand.key = key_without_id(hand)
+        return hand
+
+    def return_is_in_wins(self) -> bool:
+        """PartyPoker pays the uncalled bet with the pot. Not every tracker does."""
+        returned = self.uncalled()
+        if not returned or not any(win.seat == returned.seat for win in self.wins):
+            return False
+        missing = self.pot() - sum([win.amount for win in self.wins])
+        most = most_rake(self.hand, self.pot() * OPEN_SHARE)
+        return not self.re_export or missing < 0 or missing + returned.amount <= most
 
     def seat_newcomers(self) -> None:
         """Seat those who joined after the list was written, each just left of the player who acts before."""
@@ -123,7 +178,7 @@ _PLAYS: Lines = [
     (f"posts small blind{_SUM}", PartyBuilder.small_blind),
     (f"posts big blind{_SUM}", PartyBuilder.big_blind),
     (rf"posts big blind \+ dead{_SUM}", PartyBuilder.both_blinds),
-    (f"posts ante{_SUM}", PartyBuilder.ante),
+    (f"posts ante(?: of)?{_SUM}", PartyBuilder.ante),
     (r"shows +{cards}[\w ,.()-]*", PartyBuilder.show),
     (r"(?:doesn't|does not) show +{cards}[\w ,.()-]*", PartyBuilder.muck),
     (f"wins +{{amount}} +(?:[A-Z]{{3}}|chips){_POT}", PartyBuilder.collect),
@@ -159,8 +214,11 @@ class PartyPoker(ImplicitBlindsFormat):
         ("Board: +{cards}", PartyBuilder.same_board),
         (
             r"\*\* Summary \*\*|Game #\d+ starts\.|#Game No : \d+|Creating (?:Main|Side) Pot .*|Trny: ?\d+ .*"
-            r"|Blinds(?:-Antes)? ?\(.*|Your time bank .*|Congratulations .*|There is no Small Blind .*"
-            r"|Connection Lost .*|The Small Blind left the table.*|>?You have options at .*",
+            r"|(?:Blinds|Stakes)(?:-Antes)? ?\(.*|Your time bank .*|Congratulations .*"
+            r"|There is no Small Blind .*|Table Closed|Due to current high memory use .*"
+            r"|Connection Lost .*|The Small Blind left the table.*|>?You have options at .*"
+            r"|The time at which hand ended.*|Chat has been (?:dis|en)abled.*"
+            r"|The hand history for this hand number is not available.*",
             None,
         ),
     )
@@ -171,7 +229,8 @@ class PartyPoker(ImplicitBlindsFormat):
         if not (number := _ID.search(lines[at])):
             raise ReadError("the header has no hand number")
         # Trackers export other sites' hands in this form, and name the site after the header.
-        hand.id, hand.site = number[1], number[2] or hand.site
+        hand.id, hand.site = number[1], known_site(number[2] or hand.site) or number[2]
+        builder.text, builder.re_export = entry.text, bool(number[2])
         if len(lines) < at + 4:
             raise ReadError("the hand is cut short in its header")
         game, table = lines[at + 1], _TABLE.fullmatch(lines[at + 2])
@@ -181,7 +240,7 @@ class PartyPoker(ImplicitBlindsFormat):
             raise ReadError("the header lacks the game or the table")
         set_time(hand, game)
         hand.table, builder.button = table[1], int(table[3]) if table[3] else None
-        self._stakes(builder, game)
+        self._stakes(builder, game, " ".join(_LEVEL_LINE.findall(entry.text)))
         if table[2] == "Play" and not hand.tournament:
             hand.currency = "play"
 
@@ -203,23 +262,29 @@ class PartyPoker(ImplicitBlindsFormat):
         return at
 
     @staticmethod
-    def _stakes(builder: PartyBuilder, game: str) -> None:
+    def _stakes(builder: PartyBuilder, game: str, level_lines: str) -> None:
         """One figure is the buy-in, which does not fix the blinds; two are the blinds, or a limit's bets."""
         hand = builder.hand
         named = re.search(r"\b(?:NL|PL)\b", game)
         hand.rules = standard_rules(values.limit(named[0] if named else ""))
         stakes = _STAKES.match(game)
-        if tournament := _TOURNAMENT.search(game):
+        if tournament := _TOURNAMENT.search(f"{game} {level_lines}"):
             hand.tournament, hand.currency = tournament[1], "chips"
+        elif game.startswith("Tourney Hand"):
+            tournament, hand.currency = re.search(r"\d{5,}|^.*$", hand.table or "?"), "chips"
+            hand.tournament = tournament[0] if tournament else "?"
         elif not stakes:
             raise ReadError("the header lacks the stakes")
         else:
             builder.code = stakes[3] or ""
             hand.currency = stakes[3] or values.currency(stakes[0])
-        if level := _LEVEL.search(game) or (stakes if named and stakes and stakes[2] else None):
-            hand.small_blind, hand.big_blind = values.amount(level[1]), values.amount(level[2])
+        if level := _LEVEL.search(f"{level_lines} {game}"):
+            low, high = values.stake(level[2]), values.stake(level[3])
+            hand.small_blind, hand.big_blind = (low, high) if level[1] == "Blinds" else (low // 2, low)
+        elif named and stakes and stakes[2]:
+            hand.small_blind, hand.big_blind = values.stake(stakes[1]), values.stake(stakes[2])
         elif stakes and stakes[2] and not tournament:
-            hand.big_blind = values.amount(stakes[1])
+            hand.big_blind = values.stake(stakes[1])
 
     def read_lines(self, builder: PartyBuilder, lines: list[str], first: int) -> None:  # type: ignore[override]
         if not builder.glued:
@@ -248,25 +313,25 @@ class PartyPoker(ImplicitBlindsFormat):
         if not builder.wins and not builder.cash_outs:
             raise ReadError("the hand is cut short: nobody wins the pot")
         builder.settle_seats()
+        builder.sort_first_folds()
         builder.mark_placeholders()
         if any(builder.seats[seat].stack is None for seat in builder.involved() - set(builder.newcomers)):
             hand.repairs.append("a stack listed as zero was marked unknown")
         builder.seat_newcomers()
         builder.settle_blinds()
         returned = builder.uncalled()
-        builder.derive_return(
-            in_wins=bool(returned and any(win.seat == returned.seat for win in builder.wins))
-        )
+        builder.derive_return(in_wins=builder.return_is_in_wins())
         if builder.total is None:
             drop = JACKPOT_DROP if "jackpot" in (hand.table or "").lower() else 0
             # Some tables round the rake up to the next cent.
-            builder.infer_rake(EURO_RAKE if hand.currency == "EUR" else RAKE, extra=drop + 1)
+            share = OPEN_SHARE if builder.re_export else EURO_RAKE if hand.currency == "EUR" else RAKE
+            builder.infer_rake(share, extra=drop + 1)
             return
         # The summary's pot holds the uncalled bet when nobody is all-in.
         if returned and builder.total == builder.pot() + returned.amount:
             builder.total -= returned.amount
         builder.check_total()
-        builder.keep_unpaid_pot()
+        keep_unpaid_pot(builder)
         for seat, balance in builder.balances.items():
             builder.check_balance(seat, balance)
 

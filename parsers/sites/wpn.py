@@ -11,7 +11,7 @@ from ..options import Reading
 from ..text.grammar import TextFormat, betting, cancelled, then_all_in, then_capped
 from ..text.implicit_blinds import protect
 from ..text.sections import SectionBuilder, SectionFormat
-from ..values import AMOUNT, TIME
+from ..values import AMOUNT, STAKE, TIME
 
 SITE = "WPN"
 _WAITING = "will be allowed to play after the button|waits for (?:the )?big blind|is sitting out|sits out"
@@ -25,11 +25,30 @@ class WPNBuilder(SectionBuilder):
             self.fee("jackpot", jackpot)
         self.add_fees_to_total()
 
+    def straddle(self, seat: int, amount: int) -> None:
+        super().straddle(seat, amount)
+        self.hand.rules = self.hand.rules._replace(straddle_sets_raise=False)
+
+    def take_side_pot_from_return(self) -> None:
+        """A side pot that all others folded out of is returned with the uncalled bet, and not collected."""
+        due = self.uncalled()
+        if len(self.returns) != 1 or (due and self.returns[0] == due):
+            return
+        seat, stated = self.returns[0]
+        folded = {action[1] for action in self.actions if action[2] == "fold"}
+        all_in = [self.live[other] for other in self.involved() - folded - {seat}]
+        back = due.amount if due and due.seat == seat else 0
+        if all_in and 0 < stated - back <= sum([max(live - max(all_in), 0) for live in self.live]) - back:
+            self.returns, self.total = [due] if due else [], None
+            self.collect(seat, stated - back)
+            self.note_repair("a side pot taken out of the uncalled bet")
+
     def settle(self) -> None:
         # A walk has no line for the uncalled part of the blind, which is then in the pot.
         if not self.returns and self.total is not None and (due := self.uncalled()):
             self.derive_return(in_wins=True)
             self.total -= due.amount
+        self.take_side_pot_from_return()
         if not self.hand.tournament:
             self.flag_absent_players()
         self.check_total()
@@ -45,7 +64,7 @@ class WPN(SectionFormat):
         rf"(?P<game>.*?) ?- (?P<time>{TIME})"
     )
     game_text = re.compile(
-        rf"^Hold'?em ?\(((?:No |Pot |Fixed )?Limit)\) - (?:Level \d+ \()?({AMOUNT})/({AMOUNT})\)?$"
+        rf"^Hold'?em ?\(((?:No |Pot |Fixed )?Limit)\) - (?:Level \d+ \()?({STAKE})/({STAKE})\)?$"
     )
     table_line = re.compile(r"(?:Table ')?(.*?)'? (\d\d?)-max(?: Seat #(\d\d?) is the button)?")
     seat_line = re.compile(rf"Seat (\d\d?): (.+?)(?: \(({AMOUNT})\)|(?= will be))( (?:{_WAITING}))?")
@@ -58,7 +77,7 @@ class WPN(SectionFormat):
             ("posts ante {amount}", HandBuilder.ante),
             ("posts dead {amount}", WPNBuilder.dead_post),
             ("posts {amount}", HandBuilder.extra_blind),
-            ("(?:posts (?:the )?straddle|straddles?) {amount}", HandBuilder.straddle),
+            ("(?:posts (?:the )?straddle|straddles?) {amount}", WPNBuilder.straddle),
         ),
         (r"collected {amount} from (?:main |side )?pot(?:[- ]\d+)*", HandBuilder.collect),
         (r"shows {cards}(?: \(.*\))?", HandBuilder.show),
@@ -82,10 +101,6 @@ class WPN(SectionFormat):
         ("Board(?: {number})? {cards}", WPNBuilder.summary_board),
     )
 
-    def cards(self, text: str) -> Cards:
-        """A dash stands for a card that is not shown."""
-        return values.cards(text.replace("-", ""))
-
     def settle(self, builder: WPNBuilder) -> None:
         # A pot won without a showdown is paid only in the summary.
         if not builder.wins:
@@ -95,7 +110,7 @@ class WPN(SectionFormat):
 
 
 _STARTED = re.compile(r"Game started at: (\d{4})/(\d\d?)/(\d\d?) (\d\d?):(\d\d?):(\d\d?)")
-_OLD_TITLE = re.compile(rf"Game ID: (\d+) ({AMOUNT})/({AMOUNT}) (.*) \(([^()]*)\)(?: (\d\d?)-max)?")
+_OLD_TITLE = re.compile(rf"Game ID: (\d+) ({STAKE})/({STAKE}) (.*) \(([^()]*)\)(?: (\d\d?)-max)?")
 _OLD_SEAT = re.compile(rf"Seat (\d\d?): (.*) \(({AMOUNT})\)\.|Seat (\d\d?) is the button")
 _TOURNAMENT_FILE = re.compile(r"HH\d{8} T(\d+)-G\d+[^/\\]*$")
 _JACKPOT_TABLE = re.compile(r"\b(?:JP|Beast)\b")
@@ -141,11 +156,11 @@ class OldWPNBuilder(WPNBuilder):
             hand.fees.append(Fee("jackpot", _JACKPOT_FEE, "inferred"))
             self.total = self.pot()
 
-    def check_bets(self) -> None:
+    def check_bets(self, logged: dict[int, int]) -> None:
         returned = dict(self.returns)
         for seat, stated in self.reported.items():
             paid = self.live[seat] + self.dead[seat]
-            if stated not in (paid, paid - returned.get(seat, 0)):
+            if stated not in (paid, paid - returned.get(seat, 0), paid - logged.get(seat, 0)):
                 name, money = self.seats[seat].name, self.hand.money
                 raise MoneyError(
                     f"the money does not balance: {name} bets {money(paid)}, not {money(stated)}"
@@ -170,7 +185,7 @@ class OldWPN(TextFormat):
         (r"(?:posts )?ante \({amount}\)", HandBuilder.ante),
         (r"posts \({amount}\)", HandBuilder.extra_blind),
         (r"posts \({amount}\) as a dead bet", HandBuilder.dead_blind),
-        (r"straddle \({amount}\)", HandBuilder.straddle),
+        (r"straddle \({amount}\)", WPNBuilder.straddle),
         ("mucks cards", HandBuilder.muck),
         ("sitting out|wait BB", HandBuilder.sit_out),
         (r"is timed out\.|allin", None),
@@ -181,7 +196,7 @@ class OldWPN(TextFormat):
     table_lines = (
         (r"\*\*\* {street} \*\*\*: {cards}", lambda builder, name, cards: builder.street(None, name, cards)),
         (r"Uncalled bet \({amount}\) returned to {player}", WPNBuilder.uncalled_bet),
-        (r"Pot: {amount}\. Rake {amount}(?:\. JP fee {amount})?", WPNBuilder.pot_and_fees),
+        (r"Pot: {amount}(?:\. Rake {amount})?(?:\. JP fee {amount})?\.?", WPNBuilder.pot_and_fees),
         ("Board: {cards}", lambda builder, cards: builder.summary_board(None, cards)),
         (r"-+ Summary -+|Game ended at: .*|\W+", None),
         (
@@ -202,7 +217,7 @@ class OldWPN(TextFormat):
         if title[5] != "Hold'em":
             raise values.not_holdem(title[5])
         hand.time = values.moment(*started.groups())
-        builder.stakes("no", values.amount(title[2]), values.amount(title[3]))
+        builder.stakes("no", values.stake(title[2]), values.stake(title[3]))
         if size := re.search(r"(?i)\b(\d\d?)[- ]max\b", filled[1][1]):
             hand.table_size = int(size[1])
         # The text says neither the kind of game nor the currency: the names of the file and the table do.
@@ -241,8 +256,9 @@ class OldWPN(TextFormat):
         if builder.hand.rules.limit == "fixed":
             builder.fit_limit_rules()
         builder.infer_jackpot()
+        returned = dict(builder.returns)
         builder.settle()
-        builder.check_bets()
+        builder.check_bets(returned)
         for seat in builder.disconnected:
             protect(builder, seat)
         builder.away = set(range(len(builder.seats))) - builder.dealt_in

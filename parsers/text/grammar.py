@@ -5,11 +5,13 @@ from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
 from typing import Any
 
+from ...engine.replay import replay
 from ...schema import Hand, HandError, ReadError, Skipped
 from .. import values
 from ..builder.hand_builder import HandBuilder
 from ..format import Entry, Format
 from ..options import Reading
+from .notices import MOST_UNKNOWN, PASSED_OVER, may_be_notice
 
 Handler = Callable[..., object]
 Match = tuple[Handler, list[Any], int]
@@ -51,12 +53,16 @@ def then_capped(handler: Handler) -> Handler:
     return handle
 
 
+def _call(builder: HandBuilder, seat: int, added: int) -> None:
+    builder.call(seat, added)  # as the site's own builder has it
+
+
 def betting(*bets: tuple[str, Handler], all_in: str = " and is all-in", capped: str = "") -> Lines:
     """The lines of a site's play: its own raises and posts, and the four that most sites word alike.
 
     Each bet is there again as it ends when the player has no chips left, or has reached the table's cap.
     """
-    bets = (("calls {amount}", HandBuilder.call), ("bets {amount}", HandBuilder.raise_adding), *bets)
+    bets = (("calls {amount}", _call), ("bets {amount}", HandBuilder.raise_adding), *bets)
     endings = [(all_in, then_all_in), *([(capped, then_capped)] if capped else [])]
     ended = [(line + words, then(handler)) for words, then in endings for line, handler in bets]
     return [("folds", HandBuilder.fold), ("checks", HandBuilder.check), *bets, *ended]
@@ -126,7 +132,7 @@ class TextFormat(Format):
     player_lines: Lines = ()
     """What comes after a seated player's name and the separator. Handlers get the seat first."""
     table_lines: Lines = ()
-    """Every other line. One that matches nothing rejects the hand."""
+    """Every other line. One that matches nothing rejects the hand, unless it can only be a notice."""
     builder: type[HandBuilder] = HandBuilder
     """A subclass can carry a site's own state through a hand."""
 
@@ -160,6 +166,21 @@ class TextFormat(Format):
 
     def parse(self, entry: Entry, reading: Reading) -> Hand:
         builder = self.builder(self.site)
+        try:
+            hand = self.build(builder, entry, reading)
+            if builder.unknown_lines:
+                replay(hand)
+                builder.note_repair(PASSED_OVER)
+        except HandError as error:
+            unknown = builder.unknown_lines
+            last = entry.line + entry.text.rstrip().count("\n")
+            if not unknown or ("cut short" in str(error) and unknown[0].line == last):
+                raise
+            raise unknown[0] from None
+        return hand
+
+    def build(self, builder: Any, entry: Entry, reading: Reading) -> Hand:
+        """Read the header and the lines, and finish the hand."""
         lines = entry.text.split("\n")
         builder.line = entry.line
         try:
@@ -229,4 +250,8 @@ class TextFormat(Format):
     def unknown_line(self, builder: Any, line: str) -> None:
         # The odd byte at the end of a UTF-16 file is a line of its own, and already counted as a repair.
         if line != "\ufffd":
-            raise ReadError(f"unknown line: {line[:120]!r}")
+            error = ReadError(f"unknown line: {line[:120]!r}", builder.line)
+            if len(builder.unknown_lines) >= MOST_UNKNOWN or not may_be_notice(builder, line):
+                builder.unknown_lines.clear()
+                raise error
+            builder.unknown_lines.append(error)

@@ -13,7 +13,7 @@ from ..options import Reading
 from .grammar import TextFormat
 
 _CLOCK = r"(\d?\d):(\d\d):(\d\d)"
-_NAMED_MONTH = re.compile(rf"([A-Za-z]{{3}})[a-z]* (\d?\d),? {_CLOCK} (\S+) (\d{{4}})")
+_NAMED_MONTH = re.compile(rf"([A-Za-z]{{3}})[a-z]* (\d?\d),? {_CLOCK} (?:(\S+) | ?)(\d{{4}})")
 
 
 def set_time(hand: Hand, text: str) -> None:
@@ -39,7 +39,7 @@ class ImplicitBlindsBuilder(HandBuilder):
 
     def small_blind(self, seat: int, amount: int) -> None:
         if self.bets[seat]:
-            raise ReadError(f"{self.seats[seat].name} posts a blind twice")
+            raise MoneyError(f"{self.seats[seat].name} posts a blind twice")
         first = not self.high or positions.owes_small_blind(self, seat)
         super().small_blind(seat, amount)
         if first and not self.hand.small_blind and self.behind(seat) != 0:
@@ -81,6 +81,12 @@ class ImplicitBlindsBuilder(HandBuilder):
 
     def settle_blinds(self) -> None:
         hand = self.hand
+        if not hand.big_blind and self.posts and all(self.behind(seat) == 0 for seat in self.involved()):
+            hand.small_blind, hand.big_blind, self.guessed_blind = (
+                0,
+                max(self.dead),
+                True,
+            )  # all-in by the ante
         if not hand.big_blind:
             raise ReadError("the hand has no big blind")
         if hand.small_blind > hand.big_blind:

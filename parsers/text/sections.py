@@ -21,7 +21,15 @@ _HELD = re.compile(r"(showed|mucked) (\[[^\[\]]*\])")
 _CASHED = re.compile(rf"cashed out\)|(?:EV Cashout|Cashout Risk) \(({values.AMOUNT})\)")
 _WON = re.compile(rf"(?:won|collected) \(?({values.AMOUNT})")
 # What mailed and exported archives put between hands.
-_BETWEEN = re.compile(r"\*+ # \d+ \*+|(?:Hand|Game) #\d+:?|BEGIN|END|[-*=_\W]+")
+_BETWEEN = re.compile(r"\*+ (?:#|n\.?º?) \d+ \*+|(?:Hand|Game) #\d+:?|BEGIN|END|[-*=_\W]+")
+_FEE = re.compile(rf" \| ([A-Za-z ]+) ({values.AMOUNT})")
+
+
+@lru_cache(maxsize=4096)
+def _fees(text: str) -> dict[str, int]:
+    if _FEE.sub("", text):
+        raise ReadError(f"unknown fees: {text[:120]!r}")
+    return {kind.lower().replace(" ", "_"): values.amount(amount) for kind, amount in _FEE.findall(text)}
 
 
 class SectionBuilder(HandBuilder):
@@ -37,23 +45,37 @@ class SectionBuilder(HandBuilder):
         at, size, boards = _RUNS[run], _STREETS[name], self.hand.boards
         if at and boards and 0 < len(cards) < size:
             cards = boards[at if at < len(boards) else 0][: size - len(cards)] + cards
+        cards = self._in_dealt_order(at, cards)
         if len(cards) != size:
             raise ReadError(f"the {name.lower()} makes a board of {len(cards)} cards")
         self.board(cards, at)
 
+    def _in_dealt_order(self, run: int, cards: Cards) -> Cards:
+        """Some logs sort the flop when they repeat it."""
+        flop = self.hand.boards[run][:3] if run < len(self.hand.boards) else ()
+        return flop + cards[3:] if flop and flop != cards[:3] and sorted(flop) == sorted(cards[:3]) else cards
+
     def summary_board(self, run: str | int | None, cards: Cards) -> None:
         at, boards = _RUNS.get(run, 0), self.hand.boards
         board = boards[at] if at < len(boards) else ()
-        if cards != board and not (at and board[-len(cards) :] == cards):
+        if self._in_dealt_order(at, cards) != board and not (at and board[-len(cards) :] == cards):
             raise ReadError("the summary's board is not the one that was dealt")
 
     def totals(self, pot: int, rake: int | None = None) -> None:
         self.total = pot
         self.fee("rake", rake or 0)
 
+    def total_and_fees(self, pot: int, fees: str) -> None:
+        """The pot, and a list such as " | Rake $1 | Jackpot $0.50" of the fees that leave it."""
+        amounts = _fees(fees)
+        self.totals(pot, amounts.get("rake"))
+        for kind, amount in amounts.items():
+            if amount and kind != "rake":
+                self.fee(kind, amount)
+
     def add_fees_to_total(self, change: int = 0) -> None:
         """For sites that state the pot after its fees."""
-        self.total = (self.total or 0) + sum([fee.amount or 0 for fee in self.hand.fees]) + change
+        self.total = (self.total or 0) + self.fees() + change
 
     def uncalled_bet(self, amount: int, seat: int) -> None:
         self.give_back(seat, amount)
@@ -84,7 +106,10 @@ class SectionBuilder(HandBuilder):
                 [abs(amount) for kind, at, amount in self.transfers if (kind, at) == ("cash_out", seat)]
             )
             # PokerStars gives no figure here. Where GGPoker gives a zero, its figures are not to be trusted.
-            if not paid or (all(stated) and sum(stated) != paid):
+            # Of a split pot, it gives the share and the top-up together.
+            share = sum([amount for at, amount in self.wins if at == seat])
+            net = sum([amount for kind, at, amount in self.transfers if (kind, at) == ("cash_out", seat)])
+            if not paid or (all(stated) and sum(stated) not in (paid, share + net)):
                 raise MoneyError(
                     f"the summary gives {self.seats[seat].name} a cash-out that the play does not"
                 )
@@ -140,7 +165,7 @@ class SectionFormat(TextFormat):
             raise values.not_holdem(title["game"])
         hand.time, hand.zone = values.time_and_zone(title["time"])
         hand.currency = "chips" if hand.tournament else values.currency(game[2]) or "play"
-        builder.stakes(values.limit(game[1]), values.amount(game[2]), values.amount(game[3]))
+        builder.stakes(values.limit(game[1]), values.stake(game[2]), values.stake(game[3]))
 
     def table(self, builder: Any) -> None:
         """Once the second line is read."""
@@ -178,7 +203,7 @@ class SectionFormat(TextFormat):
                     builder.away.add(len(seats))
                 index[name] = len(seats)
                 seats.append(Seat(number, name, stack))
-            elif line.strip():
+            elif line.strip() and not line.strip().startswith("Seats: "):
                 break
             at += 1
         builder.bets, builder.live, builder.dead = [0] * len(seats), [0] * len(seats), [0] * len(seats)

@@ -27,6 +27,11 @@ from holdemml.parsers.writers import write_hands
         ("winamax-hero", 3201, 0.998),
         ("bovada", 13_573, 0.998),
         ("handhq-absolute", 1000, 0.998),
+        ("coinpoker-cash", 193, 1),
+        ("coinpoker-mtt", 409, 1),
+        ("stars-portuguese", 400, 1),
+        ("party-client", 518, 1),
+        ("pokernow-json", 30, 1),
     ],
 )
 def test_every_hand_is_counted_and_the_nets_are_right(corpus, name, hands, accepted):
@@ -72,7 +77,7 @@ def test_samples(corpus):
                 site = formats()[entry.format].site
                 accepted[site] += isinstance(outcome, Accepted)
                 rejected[site] += isinstance(outcome, Problem)
-    assert len(+accepted) == 10
+    assert len(+accepted) == 11
     assert [site for site in accepted if accepted[site] < 0.95 * (accepted[site] + rejected[site])] == []
 
 

@@ -31,9 +31,12 @@ from holdemml.schema import Skipped
 FOLDER = Path(__file__).parent / "fixtures"
 FIXTURES = [path.with_suffix("") for path in sorted(FOLDER.glob("*/*.expected"))]
 MUTATIONS = 60
+POST_CHANGES = 20
 MAIL = "From: support@example.com\nTo: me@example.com\nSubject: Your hand histories\n\nHere they are.\n\n"
 
 every_fixture = pytest.mark.parametrize("fixture", FIXTURES, ids=lambda p: f"{p.parent.name}/{p.name}")
+CASES = sorted(FOLDER.with_name("cases").glob("*.txt"))
+with_cases = pytest.mark.parametrize("fixture", FIXTURES + CASES, ids=lambda p: f"{p.parent.name}/{p.name}")
 
 
 def folder_of(name):
@@ -100,14 +103,14 @@ def test_results(fixture):
             assert {key: facts[key] if key in facts else getattr(hand, key) for key in due} == due
 
 
-@every_fixture
+@with_cases
 def test_xml_loses_nothing(fixture, tmp_path):
     hands = accepted(fixture)
     assert not write_hands(hands, tmp_path / "hands.xml")
     assert accepted(tmp_path / "hands.xml") == hands
 
 
-@every_fixture
+@with_cases
 @pytest.mark.parametrize("to", writers())
 def test_what_is_written_reads_back(fixture, to, tmp_path):
     writer, path = writers()[to], tmp_path / "hand"
@@ -204,6 +207,9 @@ def test_several_formats_in_one_file(tmp_path, seed):
         return hands, [o.reason for o in found if isinstance(o, Problem)]
 
     fixtures, text, hands, reasons = Random(seed).sample(FIXTURES, len(FIXTURES)), "", [], []
+    # A dealer log does not state its game, which is taken from the file's other lines.
+    dealer_logs = [fixture for fixture in fixtures if fixture.parent.name == "acpc"]
+    fixtures = [fixture for fixture in fixtures if fixture not in dealer_logs[1:]]
     for fixture in fixtures:
         its_hands, its_reasons = facts(fixture, text.count("\n"))
         text, hands, reasons = text + text_of(fixture) + "\n\n", hands + its_hands, reasons + its_reasons
@@ -278,6 +284,38 @@ def test_damage_to_one_hand_spares_the_others(fixture, save):
         # Only a hand that was all on the deleted line can go without a word.
         if len(kept) < len(hands) and len(spots) > 3 * len(hands):
             assert len(kept) < len(found), change
+
+
+POST = re.compile(r"(?i)\bposts?\b|\bantes?\b|\bblind\b|straddle|ciega|type=.(?:1|2|15)\"")
+
+
+def is_post(line):
+    return POST.search(line) and not re.match(r"\s*(?:Seat|Lugar|Asiento|<player)|.*(?:Hand|Game) #", line)
+
+
+@with_cases
+def test_a_post_repeated_or_given_to_another_never_changes_a_result(fixture, tmp_path):
+    rng, lines = Random(fixture.name), text_of(fixture).split("\n")
+    hands = [o for o in read(fixture) if isinstance(o, Accepted)]
+    due, path = [nets_by_name(o.hand) for o in hands], tmp_path / fixture.name
+    changes, newest_first = [], fixture.suffix == ".csv" or "pokernow" in fixture.name
+    for at in [at for at, line in enumerate(lines) if is_post(line) and len(line) < 200]:
+        changes.append((at, f"{lines[at]}\n{lines[at]}"))
+        hand = min(hands, key=lambda o: ((o.line > at + 1) != newest_first, abs(o.line - at)), default=None)
+        seats = hand.hand.seats if hand else []
+        names = [f"{seat.name} @ {seat.account}" if seat.account else seat.name for seat in seats]
+        poster = max([name for name in names if name in lines[at]], key=len, default=None)
+        # Nothing else in a log tells who paid a missed or a newcomer's blind, if they then fold.
+        if poster and not any(p.kind == "extra" and names[p.seat] == poster for p in hand.hand.posts):
+            changes += [(at, lines[at].replace(poster, name, 1)) for name in names if name != poster]
+    for at, changed in rng.sample(changes, min(len(changes), POST_CHANGES)):
+        path.write_bytes("\n".join([*lines[:at], changed, *lines[at + 1 :]]).encode())
+        assert [hand.id for hand in accepted(path) if nets_by_name(hand) not in due] == [], changed
+
+
+@every_fixture
+def test_blank_lines_after_the_last_hand(fixture, save):
+    assert results(save(text_of(fixture) + "\n" * 100_000)) == results(fixture)
 
 
 @every_fixture

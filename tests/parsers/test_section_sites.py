@@ -166,8 +166,8 @@ def test_a_player_who_folded_cannot_cash_out(tmp_path):
 def test_a_player_may_cash_out_of_two_pots_and_the_summary_say_zero(read):
     paid = "Hero: Pays Cashout Risk ($1.1)\n"
     more = [
-        (paid, paid + "Hero: Receives Cashout ($2)\n"),
+        (paid, paid + "Hero: Receives Cashout ($1)\n"),
         (", Cashout Risk", ", EV Cashout ($0), Cashout Risk"),
     ]
     before, after = read(FIXTURES[1])[0], read(FIXTURES[1], *more)[0]
-    assert after.nets()[after.hero] == before.nets()[before.hero] + 200
+    assert after.nets()[after.hero] == before.nets()[before.hero] + 100

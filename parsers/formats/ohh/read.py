@@ -9,11 +9,11 @@ from typing import Any, Literal
 from ....engine.game import standard_rules
 from ....engine.replay import replay
 from ....schema import Hand, MoneyError, ReadError
-from ....schema.hand import Cards, Limit, hand_key
+from ....schema.hand import Cards, Limit
 from ... import values
 from ...builder.hand_builder import HandBuilder
 from ...builder.rake import OPEN_SHARE, inferred_rake
-from ...format import Entry, Format, Problem, known_site
+from ...format import Entry, Format, Problem, known_site, site_key
 from ...options import Reading
 from ...records import (
     CoveringBuilder,
@@ -93,7 +93,7 @@ class Ohh(Format):
             lambda scale: _Reader(record, extras, scale, reading).read(), extras.get("scale")
         )
         unique = extras.get("unique_id") if extras else known_site(hand.site)
-        hand.key = hand_key(hand) if unique else key_without_id(hand)
+        hand.key = site_key(hand) if unique else key_without_id(hand)
         return hand
 
 
@@ -114,7 +114,7 @@ class _Reader:
         ours = known_site(site) or known_site(take(record, "network_name", str, ""))
         self.record, self.extras, self.reading = record, extras, reading
         self.builder = CoveringBuilder(ours or site or reading.site or Ohh.name)
-        self.builder.hand.scale = scale
+        self.builder.hand.scale, self.builder.posts_checked = scale, bool(extras)
         self.ids: dict[int, int] = {}
 
     def amount(self, record: Record, key: str, default: Any = 0) -> int:

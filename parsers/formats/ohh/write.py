@@ -161,6 +161,11 @@ class OhhWriter(Writer):
         }
         private = ["time", "zone", "currency", "table_size", "hero", "small_blind"]
         private += ["posts"] * any(post.kind == "extra" for post in hand.posts)
+        # Other programs take the order of play from the seat numbers.
+        numbers = [seat.number for seat in hand.seats]
+        in_order = sum(map(int.__ge__, numbers, numbers[1:] + numbers[:1])) == 1
+        extras = extras_of(hand, private) | ({} if in_order else {"numbers": numbers})
+        numbers = numbers if in_order else list(range(1, len(numbers) + 1))
         record = {
             "spec_version": "1.4.7",
             "internal_version": "1",
@@ -177,7 +182,7 @@ class OhhWriter(Writer):
             },
             "currency": {"play": "XPM", "chips": "", None: ""}.get(hand.currency, hand.currency),
             **_tournament(hand, start),
-            "dealer_seat": hand.seats[-1].number,
+            "dealer_seat": numbers[-1],
             "small_blind_amount": _money(hand, hand.small_blind),
             "big_blind_amount": _money(hand, hand.big_blind),
             "ante_amount": _money(hand, max([p.dead for p in hand.posts if p.kind == "ante"], default=0)),
@@ -186,7 +191,7 @@ class OhhWriter(Writer):
             "players": [
                 {
                     "id": at,
-                    "seat": s.number,
+                    "seat": numbers[at],
                     "name": s.name,
                     "starting_stack": s.stack and _money(hand, s.stack),
                 }
@@ -194,7 +199,7 @@ class OhhWriter(Writer):
             ],
             "rounds": _Rounds(hand).rounds,
             "pots": [_pot(hand, sum([pot.amount for pot in pots]))],
-            FIELD: extras_of(hand, private),
+            FIELD: extras,
         }
         lost = {
             "a time whose zone is unknown (written as UTC)": hand.time and not utc,
@@ -202,6 +207,7 @@ class OhhWriter(Writer):
             "an unknown stack (written as null)": any(seat.stack is None for seat in hand.seats),
             "that the payout or the rake is unknown": hand.payout != "stated",
             "the kind of a fee": any(fee.amount and fee.kind not in ("rake", "jackpot") for fee in hand.fees),
+            "seat numbers that are in no order": not in_order,
             "side pots (written as one)": len(pots) > 1,
             "a tournament's details (written as placeholders)": hand.tournament is not None,
         }

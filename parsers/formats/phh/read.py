@@ -16,10 +16,10 @@ from ....engine.game import standard_rules
 from ....engine.replay import setup_of
 from ....engine.table import Table
 from ....schema import Fee, Hand, Payment, ReadError, RuleError, Seat, Skipped
-from ....schema.hand import BOARD_SIZES, Cards, hand_key
+from ....schema.hand import BOARD_SIZES, Cards
 from ... import values
 from ...builder.rake import OPEN_SHARE, inferred_rake, most_rake
-from ...format import Entry, Format, Problem, known_site, room
+from ...format import Entry, Format, Problem, known_site, room, site_key
 from ...options import Reading
 from ...records import (
     cut,
@@ -105,7 +105,7 @@ class Phh(Format):
         hand.id = entry.id
         ours = "hand" in record and known_site(take(record, "venue", str, ""))
         unique = extras.get("unique_id") if extras else ours
-        hand.key = hand_key(hand) if unique else key_without_id(hand)
+        hand.key = site_key(hand) if unique else key_without_id(hand)
         return hand
 
 

@@ -6,6 +6,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from itertools import pairwise
 from typing import NamedTuple
 
 from ....schema import ReadError
@@ -16,9 +18,9 @@ MOST_ROWS = 2_000_000
 """A log is sorted in memory. The site's own download stops at about 20,000 rows."""
 SEAT = re.compile(r'#(\d\d?) "(.{0,100}?) @ ([\w-]+)" \(([\d.,]+)\)')
 NOTICE = (
-    "The (?:player|admin|game's|room|game) |WARNING: |IMPORTANT: |Undealt cards|Dead (?:Small|Big) Blind"
-    "|Remaining players decide|(?:All|Some) players .*run it twice|Game Config Changes"
-    "|Asking to busted players|Waiting for "
+    "The (?:player|admin|game's|room|game|board) |WARNING: |IMPORTANT: |Undealt cards"
+    "|Dead (?:Small|Big) Blind|Remaining players decide|(?:All|Some) players .*run it twice"
+    "|Game Config Changes|Asking to busted players|Waiting for "
 )
 """How the rows begin that say nothing of the play."""
 
@@ -35,6 +37,7 @@ _BLIND = re.compile(
     r"(?m)(?:posts a|^The game's) (small|big) blind (?:of|was changed from \S+ to) ([\d.]*\d)\.?$"
 )
 _SHOWS = re.compile(r'(?m)@ ([\w-]+)" (?:shows a (.*)\.|wins .*\(hand: (.*)\))$')
+_SEQUENCES = (("-- starting hand", " stacks: "), (" posts a small blind", " posts a big blind"))
 _DEALT = re.compile(r"(?m)^Your hand is (.*)")
 
 
@@ -82,6 +85,8 @@ def _games(blocks: Iterable[str]) -> Iterator[list[Row]]:
     delimiter, columns, number, order = ",", [0, 1, 2], 0, 0
     for block in blocks:
         for number, line in enumerate(block.removesuffix("\n").split("\n"), number + 1):  # noqa: B020
+            if not line:
+                continue
             if "rder" in line.lower() and _HEADER.match(line):
                 if any(row.order or row.time for row in rows):
                     yield rows
@@ -104,18 +109,50 @@ def _games(blocks: Iterable[str]) -> Iterator[list[Row]]:
             # Changes to the settings are listed on lines of their own, after a star.
             if text and not text.startswith("* "):
                 text = text if len(text) <= MAX_TEXT_LINE else _TOO_LONG
-                rows.append(Row(order, number, text, time))
+                rows.append(Row(order, number, text, time if _TIME.match(time) else _restored(time, rank)))
         if len(rows) > MOST_ROWS:
             raise ReadError(f"the log of one game has more than {MOST_ROWS:,} rows")
     yield rows
 
 
+def _restored(time: str, order: str) -> str:
+    """A time that a spreadsheet rewrote. The order counts hundredths of milliseconds, even when rounded."""
+    try:
+        near = datetime.fromtimestamp(float(order.replace(",", ".")) / 1e5, UTC).replace(tzinfo=None)
+    except (ValueError, OverflowError, OSError):
+        return time
+    if near.year < 2015:
+        return time
+    if len(order) == 15 and order.isdecimal():
+        return near.isoformat()[:19]
+    from dateutil.parser import parse
+
+    try:
+        readings = [parse(time, dayfirst=dayfirst, ignoretz=True) for dayfirst in (False, True)]
+    except (ValueError, OverflowError):
+        return time
+    return min(readings, key=lambda reading: abs(reading - near)).isoformat()[:19]
+
+
 def _in_order(rows: list[Row]) -> list[Row]:
     times = [row.time for row in rows if _TIME.match(row.time)]
-    if sum(map(str.__lt__, times, times[1:])) > sum(map(str.__gt__, times, times[1:])):
-        return sorted(rows)
-    newest = next((row.order for row in rows if row.order), 0)
-    return sorted(rows, key=lambda row: (row.order or newest, -row.line))
+    rises, falls = sum(map(str.__lt__, times, times[1:])), sum(map(str.__gt__, times, times[1:]))
+    if newest := next((row.order for row in rows if row.order), 0):
+        return sorted(rows) if rises > falls else sorted(rows, key=lambda r: (r.order or newest, -r.line))
+    if 10 * min(rises, falls) > max(rises, falls, 20):
+        raise ReadError(
+            "a spreadsheet sorted the rows and lost their order: give the log as it was downloaded"
+        )
+    if len(times) < len(rows):
+        return rows if rises > falls else rows[::-1]
+    # A sort by time leaves the rows of one time as they were. Those that always follow each other tell how.
+    tied = [(a.text, b.text) for a, b in pairwise(rows) if a.time == b.time]
+    votes = sum(_precedes(a, b) - _precedes(b, a) for a, b in tied) or rises - falls
+    return sorted(rows, key=lambda row: (row.time, row.line if votes > 0 else -row.line))
+
+
+def _precedes(first: str, second: str) -> bool:
+    return any(a in first and b in second for a, b in _SEQUENCES)
 
 
 def _utc(text: str) -> str | None:
@@ -140,6 +177,10 @@ def _hands(rows: list[Row]) -> Iterator[tuple[list[str], HandContext]]:
             if said:
                 yield said, facts
             said, facts, ended = [], HandContext(time=_utc(row.time)), False
+            if row.time and not facts.time:
+                facts.note_repair(
+                    "a time that cannot be read, or whose day and month are ambiguous, left out"
+                )
         elif ended and not (said and (_AFTERWARDS.match(text) or _NOTICE.match(text))):
             facts.note_repair("unknown row between hands left out")
             continue

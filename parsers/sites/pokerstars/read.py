@@ -4,25 +4,34 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from ....schema import ReadError
+from ....schema import Hand, MoneyError, ReadError
 from ....schema.hand import Limit
 from ... import values
 from ...builder.hand_builder import HandBuilder
+from ...format import Entry
+from ...options import Reading
 from ...text.grammar import betting, cancelled
 from ...text.sections import BAD_TITLE, SectionBuilder, SectionFormat
-from ...values import AMOUNT
+from ...values import AMOUNT, STAKE
 from .. import bovada
+from .languages import LANGUAGES, in_english
 
-_BRANDS = "PokerStars|POKERSTARS|Full Tilt(?= Hand| Rush)|PokerMaster|PokerBros"
+_BRANDS = (
+    "PokerStars|POKERSTARS|Full Tilt(?= Hand| Rush)|PokerMaster|PokerBros|Hive Poker|MPLPoker|SupremaPoker"
+)
+_SKINS = r"Betfair|PokerStars\.\w\w"
+"""Other names of PokerStars itself, with the same tables, players and hand numbers."""
 _NUMBERED = r"(?:Hand #\d+: ?|)"
 _KIND = "(?:Zoom |Rush |Home |Home Game )?(?:Hand|Game|HAND|GAME) #"
-_TITLE = re.compile(rf"{_NUMBERED}({_BRANDS}) {_KIND}(\w+):(.*\))[ -]+(?=\d{{4}}/)")
+_TITLE = re.compile(
+    rf"{_NUMBERED}(?:({_BRANDS})|{_SKINS}) {_KIND}(\w+):(.*\))(?: \[\w+ ID: \w+\])?[ -]+(?=\d{{4}}/)"
+)
 # What comes before the name tells Hold'em from 6+ Hold'em, Split Hold'em and their like.
 _GAME = re.compile(
     r"(?:^|[(,\d}$€£]|[A-Z]{2}|Freeroll|Coin|Ticket) *(?i:Hold'em ((?:No |Pot |Fixed )?Limit))"
 )
 _STAKES = re.compile(
-    rf"({AMOUNT})/({AMOUNT})(?: - ({AMOUNT}) Cap -)?(?: -? *Ante {AMOUNT})? *([A-Z]{{3}})? *\)$"
+    rf"({STAKE})/({STAKE})(?: - ({STAKE}) Cap -)?(?:(?: -? *Ante |/){STAKE})? *([A-Z]{{3}})? *\)$"
 )
 _TOURNAMENT = re.compile(r"(?i)Tournament #(\w+)")
 
@@ -42,7 +51,7 @@ def _game(text: str) -> _Game:
     if not stakes:
         raise ReadError("the header has no stakes")
     tournament = _TOURNAMENT.search(text)
-    low, high, cap = [values.amount(stakes[group] or "0") for group in (1, 2, 3)]
+    low, high, cap = [values.stake(stakes[group] or "0") for group in (1, 2, 3)]
     return _Game(
         tournament[1] if tournament else None,
         "chips" if tournament else stakes[4] or values.currency(stakes[1]) or "play",
@@ -72,13 +81,11 @@ class StarsBuilder(SectionBuilder):
         else:
             self.small_blind(seat, amount)
 
-    def cash_out(self, seat: int, amount: int, fee: int | None) -> None:
-        self.transfer("cash_out", seat, amount + (fee or 0))
-        if fee:
-            self.transfer("cash_out_fee", seat, -fee)
-
     def keep_pots(self) -> None:
         """The house keeps what a player who cashed out would have won. Only the summary says how much."""
+        for seat, _ in self.wins:
+            if any(transfer[:2] == ("cash_out", seat) for transfer in self.transfers):
+                raise MoneyError(f"{self.seats[seat].name} both collects the pot and cashes it out")
         for seat, text in self.summary_seats():
             if "pot not awarded" in text:
                 self.transfer("pot_kept", seat, -self.summary_wins(seat, text))
@@ -124,8 +131,8 @@ _NOTICES = (
 
 class PokerStars(SectionFormat):
     name = site = "PokerStars"
-    start = f"{_NUMBERED}(?:{_BRANDS}) {_KIND}"
-    summary = r"PokerStars Tournament #\d+, "
+    start = "|".join([f"{_NUMBERED}(?:{_BRANDS}|{_SKINS}) {_KIND}", *[words.start for words in LANGUAGES]])
+    summary = rf"(?:\x10|)(?:PokerStars|Full Tilt|{_SKINS}) Tournament #\d+, "
     separator = ": "
     builder = StarsBuilder
     table_line = re.compile(r"Table '(.*)'(?: (\d\d?)-max)?(?: \(.*\))?(?: Seat #(\d\d?) is the button)?")
@@ -159,6 +166,10 @@ class PokerStars(SectionFormat):
         (r"Hand was run \w+(?: times)?", None),
     )
 
+    def parse(self, entry: Entry, reading: Reading) -> Hand:
+        entry.text = in_english(entry.text)
+        return super().parse(entry, reading)
+
     def title(self, builder: StarsBuilder, line: str) -> None:
         hand = builder.hand
         if not (title := _TITLE.match(line)):
@@ -169,7 +180,7 @@ class PokerStars(SectionFormat):
         # The last time is Eastern in every player's copy of a hand, whatever their own zone.
         time = line[max(line.rfind("[") + 1, title.end()) :]
         hand.time, hand.zone = values.time_and_zone(time)
-        if brand != "POKERSTARS":
+        if brand and brand != "POKERSTARS":
             hand.site = brand
         builder.converted = (
             " - " in time[:13] or not hand.zone or hand.site not in ("PokerStars", "Full Tilt")

@@ -187,6 +187,9 @@ class _Text:
                 self.streets(0, range(round + 1, action.round + 1))
                 round, self.bets = action.round, [0] * len(self.bets)
             self.act(action)
+        for at, seat in enumerate(hand.seats):
+            if seat.mucked and at not in self.remaining:  # absent, and all-in from a post
+                self.lines.append(f"{seat.name}: folds")
         if hand.returned:
             seat, amount = hand.returned
             self.lines.append(f"Uncalled bet ({self.money(amount)}) returned to {self.names[seat]}")
@@ -204,7 +207,7 @@ class _Text:
             if seat.shown:
                 holding = f" ({name})" if (name := self.holding(at)) else ""
                 self.lines.append(f"{seat.name}: shows {_cards(seat.shown)}{holding}")
-            if seat.mucked:
+            if seat.mucked and at in self.remaining:
                 self.lines.append(f"{seat.name}: mucks hand")
         for at, name in enumerate(self.names):
             if self.won[at] and ("pot_kept", at) not in self.transfers:
@@ -217,7 +220,7 @@ class _Text:
     def ending(self, at: int) -> str:
         seat, won = self.hand.seats[at], f"({self.money(self.won[at])})"
         if at not in self.remaining:
-            return f"folded {_FOLDS[max(a.round for a in self.hand.actions if a.seat == at)]}"
+            return f"folded {_FOLDS[max((a.round for a in self.hand.actions if a.seat == at), default=0)]}"
         if len(self.remaining) > 1 and (holding := self.holding(at)):
             kept = " (pot not awarded as player cashed out)" if ("pot_kept", at) in self.transfers else ""
             result = f"won {won}" if self.won[at] else "lost"
