@@ -196,6 +196,9 @@ def distinct_rows(*columns: pa.Array | np.ndarray) -> tuple[list[tuple], NDArray
             encoded = pc.dictionary_encode(column, null_encoding="encode")
             values, codes = encoded.dictionary, numbers(encoded.indices)
         values = values.tolist()
+        if len(values) == 1:  # as a site or a currency usually is
+            found = [(*before, *values) for before in found]
+            continue
         pairs, rows = np.unique(rows * len(values) + codes, return_inverse=True)
         found = [(*found[pair // len(values)], values[pair % len(values)]) for pair in pairs.tolist()]
     return found, rows
