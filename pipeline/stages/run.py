@@ -1,7 +1,7 @@
 """The whole job: from logs to a ranking, clones, a meta-agent, matches and a report."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from itertools import cycle, islice
 from pathlib import Path
@@ -24,6 +24,7 @@ from ..terminal.console import print_section, say
 from ..terminal.import_summary import print_summary, summary_json
 from ..terminal.match import print_match
 from ..terminal.ranking import print_ranking
+from ..terminal.tournaments import print_tournaments
 from ..terminal.training import print_trained
 from .combine import combine
 from .convert import file_names, plan_files
@@ -31,6 +32,7 @@ from .extract import plan_tables
 from .match import match
 from .rank import LISTED, Ranking, alias_warnings, rank, write_csv
 from .report import report
+from .tournaments import TournamentResults, tournaments
 from .train import MIN_HANDS, Trained, by_default, mostly_anonymous, train
 
 MATCH_HANDS = 3_000
@@ -110,6 +112,8 @@ def run(
         named = [one if isinstance(one, Player) else archive.find(one) for one in players]
         ranking = _rank(archive, own.stage(_RANKING))
         section("Ranking", print_ranking, ranking.leaders(_LEADERS))
+        if results := _tournaments(logs, reading, archive.summary, ranking):
+            section("Tournaments", print_tournaments, results)
 
         pool = pool or mostly_anonymous(archive)
         if pool and not named and top is None:  # `train` would clone the pool alone
@@ -178,6 +182,17 @@ def _rank(archive: Archive, csv: Path) -> Ranking:
         warn(text)
     write_csv(ranking.players, csv)
     return ranking
+
+
+def _tournaments(
+    logs: Sequence[Path], reading: Reading | None, summary: Summary, ranking: Ranking
+) -> TournamentResults | None:
+    """The owner's money results, where the logs have tournaments and tell of any."""
+    if "tournament summary" in summary.skipped or any(one.currency == "chips" for one in ranking.players):
+        with suppress(UsageError):  # as from extracted tables, which hold no prizes
+            found = tournaments(logs, reading=reading)
+            return found if found.players else None
+    return None
 
 
 def _combine(job: Job, clones: Sequence[Trained], own: Folder, switch: str) -> Path | None:

@@ -19,12 +19,13 @@ from ...parsers.reader import Accepted, merge
 from ...schema import HandError, UsageError
 from ..messages import progress
 from ..workers import require_shared, spread
+from .arrays import numbers_in, of_numbers, of_texts
 from .parts import Part, Span, read_parts
 from .results import first_rows
 from .sorting import cut_at, sort_rows
 from .sources import Source, digest
 from .spec import TableSpec
-from .tables import TEXT, hands_in
+from .tables import hands_in
 from .unused import warn_of_unused
 
 
@@ -106,16 +107,16 @@ def _tasks(
     def copies() -> Iterator[pa.Table]:
         for segment, start, found in zip(segments, starts, pairs, strict=False):
             if found is not None:
-                places = found["place"].to_numpy()
+                places = numbers_in(found["place"])
                 is_copy[places] = True
-                rows = pa.array(places - start)
+                rows = of_numbers(places - start)
                 spans = np.searchsorted(_starts(segment.spans), places - start, "right") - 1
-                names = pa.array([span.source for span in segment.spans], TEXT)
+                names = of_texts([span.source for span in segment.spans])
                 yield (
                     segment.read(work, "hands")
                     .take(rows)
                     .append_column("first", found["first"])
-                    .append_column("source", names.take(spans))
+                    .append_column("source", names.take(of_numbers(spans)))
                     .append_column("line", segment.read(work, "index", ["line"])["line"].take(rows))
                 )
 
@@ -128,7 +129,7 @@ def _tasks(
         if found is None and not len(dropped) and segment.spans == segment.part.spans:
             parts[at] = segment.part
             continue
-        rows = [] if found is None else (found["first"].to_numpy() - start).tolist()
+        rows = [] if found is None else (numbers_in(found["first"]) - start).tolist()
         origins = found and [found[name].to_pylist() for name in ("source", "line")]
         firsts = [(span.source, span.start) for span in segment.spans]
         id = digest(segment.part.id, firsts, dropped.tolist(), rows, origins)
@@ -144,7 +145,9 @@ def _numbered(at: int, task: Callable[[], Part]) -> tuple[int, Part]:
 
 def _pairs(segments: Sequence[_Segment], starts: Sequence[int], work: Path) -> Iterator[pa.Table]:
     hashes = (
-        segment.read(work, "index", ["high", "low"]).append_column("place", pa.array(np.arange(start, stop)))
+        segment.read(work, "index", ["high", "low"]).append_column(
+            "place", of_numbers(np.arange(start, stop))
+        )
         for segment, (start, stop) in zip(segments, pairwise(starts), strict=True)
     )
     return find_duplicates(hashes, work)
@@ -154,14 +157,14 @@ def find_duplicates(hashes: Iterable[pa.Table], work: Path) -> Iterator[pa.Table
     """The `place` of each row whose `high` and `low` came before, and the place where they came `first`."""
     rest = np.empty((3, 0), np.int64)
     for table in sort_rows(hashes, "high", work):
-        rows = np.hstack([rest, [values.to_numpy() for values in table.columns]])
+        rows = np.hstack([rest, [numbers_in(values) for values in table.columns]])
         same = rows[0, 1:] == rows[0, :-1]
         alike = rows[:, np.append(same, True) | np.append(False, same)]
         alike = alike[:, np.lexsort(alike[::-1])]
         high, low, place = alike
         new = np.append(True, (high[1:] != high[:-1]) | (low[1:] != low[:-1]))
         first = place[new][np.cumsum(new) - 1]
-        yield pa.Table.from_arrays([pa.array(place[~new]), pa.array(first[~new])], ["place", "first"])
+        yield pa.Table.from_arrays([of_numbers(place[~new]), of_numbers(first[~new])], ["place", "first"])
         rest = alike[:, new & (high == high[-1])]  # their copies may go on in the next table
 
 
@@ -191,7 +194,7 @@ def _merged_part(
 
 def _merge(tables: dict[str, pa.Table], rows: list[int], copies: pa.Table, part: Part) -> dict[int, Accepted]:
     """Count the copies and conflicts in `part`, and return the hands that changed, by row."""
-    firsts = hands_in(tables["hands"].take(np.array(rows)))
+    firsts = hands_in(tables["hands"].take(of_numbers(np.array(rows))))
     origins = zip(copies["source"].to_pylist(), copies["line"].to_pylist(), strict=True)
     changed: dict[int, Accepted] = {}
     for row, first, copy, (source, line) in zip(rows, firsts, hands_in(copies), origins, strict=True):
@@ -210,7 +213,7 @@ def _merge(tables: dict[str, pa.Table], rows: list[int], copies: pa.Table, part:
 
 def _take_hands(name: str, table: pa.Table, hands: NDArray[np.int64]) -> pa.Table:
     if name != "results":
-        return table.take(hands)
+        return table.take(of_numbers(hands))
     firsts = first_rows(table)
     seats = np.diff(firsts)[hands]
     return table.take(np.repeat(firsts[hands] - np.cumsum(seats) + seats, seats) + np.arange(seats.sum()))

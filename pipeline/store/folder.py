@@ -20,6 +20,7 @@ from ...schema.sources import Paths, expand, real
 from ..messages import warn
 from ..outputs import Folder, holding
 from ..workers import cluster
+from .arrays import numbers_in
 from .duplicates import Gathered, gather, require_hands
 from .parts import Part
 from .sources import Source, digest, find_sources
@@ -139,7 +140,7 @@ class HandsFolder(Folder):
         seen = np.zeros(0 if before is None else len(before), bool)
         new_step, sample = sum(part.hands for part in parts) // _MOST_KEYS + 1, []
         for part in parts:
-            keys = part.read(work, "index", ["high"])["high"].to_numpy()
+            keys = numbers_in(part.read(work, "index", ["high"])["high"])
             sample.append(keys[keys % new_step == 0])
             if before is not None and len(before):
                 at = before.searchsorted(keys).clip(max=len(before) - 1)

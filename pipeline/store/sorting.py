@@ -9,6 +9,8 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from .arrays import numbers_in, of_numbers
+
 RUN_BYTES = 32 << 20
 """How much is sorted in memory at once."""
 _BLOCKS_A_RUN = 128
@@ -37,7 +39,7 @@ def _sorted(tables: list[pa.Table], key: str) -> pa.Table:
     """Sort the tables, and empty their list so that they can be freed."""
     table = pa.concat_tables(tables).combine_chunks()
     tables.clear()
-    return table.take(np.argsort(table[key].to_numpy(), kind="stable"))
+    return table.take(of_numbers(np.argsort(numbers_in(table[key]), kind="stable")))
 
 
 class _Run:
@@ -63,7 +65,7 @@ class _Run:
             self._spill.seek(start)
             block = pa.ipc.open_stream(self._spill.read(size)).read_all()
             rows = pa.concat_tables([self._rows, block]) if len(self.keys) else block
-            self._rows, self.keys = rows, rows[self._key].to_numpy()
+            self._rows, self.keys = rows, numbers_in(rows[self._key])
 
     def take(self, count: int) -> pa.Table:
         assert self._rows is not None
@@ -96,9 +98,9 @@ def cut_at(tables: Iterable[pa.Table], key: str, ends: Iterable[int]) -> Iterato
     for end in ends:
         found = []
         while table is not None:
-            if count := int(table[key].to_numpy().searchsorted(end)):
+            if count := int(numbers_in(table[key]).searchsorted(end)):
                 # A copy, since a slice sent to another process would take the whole table along.
-                found.append(table.take(np.arange(count)))
+                found.append(table.take(of_numbers(np.arange(count))))
             if count < len(table):
                 table = table.slice(count)
                 break

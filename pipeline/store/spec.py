@@ -16,11 +16,12 @@ from ...parsers.identity.anonymise import Anonymiser
 from ...parsers.reader import Accepted
 from ...parsers.writers import Writer, writers
 from ...schema import Hand, Player, Skipped, UsageError
+from .arrays import of_numbers, of_text_lists, of_texts
 from .results import results_table
 from .sources import Source, digest, stored_aliases
-from .tables import TEXT, hands_table, table_of
+from .tables import hands_table, packed_table
 
-_WRITTEN = pa.schema({"text": TEXT, "lost": pa.list_(TEXT)})
+_PLAIN = Reading()
 
 
 @cache
@@ -94,8 +95,10 @@ class TableSpec:
         hashes = b"".join([blake2b(hand.key.encode(), digest_size=16).digest() for hand in hands])
         high, low = np.frombuffer(hashes, "<i8").reshape(-1, 2).T
         lines = np.array([item.line for item in accepted], np.int64)
-        index = pa.Table.from_arrays(list(map(pa.array, (high, low, lines))), ["high", "low", "line"])
-        tables = {"hands": hands_table(hands), "index": index}
+        index = pa.Table.from_arrays(list(map(of_numbers, (high, low, lines))), ["high", "low", "line"])
+        # Results, and the checks of the reading's options, take columns of the hands.
+        in_columns = self.results or self.reading != _PLAIN
+        tables = {"hands": hands_table(hands) if in_columns else packed_table(hands), "index": index}
         if self.results:
             tables["results"] = results_table(accepted, tables["hands"], self.aliases)
         if self.betting:
@@ -106,12 +109,14 @@ class TableSpec:
             )
         if self.to:
             writer = writers()[self.to]
-            tables["written"] = table_of([_written(writer, hand) for hand in hands], _WRITTEN)
+            written = [_written(writer, hand) for hand in hands]
+            columns = of_texts([text for text, _ in written]), of_text_lists([lost for _, lost in written])
+            tables["written"] = pa.Table.from_arrays(columns, ["text", "lost"])
         return tables
 
 
-def _written(writer: Writer, hand: Hand) -> tuple[str | None, Sequence[str]]:
+def _written(writer: Writer, hand: Hand) -> tuple[str, Sequence[str]]:
     try:
         return writer.write(hand)
     except Skipped as reason:
-        return None, (f"the whole hand: {reason}",)
+        return "", (f"the whole hand: {reason}",)

@@ -6,6 +6,7 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute
@@ -14,6 +15,7 @@ from numpy.typing import NDArray
 
 from ...schema import Action, Fee, Hand, Payment, Post, Rules, Seat, Transfer, UsageError
 from ...schema.files import atomic_file
+from .arrays import of_bytes, of_text_lists
 
 pc: Any = pyarrow.compute  # its functions are made at run time, so they have no types
 
@@ -104,6 +106,7 @@ def _attribute(column: str) -> str:
     return "id" if column == "hand" else column
 
 
+_pack = msgspec.msgpack.Encoder().encode
 _hand_row = attrgetter(*map(_attribute, HANDS.names))
 _seat_row = attrgetter(*[field.name for field in _SEAT])
 
@@ -124,8 +127,19 @@ def hands_table(hands: Sequence[Hand]) -> pa.Table:
     return table_of(rows, HANDS)
 
 
+def packed_table(hands: Sequence[Hand]) -> pa.Table:
+    """Stands for the `hands` table where only duplicates are read back. It is far quicker to make."""
+    packed = of_bytes(list(map(_pack, hands)))
+    return pa.Table.from_arrays(
+        [packed, of_text_lists([hand.repairs for hand in hands])], ["packed", "repairs"]
+    )
+
+
 def hands_in(table: pa.Table) -> Iterator[Hand]:
-    """The records of a `hands` table. Columns that are not a hand's are passed over."""
+    """The records of a `hands` table, or of a packed one. Columns that are not a hand's are passed over."""
+    if "packed" in table.column_names:
+        yield from map(msgspec.msgpack.Decoder(Hand).decode, table["packed"].to_pylist())
+        return
     names = [name for name in HANDS.names if name in table.column_names]
     attributes = list(map(_attribute, names))
     for batch in table.select(names).to_batches(_BATCH):

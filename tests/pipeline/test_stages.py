@@ -5,6 +5,7 @@ import json
 import os
 import shutil
 import subprocess
+import sys
 import zipfile
 from dataclasses import replace
 from pathlib import Path
@@ -31,6 +32,7 @@ from holdemml.pipeline.stages.convert import convert
 from holdemml.pipeline.stages.extract import extract
 from holdemml.pipeline.stages.validate import validate
 from holdemml.pipeline.store import parts, sorting
+from holdemml.pipeline.store.tables import hands_in, hands_table, packed_table
 from holdemml.schema import ROUNDS, Player, UsageError
 
 TESTS = Path(__file__).parents[1]
@@ -206,6 +208,22 @@ def test_an_archives_tables_come_as_data_frames(logs, tmp_path, reading):
                 assert len(archive.to_frame(name, players=["Ada"])) == archive.players()[archive.find("Ada")]
             with pytest.raises(UsageError, match="no column ehs"):
                 archive.to_frame("hands", ["ehs"])
+
+
+def test_hands_come_back_whole_from_a_packed_table():
+    hands = read_hands(*[p for p in sorted(TESTS.glob("parsers/fixtures/*/*")) if p.suffix != ".expected"])[0]
+    assert list(hands_in(packed_table(hands))) == hands == list(hands_in(hands_table(hands)))
+
+
+@pytest.mark.slow
+def test_converting_does_not_wait_for_pandas(logs, tmp_path):
+    script = """
+import sys
+from holdemml.pipeline import convert
+assert convert(sys.argv[1], sys.argv[2]).duplicates == 30
+assert "pandas" not in sys.modules
+"""
+    subprocess.run([sys.executable, "-c", script, logs, tmp_path / "out"], check=True)
 
 
 def test_a_players_hands_and_a_fixed_sample(logs):

@@ -156,6 +156,44 @@ def test_an_address_with_no_scheduler_is_one_line(logs, capsys, monkeypatch):
     assert "no Dask scheduler answers" in capsys.readouterr().err
 
 
+INTERRUPTED = """
+import os, signal, sys
+from joblib.externals.loky.backend.process import LokyProcess
+from holdemml.pipeline.cli import main
+from holdemml.pipeline.store import parts
+
+def start(process, start=LokyProcess.start):
+    start(process)
+    os.killpg(0, signal.SIGINT)  # as Ctrl-C does, to the command and to the worker that has just begun
+
+parts.PART_BYTES, LokyProcess.start = (20_000, 20_000), start
+sys.exit(main(["validate", "logs", "--jobs", "2"]))
+"""
+
+
+@pytest.mark.skipif(os.name != "posix", reason="it signals a process group")
+def test_ctrl_c_as_the_workers_start_is_one_line(logs):
+    command = [sys.executable, "-c", INTERRUPTED]
+    done = subprocess.run(command, capture_output=True, text=True, start_new_session=True, timeout=120)
+    assert (done.returncode, done.stderr.strip()) == (130, "Stopped by Ctrl-C.")
+
+
+def test_a_worker_ends_with_its_parent_where_it_is_given_no_new_one():
+    """As on Windows."""
+    script = """
+import os, subprocess, sys, time
+from holdemml.pipeline.workers import _end_with
+parent = subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE)
+os.getppid = lambda: parent.pid
+_end_with(parent.pid)
+print("watching", flush=True)
+parent.communicate(b"\\n")
+time.sleep(100)
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert (done.returncode, done.stdout, done.stderr) == (1, "watching\n", "")
+
+
 FILL = """
 import sys
 from holdemml.engine.compiled import cache_dir
