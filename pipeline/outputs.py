@@ -96,7 +96,7 @@ class Folder:
         for folder in {(self.real / name).parent for name in stale} - {self.real}:
             with suppress(OSError):
                 folder.rmdir()
-        if any(name.endswith(".clone") for name in self.plan):
+        if not self.resumes:
             self._note_other_clones()
         if moved:
             note(

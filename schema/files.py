@@ -18,7 +18,7 @@ from tempfile import TemporaryDirectory, TemporaryFile
 from typing import TextIO
 
 from .errors import UsageError
-from .manifest import HIDDEN, Manifests, checksum, remember
+from .manifest import HIDDEN, Manifests, checksum, recall, remember
 from .sources import Paths as Paths
 from .sources import as_paths as as_paths
 from .sources import matches, real, walk
@@ -80,10 +80,10 @@ def whole_file(path: str | Path) -> Iterator[Path]:
         return
     with atomic_file(path) as scratch:
         yield scratch
-        written = checksum(scratch)
+        record = {"checksum": checksum(scratch), "header": _header(scratch)}
         if is_users(target, scratch, Manifests()):
             set_aside(target if path.is_symlink() else path)
-    remember(target, checksum=written)
+    remember(target, **record)
 
 
 @contextmanager
@@ -108,15 +108,24 @@ def set_aside(path: Path, beside: Path | None = None) -> None:
     names = (f"{base.name}{f'.{number}' if number > 1 else ''}{KEPT}" for number in count(1))
     free = next(base.with_name(name) for name in names if not os.path.lexists(base.with_name(name)))
     os.rename(path, free)
-    _log.warning(f"{path} was edited, or was not written by holdemml: it is kept as {free}")
+    _log.warning(f"{path} has content that would be lost, so it is kept as {free}")
+
+
+def _header(path: Path) -> str:
+    """The letters of a file's first line, which stay when a spreadsheet saves a CSV file again."""
+    with path.open("rb") as file:
+        return re.sub(rb"[^a-z]", b"", file.readline(200).lower())[:60].decode()
 
 
 def is_own_result(path: Path, manifests: Manifests) -> bool:
-    """Whether a file is an unchanged output of ours that holds no hands, such as a ranking or a report."""
-    if path.suffix.lower() in _HAND_SUFFIXES or not manifests.is_unchanged(path):
+    """Whether a file is an output of ours that holds no hands, such as a ranking, even an edited one."""
+    path, suffix = real(path), path.suffix.lower()
+    if suffix in _HAND_SUFFIXES or not os.path.isfile(path):
         return False
-    with path.open("rb") as file:
-        return not file.read(10).startswith(b"PokerStars")  # hands and ranges both end in .txt
+    if suffix == ".txt":  # both hands and ranges
+        return manifests.is_unchanged(path) and not _header(path).startswith("pokerstars")
+    record = recall(path)
+    return bool(manifests.listing(path)) or (bool(record) and record.get("header") == _header(path))
 
 
 def is_input(output: Path, inputs: Iterable[str | Path]) -> bool:

@@ -43,7 +43,9 @@ def expand(sources: Paths) -> list[Path]:
     """The files and folders that the sources name. Raises UsageError for a source that names none."""
     paths = []
     for source in as_paths(sources):
-        if source == "" or not (found := matches(source)):
+        if source == "":
+            raise UsageError("a source is empty: give a log, or a folder or zip of them")
+        if not (found := matches(source)):
             raise UsageError(f"{source}: no such file or folder")
         paths += found
     return paths

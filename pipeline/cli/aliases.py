@@ -12,6 +12,7 @@ def aliases(sources: Sources, output: OutFile, as_json: Json = False, *, reading
     """Propose which accounts are one person, as a CSV to edit and pass to --aliases."""
     from ..provenance import provenance
     from ..stages.aliases import aliases as propose
+    from ..terminal.import_summary import counted
 
     rows = propose(sources, output, reading=reading)
     if as_json:
@@ -22,7 +23,8 @@ def aliases(sources: Sources, output: OutFile, as_json: Json = False, *, reading
     if joined:
         table = [(row.person, row.site, row.name, row.why, f"{row.hands:,}") for row in joined]
         print_table(["person", "site", "name", "why", "hands"], table, left=4)
-        say(f"\nProposed joining {len(joined)} accounts into {len({row.person for row in joined})}.")
+        persons = len({row.person for row in joined})
+        say(f"\nThe file joins {counted(len(joined), 'account')} into {counted(persons, 'person')}.")
     else:
         say("No two accounts look like one person.")
     say(f"Wrote {output}. Check its person column, then pass it on with --aliases.")

@@ -59,6 +59,8 @@ class HandsFolder(Folder):
         """The ids of the work files that a later run can use."""
         self._left: list[str] = []
         """The last run's logs that are not among this one's."""
+        self._unknown_origin = False
+        """Whether the last run's logs are not known, so its files may be its hands' only copy."""
 
     def open(self) -> None:
         """Read what the last run left, and refuse sources with which this one would destroy something."""
@@ -107,8 +109,7 @@ class HandsFolder(Folder):
         now = {*logs, *members}
         before = map(str, self._before(manifest.logs))
         self._left = [log for log in (*before, *manifest.members) if log not in now]
-        if manifest.files and not manifest.sources:
-            self._left.append("the hands that it has, whose logs are not known")
+        self._unknown_origin = not manifest.sources
         manifest.sources = [str(real(source)) for source in self.sources]
         manifest.logs, manifest.members, manifest.home = logs, members, str(self.real)
 
@@ -154,7 +155,9 @@ class HandsFolder(Folder):
 
     def is_users(self, path: Path, replacement: Path | None, manifests: Manifests) -> bool:
         """Damage is not the user's work: a table that fails its checksums, or a file that was cut short."""
-        if not super().is_users(path, replacement, manifests):
+        if not self._unknown_origin and not super().is_users(path, replacement, manifests):
+            return False
+        if self._unknown_origin and (not path.exists() or (replacement and _begins(replacement, path))):
             return False
         if path.is_file() and (_is_broken_table(path) or (replacement and _begins(replacement, path))):
             warn(f"{path} was damaged, and is {'written again' if replacement else 'removed'}")

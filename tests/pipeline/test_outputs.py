@@ -98,6 +98,17 @@ def test_the_hands_of_a_deleted_log_are_not_replaced(command, options):
     assert any(b"jan" in content or b"bodo" in content for content in before.values()) != bool(options)
 
 
+def test_anonymised_hands_whose_logs_are_not_known_are_kept(command, tmp_path):
+    line = f"convert logs -o x --secret {tmp_path / 'secret'}"
+    command(line)
+    before = files("x", False)
+    for changed in (False, True):
+        shutil.rmtree(tmp_path / "data")
+        save(Path("logs/jan.txt"), log_text(3, 1 + 100 * changed))
+        assert ("kept as" in command(line)) == changed
+    assert before["hands-000001.xml"] == Path("x/hands-000001.xml.kept").read_bytes()
+
+
 @pytest.mark.parametrize("stage", ["convert --anonymise", "convert --to ohh", "convert", "extract"])
 def test_our_own_output_among_the_logs_is_passed_over(command, capsys, stage):
     command(f"{stage} logs -o logs/share")
@@ -155,6 +166,8 @@ def test_a_ranking_among_its_own_sources_can_be_made_again(command, capsys):
     line = "rank . --aliases a.csv --csv r.csv"
     assert not command(line) + command(line)
     assert counted(capsys, ".") == (3, 0, [])
+    save(Path("r.csv"), Path("r.csv").read_text(encoding="utf-8-sig").replace(",", ";"))
+    assert "kept as r.csv.kept" in (printed := command(line)) and printed.count("warning") == 1
     for theirs in ("a.csv", "logs/jan.txt"):
         assert "is one of the inputs" in command(f"rank . --aliases a.csv --csv {theirs}", 2)
 
@@ -294,7 +307,7 @@ def test_any_sequence_of_runs_and_edits_loses_nothing_and_ends_as_a_fresh_run(
         assert all(after[name] == before[name] for name in logs)
         assert all(any(mark in content for content in after.values()) for mark in marks), line
         if result[0]:
-            assert after == before and ("Nobody" in line or "--csv" in line)
+            assert after == before and "Nobody" in line
         elif step % 4 == 3:
             for name in [*logs, "logs/game.xml"]:
                 save(tmp_path / f"fresh-{step}" / name, before[name])
