@@ -1,9 +1,9 @@
 """A person's statistics beside the pool's and the clone's, and what stands out, in plain words."""
 
-import math
 from typing import NamedTuple
 
 from ...engine.stats.hud import CORE_STATISTICS
+from ..analysis.pool import clear_gap
 from ..analysis.stat_counts import Counted, matched, total
 from ..stages.stats import wilson
 
@@ -38,11 +38,7 @@ _WORDS = {
     "won_at_showdown": ("Wins more showdowns", "Wins fewer showdowns", "Wins {} of them"),
     "af": ("Is more aggressive", "Is less aggressive", "Bets or raises rather than calls {} of the time"),
 }
-_CLEAR_Z = 2.8
-"""Standard errors. With eleven statistics, chance alone gives one such gap in about one report of twenty."""
 _LEAST_CHANCES = 20
-_LEAST_GAP = 0.07
-"""Cohen's h: 3.5 points on a rate of 50%, or 1.8 points on one of 6%."""
 _DEPARTURES = 4
 
 
@@ -64,16 +60,6 @@ class Statistic(NamedTuple):
         return self.chances >= _LEAST_CHANCES and self.clone is not None
 
 
-def _gap(taken: int, chances: int, other: tuple[float, float] | None) -> float:
-    if other is None or chances < _LEAST_CHANCES:
-        return 0.0
-    value, (rate, error) = taken / chances, other
-    spread = max(value * (1 - value), rate * (1 - rate))
-    size = 2 * (math.asin(math.sqrt(value)) - math.asin(math.sqrt(min(rate, 1))))
-    clear = abs(value - rate) > _CLEAR_Z * math.sqrt(spread / chances + error**2)
-    return size if clear and abs(size) >= _LEAST_GAP else 0.0
-
-
 def statistics(own: Counted, pool: Counted, clone: Counted) -> list[Statistic]:
     """A row for each statistic. If the person has no counts, the rows hold only the clone's rates."""
     rows = []
@@ -81,7 +67,7 @@ def statistics(own: Counted, pool: Counted, clone: Counted) -> list[Statistic]:
         taken, chances = total(own, key)
         theirs, its = matched(pool, own, key), matched(clone, own or clone, key)
         value, interval = (taken / chances, wilson(taken, chances)) if chances else (None, None)
-        gaps = _gap(taken, chances, theirs), _gap(taken, chances, its)
+        gaps = [clear_gap(taken, chances, other, len(_LABELS)) for other in (theirs, its)]
         rows.append(
             Statistic(
                 key,

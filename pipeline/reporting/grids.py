@@ -6,11 +6,13 @@ from typing import Any
 import numpy as np
 
 from ...agents.agent import Agent
+from ...agents.exploit.policies import seen
 from ...agents.ranges.preflop import Range, preflop_ranges
 from ...engine import Game
-from ...engine.kinds import KINDS
 
 _SIZES = 3
+_SHORT = 40
+"""Big blinds. Shoves are faced often enough to draw only with stacks up to this."""
 _LEVELS = 50
 """A probability is one letter, from "A" for 0 up to the 50th after it for 1."""
 
@@ -27,18 +29,21 @@ def _situation(found: Range, first: str) -> str | None:
         return f"Facing an open from {found.opponent}"
     if found.situation == "limp":
         return f"Facing a limp from {first}" if found.opponent == first else None
+    if found.situation == "shove":
+        return f"Facing a shove from {found.opponent}"
     return "Opened, and BB 3-bets" if found.opponent == "BB" else None
 
 
-def _grid(found: Range, label: str) -> dict[str, Any]:
+def _grid(agent: Agent, found: Range, label: str) -> dict[str, Any]:
     view = found.view
     return {
         "position": label,
-        "raise": _packed(found.weights("raise") + found.weights("shove")),
+        "raise": _packed(found.weights("raise")),
+        "shove": _packed(found.weights("shove")) if found.weights("shove").max() >= 0.5 / _LEVELS else None,
         "call": _packed(found.weights("call")),
         "reach": _packed(found.reach) if found.reach.min() < 1 else None,
-        "shares": {kind: round(found.share(kind), 4) for kind in KINDS}
-        | {"raise": round(found.share("raise") + found.share("shove"), 4)},
+        "shares": {kind: round(found.share(kind), 4) for kind in found.kinds},
+        "seen": seen(agent, view),
         "to": found.raise_to and round(found.raise_to / view.big_blind, 2),
         "free": not view.to_call,
     }
@@ -51,14 +56,16 @@ def table_sizes(tables: dict[int, int]) -> list[int]:
 
 def grids(agent: Agent, game: Game, sizes: Iterable[int]) -> dict[int, list[tuple[str, list[dict]]]]:
     """For each table size, each situation's heading and a grid for each position."""
-    packed = {}
+    packed, wanted = {}, ["unopened", "limp", "open", "3-bet"]
+    if game.stack <= _SHORT * game.big_blind and game.rules.limit == "no":
+        wanted.append("shove")
     for seats in sizes:
-        ranges = preflop_ranges(agent, game, seats, situations=("unopened", "limp", "open", "3-bet"))
+        ranges = preflop_ranges(agent, game, seats, situations=wanted)
         situations: dict[str, list[dict]] = {}
         for found in ranges:
             if heading := _situation(found, ranges[0].position):
                 # Heads-up each spot has one position, so they all fit side by side.
                 heading, label = ("Every spot", found.title) if seats == 2 else (heading, found.position)
-                situations.setdefault(heading, []).append(_grid(found, label))
+                situations.setdefault(heading, []).append(_grid(agent, found, label))
         packed[seats] = list(situations.items())
     return packed

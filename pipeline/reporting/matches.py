@@ -1,13 +1,13 @@
 """The matches on the page."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
 
 from ...agents.arena.match import play_match
 from ...agents.arena.results import AgentResult, MatchResult
-from ...agents.stored import open_clone, unfamiliar
+from ...agents.loading import Recipe
+from ...agents.stored import unfamiliar
 from ..messages import note, progress
 from .charts import Chart, line_chart
 
@@ -16,12 +16,11 @@ _MOST_SEATS, _FILLED_TO = 10, 6
 _POINTS = 200
 
 
-def short_match(paths: Sequence[Path], seed: int) -> MatchResult:
-    """The clones at one table, or in pairs if all learned heads-up. `regular` fills empty seats."""
-    if len(paths) > _MOST_SEATS:
-        note(f"The report's match is among the first {_MOST_SEATS} of these {len(paths)} clones.")
-    seats = max(tactic.experience.seats[1] for path in paths for tactic in open_clone(path).tactics)
-    agents = [*paths[:_MOST_SEATS], *["regular"] * (min(seats, _FILLED_TO) - len(paths))]
+def short_match(found: Sequence[Recipe], seats: int, seed: int) -> MatchResult:
+    """The agents at one table, or in pairs if `seats` is 2. `regular` fills empty seats."""
+    if len(found) > _MOST_SEATS:
+        note(f"The report's match is among the first {_MOST_SEATS} of these {len(found)} agents.")
+    agents = [*found[:_MOST_SEATS], *["regular"] * (min(seats, _FILLED_TO) - len(found))]
     in_pairs = seats == 2 and len(agents) > 2
     with progress("Playing a match", HANDS) as advance:
         return play_match(agents, HANDS, seed=seed, round_robin=in_pairs, advance=advance)

@@ -1,40 +1,29 @@
 """The facts that the report gives about one clone and its person."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from ...agents.blunders import blunder_rates
+from ...agents.clone import CloneAgent
+from ...agents.loading import Recipe
+from ...engine import Game
 from ...engine.stats.counts import style
 from ...models.clone import Clone
+from ...models.evaluation.verdict import TOLD_APART, blunders_made
+from ..analysis.askable import askable
 from ..analysis.profile import Profile, Results, read_profile
 from ..analysis.stat_counts import MULTIPLES, POT_SHARES, PREFLOP_SPOTS, SPOTS, StatCounts, total
 from ..messages import warn
-from ..typed_json import Real, Text, Whole, typed
+from ..stages.leaks import Leaks
 from .charts import Chart, line_chart
 from .findings import Departure, Statistic, departures, statistics
 from .grids import table_sizes
+from .trust import Trust, read_trust
 
 _FEW_HANDS, _MANY_HANDS = 500, 2000
 _ALL_KNOWN = 0.98
 _LEAST_BETS = 10
-
-
-@dataclass
-class Test:
-    """The part of a clone's `trust` that was measured on hands that it had not learned from."""
-
-    set_aside: Text
-    scored: Text
-    decisions: Whole
-    accuracy: Real
-    gain_over_base_interval: tuple[Real, Real] | None = None
-    gain_over_field_interval: tuple[Real, Real] | None = None
-
-
-@dataclass
-class Trust:
-    cards_known: Real
-    test: Test | None = None
+_AGENTS_SEATS, _FEW_AT_A_SIZE = 6, 100
 
 
 class Sizes(NamedTuple):
@@ -56,26 +45,50 @@ def _beats(interval: tuple[float, float] | None) -> bool | None:
 
 
 class Person:
-    def __init__(self, clone: Clone, name: str) -> None:
-        self.clone, self.name = clone, name
+    """A clone and its person; or any other agent, which has no `clone`, `profile` or `trust`."""
+
+    def __init__(self, recipe: Recipe) -> None:
+        self.recipe, self.name, self.game = recipe, recipe.name, recipe.game or Game()
+        self.agent = recipe.named()
+        self.clone = self.agent.clone if isinstance(self.agent, CloneAgent) else None
+        self.askable = askable(self.agent)
         self.habits = StatCounts()
-        """The clone's own, once it has been watched."""
+        """The agent's own, once it has been watched."""
+        self.leaks: Leaks | None = None
         self.profile: Profile | None = None
         self.trust: Trust | None = None
+        if self.clone:
+            self._read(self.clone, self.name)
+
+    def _read(self, clone: Clone, name: str) -> None:
         try:
             self.profile = None if clone.profile is None else read_profile(clone.profile)
         except ValueError as error:
             warn(f"the profile in the clone of {name} is left out, since {error}")
         try:
-            self.trust = typed(Trust, clone.trust, "trust")
+            self.trust = read_trust(clone)
         except ValueError as error:
             warn(f"the test of the clone of {name} is left out, since {error}")
 
     @property
+    def usual_seats(self) -> int:
+        return self.clone.experience.seats[1] if self.clone else _AGENTS_SEATS
+
+    @property
     def tables(self) -> dict[int, int]:
-        return (
-            self.profile.tables if self.profile else {self.clone.experience.seats[1]: self.clone.hands or 1}
+        return self.profile.tables if self.profile else {self.usual_seats: 1}
+
+    def rarely_played(self, seats: int) -> bool:
+        """Whether a clone's play at a table size is a guess."""
+        if not self.clone:
+            return False
+        least, _, most = self.clone.experience.seats
+        hands = (
+            self.profile.tables.get(seats, 0)
+            if self.profile
+            else self.clone.hands * (seats == self.usual_seats)
         )
+        return hands < _FEW_AT_A_SIZE or not least <= seats <= most
 
     @property
     def grid_sizes(self) -> list[int]:
@@ -138,8 +151,20 @@ class Person:
     @property
     def beats_field(self) -> bool | None:
         """None where it does not apply: the pool is the field, and the paper's method has none."""
-        test = self.trust.test if self.trust and not self.clone.pool else None
+        test = self.trust.test if self.trust and self.clone and not self.clone.pool else None
         return _beats(test.gain_over_field_interval) if test else None
+
+    @cached_property
+    def blunders(self) -> list[str] | None:
+        """In words, those that it makes too often. None if it cannot be asked."""
+        if self.trust and self.trust.blunders is not None:
+            return blunders_made(self.trust.blunders)
+        return blunders_made(blunder_rates(self.agent, self.game, self.usual_seats)) if self.askable else None
+
+    @property
+    def told_apart(self) -> bool:
+        classifier = self.trust.test.classifier if self.trust and self.trust.test else None
+        return classifier is not None and classifier.interval[0] > TOLD_APART
 
     @property
     def compared(self) -> list[Statistic]:
@@ -152,10 +177,14 @@ class Person:
     @property
     def likeness(self) -> str:
         """A grade, by the rule that docs/report.md gives."""
-        hands, missed = self.clone.hands, len(self.misses)
-        if not self.compared:
+        if self.blunders:
+            return "blunders"
+        if not self.clone or not self.compared:
             return "unchecked"
-        if hands < _FEW_HANDS or not self.beats_base or 2 * missed > len(self.compared):
+        hands, missed = self.clone.hands, len(self.misses)
+        if hands < _FEW_HANDS or not self.beats_base or self.told_apart or 2 * missed > len(self.compared):
             return "rough"
-        close = hands >= _MANY_HANDS and missed <= 2 and self.beats_field is not False
+        if self.beats_field is False:
+            return "typical"
+        close = hands >= _MANY_HANDS and missed <= 2
         return "close" if close and not self.cards_inferred else "fair"

@@ -8,16 +8,20 @@ from random import Random
 from typing import NamedTuple
 
 from ...agents.agent import Agent, sample
+from ...agents.arena.faults import IllegalAnswer, check_policy, describe
 from ...agents.loading import load_agent
 from ...engine import Game
 from ...engine.deal import shuffle
 from ...engine.session import Session
+from ...schema import UsageError
+from ..analysis.askable import askable
 from ..analysis.stat_counts import StatCounts, bet_sizes, seat_counts
 from ..messages import progress
 
 HANDS = 2000
 """Roughly how many hands each clone plays."""
 _RARE = 0.02
+_SLOWER = 8
 
 
 class Entrant(NamedTuple):
@@ -31,6 +35,13 @@ def self_play(entrants: Sequence[Entrant], seed: int) -> list[StatCounts]:
     habits, rng = [StatCounts() for _ in entrants], Random(seed)
     tables: dict[tuple[str, int], dict[int, float]] = defaultdict(dict)
     for at, entrant in enumerate(entrants):
+        if not askable(entrant.agent):
+            # It may learn, so it has no copies; and it may be slow.
+            seats = max(entrant.tables, key=entrant.tables.__getitem__)
+            others = [(load_agent("regular"), StatCounts()) for _ in range(seats - 1)]
+            entrant.agent.start(seed)
+            _play([(entrant.agent, habits[at]), *others], entrant.game, seats, HANDS // _SLOWER, rng)
+            continue
         for seats, hands in entrant.tables.items():
             if (share := hands / sum(entrant.tables.values())) >= _RARE:
                 tables[entrant.game.rules.limit, seats][at] = share
@@ -50,12 +61,20 @@ def _play(
     players: Sequence[tuple[Agent, StatCounts]], game: Game, seats: int, deals: int, rng: Random
 ) -> None:
     session, names = Session(game, [""] * len(players)), [f"Seat{seat + 1}" for seat in range(seats)]
+    listeners = {at: agent.observe for at, (agent, _) in enumerate(players) if agent.learns}
     for _ in range(deals):
         order = list(islice(cycle(rng.sample(range(len(players)), len(players))), seats))
         rng.shuffle(order)
-        deal = session.deal(*shuffle(seats, rng), order=order, names=names)
-        while deal.actor is not None:
-            deal.act(sample(players[order[deal.actor]][0].policy(deal.view()), rng))
+        agent = players[0][0]
+        try:
+            deal = session.deal(*shuffle(seats, rng), listeners, order=order, names=names)
+            while deal.actor is not None:
+                agent, view = players[order[deal.actor]][0], deal.view()
+                check_policy(policy := agent.policy(view), view)
+                deal.act(sample(policy, rng))
+        except (Exception, SystemExit) as error:
+            reason = str(error) if isinstance(error, IllegalAnswer) else f"raised {describe(error)}"
+            raise UsageError(f"{(players[0][0] if listeners else agent).name} {reason}") from error
         session.settle()
         hand = deal.hand()
         for at, seen in zip(order, seat_counts(hand, deal.table), strict=True):

@@ -1,5 +1,7 @@
 """The templates' filters, which format numbers and names."""
 
+from decimal import Decimal
+
 from ...agents.meta import SwitchRule
 from ..terminal.import_summary import counted
 
@@ -11,10 +13,10 @@ def signed(value: float | None, decimals: int = 1) -> str:
     if value is None:
         return _UNKNOWN
     text = f"{abs(value):,.{decimals}f}"
-    return text if not round(value, decimals) else "+−"[value < 0] + text
+    return text if not round(value, decimals) else ("−" if value < 0 else "+") + text
 
 
-def money(value: float | None, currency: str | None, sign: bool = True) -> str:
+def money(value: float | Decimal | None, currency: str | None, sign: bool = True) -> str:
     if value is None:
         return _UNKNOWN
     symbol = _SYMBOLS.get(currency or "", "")
@@ -34,6 +36,10 @@ def rate(value: float | None, decimals: int = 1) -> str:
     return _UNKNOWN if value is None else f"{value:.{decimals}%}"
 
 
+def signed_rate(value: float | None) -> str:
+    return _UNKNOWN if value is None else f"{signed(100 * value, 0)}%"
+
+
 def plain(value: float | None, decimals: int = 0) -> str:
     return _UNKNOWN if value is None else f"{value:z,.{decimals}f}".replace("-", "−")
 
@@ -46,7 +52,11 @@ def tick(value: float) -> str:
 
 def sentence(text: str) -> str:
     """A warning that was worded for the terminal."""
-    return f"{text[:1].upper()}{text[1:]}.".replace("`", "")
+    return f"{capitalised(text)}.".replace("`", "")
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
 
 
 def table_name(seats: int) -> str:
@@ -65,5 +75,18 @@ def switching(rule: SwitchRule) -> str:
 
 FILTERS = {
     f.__name__: f
-    for f in (signed, money, currency_name, rate, plain, tick, sentence, table_name, switching, counted)
+    for f in (
+        signed,
+        signed_rate,
+        money,
+        currency_name,
+        rate,
+        plain,
+        tick,
+        sentence,
+        capitalised,
+        table_name,
+        switching,
+        counted,
+    )
 }

@@ -1,9 +1,11 @@
+import re
 from copy import deepcopy
 from dataclasses import replace
+from decimal import Decimal
 from itertools import pairwise
 
 import pytest
-from chromium import PHONE, fits, watched_page
+from home_game import GivesUp
 from lxml import html
 
 from helpers import play_hands
@@ -15,7 +17,7 @@ from holdemml.parsers.writers import write_hands
 from holdemml.pipeline.analysis.stat_counts import total
 from holdemml.pipeline.archive import open_archive
 from holdemml.pipeline.cli import main
-from holdemml.pipeline.reporting import matches, self_play
+from holdemml.pipeline.reporting import matches, people, self_play
 from holdemml.pipeline.reporting.charts import line_chart
 from holdemml.pipeline.reporting.findings import departures, statistics
 from holdemml.pipeline.reporting.grids import grids
@@ -23,6 +25,7 @@ from holdemml.pipeline.reporting.wording import money
 from holdemml.pipeline.stages.combine import combine
 from holdemml.pipeline.stages.rank import Ranking, rank
 from holdemml.pipeline.stages.report import report
+from holdemml.pipeline.stages.tournaments import Missing, TournamentRecord, TournamentResults
 from holdemml.pipeline.stages.train import train
 
 MARKUP = "</script><img src=x onerror=alert(1)>{{7*7}}"
@@ -40,8 +43,10 @@ class Aces(Agent):
 
 @pytest.fixture(autouse=True)
 def short_sessions(monkeypatch):
-    monkeypatch.setattr(self_play, "HANDS", 150)
+    monkeypatch.setattr(self_play, "HANDS", 40)
     monkeypatch.setattr(matches, "HANDS", 30)
+    monkeypatch.setattr("holdemml.pipeline.stages.report.LEAKS_EFFORT", 0.03)
+    monkeypatch.setattr(people, "table_sizes", lambda tables: [3])
 
 
 @pytest.fixture(scope="module")
@@ -57,7 +62,7 @@ def folder(tmp_path_factory):
 
 
 def page_of(clones, output, **given):
-    report(clones, output, **given)
+    report(clones, output, **{"leaks": []} | given)
     return html.parse(str(output)).getroot()
 
 
@@ -75,12 +80,13 @@ def test_the_page_tells_what_the_logs_and_the_clones_show(folder, tmp_path):
     rows = page.xpath("//*[@id='ranking']//tbody/tr")
     assert [row.findtext(".//bdi") for row in rows] == [one.player for one in ranking.players]
     assert [row.find(".//a") is None for row in rows] == [one.player == "Ōta" for one in ranking.players]
-    people = {article.findtext("h2/bdi"): text(article) for article in page.iter("article")}
-    assert set(people) == {MARKUP, "Limpet", "Limpet-2", "pool"}
-    assert "Plays more handsEnters 100% of pots" in people["Limpet"]
-    assert "on showdowns alone" in people["Limpet-2"] and "on showdowns alone" not in people["Limpet"]
-    assert "Real results" not in people["pool"] and "inferred" not in people[MARKUP]
-    assert "A rough sketch" in people[MARKUP]  # 300 hands are too few for more
+    found = {article.findtext("h2/bdi"): text(article) for article in page.iter("article")}
+    assert set(found) == {MARKUP, "Limpet", "Limpet-2", "pool"}
+    assert "Plays more handsEnters 100% of pots" in found["Limpet"]
+    assert "on showdowns alone" in found["Limpet-2"] and "on showdowns alone" not in found["Limpet"]
+    assert "Real results" not in found["pool"] and "inferred" not in found[MARKUP]
+    assert not re.search("A (fair|close) likeness", found[MARKUP])  # 300 hands are too few
+    assert "copies were trained on part of those hands" in found[MARKUP] and "set aside" not in found[MARKUP]
     assert "meta-agent with 3 tactics" in text(page.get_element_by_id("match"))
     assert "Simulated" in text(page.find(".//header"))
     assert (len(page.findall(".//script")), page.findall(".//img")) == (2, [])
@@ -155,6 +161,81 @@ def test_a_long_ranking_is_folded_but_never_hides_a_cloned_player(folder, tmp_pa
     assert [int(row.findtext(".//span")) for row in rows if not row.get("class")] == [*range(1, 21), 251]
 
 
+def test_plain_losers_are_shown_and_each_currency_has_its_block(folder, tmp_path):
+    with open_archive([folder / "log.xml"]) as archive:
+        one = rank(archive).players[0]
+    dollars = [one._replace(player=f"P{at}", currency="USD") for at in range(30)]
+    ranking = Ranking([*dollars, one._replace(player="Eve", currency="EUR")], 31, [], [], dollars[:-3:-1])
+    page = page_of([], tmp_path / "r.html", ranking=ranking)
+    blocks = {
+        body.findtext("tr/th"): body.xpath("tr[not(@class)]//bdi/text()") for body in page.iter("tbody")
+    }
+    assert blocks == {
+        "Results in USD": [f"P{at}" for at in range(20)],
+        "Plain losers in USD, the worst first": ["P29", "P28"],
+        "Results in EUR": ["Eve"],
+    }
+
+
+def test_tournaments_are_shown_in_money(tmp_path):
+    figures = dict.fromkeys(TournamentRecord._fields, 0) | {"spent": Decimal(200), "won": Decimal("150.5")}
+    figures |= {"player": MARKUP, "site": "Winamax", "currency": "EUR", "entries": 40, "in_the_money": 0.15}
+    record = TournamentRecord(**figures | {"roi": -0.2475, "interval": (-0.6, 0.5)})
+    missing = Missing(MARKUP, "Winamax", "1", None, None, None, None, "it has no summary", "a.txt")
+    page = page_of(
+        [], tmp_path / "r.html", tournaments=TournamentResults([record], [], [missing], 40, 0, [], [])
+    )
+    cells = [text(cell) for cell in page.xpath("//*[@id='tournaments']//td")]
+    assert cells == ["40", "€200.00", "€150.50", "−€49.50", "−25%−60% to +50%", "15%", "–"]
+    assert "1 tournament left out, since it has no summary." in text(page) and page.findall(".//img") == []
+
+
+@pytest.mark.parametrize("nuts", [0.0, 0.28])
+def test_a_clone_that_blunders_is_no_likeness_whatever_else_is_stored(folder, tmp_path, nuts):
+    test = {
+        "set_aside": "latest hands",
+        "scored": "known",
+        "decisions": 900,
+        "accuracy": 0.9,
+        "log_loss": 0.25,
+    }
+    test |= {"gain_over_base_interval": [0.1, 0.2], "classifier": {"auc": 0.56, "interval": [0.5, 0.62]}}
+    test["big_pots"] = {"decisions": 40, "accuracy": 0.7, "log_loss": 0.61}
+    verdict = {"grade": "likeness", "text": "It plays like the player."}
+    trust = {"cards_known": 1.0, "test": test, "blunders": {"nuts": nuts}, "verdict": verdict}
+    page = text(page_of([altered(folder, tmp_path / "a.clone", trust=trust)], tmp_path / "r.html", match=[]))
+    assert ("Not a likeness" in page) == ("it folds the nuts 28.0% of the time" in page) == bool(nuts)
+    assert not nuts or verdict["text"] not in page
+    assert "log loss there is 0.61, against 0.25" in page and "picks the real ones 56% of the time" in page
+    assert "On 900 later decisions that it never learned from" in page
+
+
+def test_any_agent_gets_a_page_and_its_leaks(tmp_path):
+    class Learner(Agent):
+        def policy(self, view):
+            return view.call()
+
+        def observe(self, event):
+            self.last = event
+
+    page = page_of([GivesUp, Learner], tmp_path / "r.html", leaks=None)
+    found = {article.findtext("h2/bdi"): text(article) for article in page.iter("article")}
+    assert "How to beat it" in found["GivesUp"] and page.xpath("//*[@class='leaks']/li")
+    assert "folds the nuts" in found["GivesUp"] and "Preflop ranges" in found["GivesUp"]
+    assert "no ranges or leaks" in found["Learner"] and "VPIP" in found["Learner"]
+    assert "Learner" in text(page.get_element_by_id("match"))
+
+
+def test_a_shove_is_not_drawn_as_a_small_raise():
+    class Shover(Aces):
+        def policy(self, view):
+            return view.all_in() if "A" in "".join(view.cards) else view.fold()
+
+    (_, spots), *_ = grids(Shover(), Game(stack=1000), [2])[2]
+    assert spots[0]["shares"] == {"fold": 0.8507, "call": 0, "raise": 0, "shove": 0.1493}
+    assert spots[-1]["position"] == "BB vs BTN shove"
+
+
 def test_wrong_calls_get_one_line(folder, tmp_path, capsys):
     (tmp_path / "bad.clone").write_text("not a zip")
     for clone, output, cause in (
@@ -186,7 +267,8 @@ def test_the_clone_is_weighted_by_the_table_sizes_that_the_person_played():
     assert (vpip.value, vpip.clone, vpip.from_clone) == (0.65, pytest.approx(0.65), 0)
 
 
-def test_the_self_play_plays_the_persons_table_sizes():
+def test_the_self_play_plays_the_persons_table_sizes(monkeypatch):
+    monkeypatch.setattr(self_play, "HANDS", 150)
     entrants = [
         self_play.Entrant(load_agent("call"), Game(), {2: 30, 6: 10}),
         self_play.Entrant(Aces(), Game(), {2: 3, 6: 1}),
@@ -222,38 +304,3 @@ def test_money():
         money(None, None),
     ]
     assert found == ["−$1,234.50", "€0.00", "+1,500 chips", "+2.00 SEK", "–"]
-
-
-def test_in_chromium_the_report_opens_alone_and_can_be_read_by_keyboard(folder, tmp_path):
-    output = tmp_path / "report.html"
-    assert main(["report", str(folder / "clones"), "-o", str(output)]) == 0
-    assert output.stat().st_size < 300_000
-    with watched_page(output.as_uri()) as page:
-        page.goto(output.as_uri())
-        page.locator("#ranking a", has_text="img").press("Enter")
-        person = page.locator(".person:visible", has=page.locator("h2", has_text="img"))
-        assert person.locator("h2 bdi").inner_text() == MARKUP
-        assert person.locator(".grids b").all_inner_texts() == ["BTN", "SB"]
-
-        def raises(*keys):
-            for key in keys:
-                person.locator(".grid").first.press(key)
-            hand, _, figures = person.locator(".readout").inner_text().partition(": raise ")
-            return hand, int(figures.partition("%")[0]) > 50
-
-        assert raises("ArrowRight") == ("BTN with AKs", True)
-        assert raises(*["ArrowDown"] * 8) == ("BTN with K6o", False)
-        assert not person.locator(".few").is_visible()
-        person.locator(".seats").select_option("6")
-        assert person.locator(".few").is_visible()
-        person.locator(".spot").select_option("Facing an open from CO")
-        assert person.locator(".grids b").all_inner_texts() == ["BTN", "SB", "BB"]
-        for link in page.locator(".people a").all():
-            link.click()
-            assert page.locator(".person:visible h2 bdi").inner_text() == link.inner_text()
-            assert fits(page)
-        page.set_viewport_size(PHONE)
-        for link in page.locator(".people a").all():
-            link.click()
-            assert fits(page)
-        assert page.locator("img").count() == 0

@@ -18,16 +18,16 @@ function handName(at) {
 }
 
 // A probability is one letter, in steps of 2% from "A".
-const percentAt = (packed, at) => (packed ? 2 * (packed.charCodeAt(at) - 65) : 100);
+const percentAt = (packed, at, otherwise) => (packed ? 2 * (packed.charCodeAt(at) - 65) : otherwise);
 const share = (value) => `${(100 * value).toFixed(value < 0.0995 && value >= 0.0005 ? 1 : 0)}%`;
 
-function drawGrid(range, readout) {
+function drawGrid(range, readout, name) {
   const call = range.free ? "check" : "call";
-  const figures = (at) => ["raise", "call", "reach"].map((kind) => percentAt(range[kind], at));
+  const figures = (at) => ["shove", "raise", "call", "reach"].map((kind) => percentAt(range[kind], at, kind === "reach" ? 100 : 0));
   const cells = Array.from({ length: 169 }, (_, at) => {
-    const [raised, called, reach] = figures(at);
+    const [shoved, raised, called, reach] = figures(at);
     const cell = el("span", reach < 6 ? "absent" : "", handName(at));
-    cell.style.cssText = `--raise:${raised}%;--call:${raised + called}%;--reach:${reach}%`;
+    cell.style.cssText = `--shove:${shoved}%;--raise:${shoved + raised}%;--call:${shoved + raised + called}%;--reach:${reach}%`;
     cell.onpointerenter = () => point(at);
     return cell;
   });
@@ -35,13 +35,15 @@ function drawGrid(range, readout) {
   function point(at) {
     for (const cell of readout.parentNode.querySelectorAll(".pointed")) cell.classList.remove("pointed");
     cells[(current = at)].classList.add("pointed");
-    const [raised, called, reach] = figures(at);
-    const parts = `raise ${raised}%, ${call} ${called}%, fold ${Math.max(reach - raised - called, 0)}%`;
-    readout.replaceChildren(el("b", "", `${range.position} with ${handName(at)}: `), parts, reach < 100 ? `, not opened ${100 - reach}%` : "");
+    const [shoved, raised, called, reach] = figures(at);
+    const parts = `raise ${raised}%, ${shoved ? `shove ${shoved}%, ` : ""}${call} ${called}%, fold ${Math.max(reach - shoved - raised - called, 0)}%`;
+    readout.replaceChildren(el("bdi", "whose", name), el("b", "", `${range.position} with ${handName(at)}: `), parts, reach < 100 ? `, not opened ${100 - reach}%` : "");
   }
   const grid = el("div", "grid", ...cells);
-  const { raise, call: called } = range.shares;
-  const caption = [`raise ${share(raise)}${range.to && raise >= 0.0005 ? ` to ${range.to} bb` : ""}`, `${call} ${share(called)}`].join(" · ");
+  const { shove, raise, call: called } = range.shares;
+  const raising = raise !== undefined && `raise ${share(raise)}${range.to && raise >= 0.0005 ? ` to ${range.to} bb` : ""}`;
+  const caption = [shove >= 0.005 && `shove ${share(shove)}`, raising, `${call} ${share(called)}`].filter(Boolean).join(" · ");
+  const basis = range.seen === null ? [] : [el("small", "", `Rests on ${range.seen.toLocaleString("en-US")} real decision${range.seen === 1 ? "" : "s"} like this.`)];
   Object.assign(grid, { tabIndex: 0, role: "application", ariaLabel: `${range.position}: ${caption}. The arrow keys read each hand.` });
   grid.onfocus = () => point(current);
   grid.onkeydown = (event) => {
@@ -50,30 +52,37 @@ function drawGrid(range, readout) {
     event.preventDefault();
     if (cells[current + step]) point(current + step);
   };
-  return el("figure", "", el("figcaption", "", el("b", "", range.position), el("small", "", caption)), grid);
+  return el("figure", "", el("figcaption", "", el("span", "", el("bdi", "whose", name), el("b", "", range.position)), el("small", "", caption)), grid, ...basis);
 }
 
-function setUpRanges(box) {
+// The table size and the spot that were last chosen hold for every player who has them, so that two can be compared.
+const chosen = { seats: null, spot: null };
+
+function drawRanges(person) {
+  const box = person.querySelector(".ranges");
+  if (!box) return;
   const [seats, spot, grids, readout, few] = [".seats", ".spot", ".grids", ".readout", ".few"].map((name) => box.querySelector(name));
-  const situations = () => GRIDS[box.dataset.person][seats.value];
-  spot.onchange = () => {
-    grids.replaceChildren(...(situations()[spot.selectedIndex]?.[1] ?? []).map((range) => drawGrid(range, readout)));
-    readout.textContent = HINT + (grids.querySelector(".absent") ? " White is a hand that was not opened." : "");
+  if (GRIDS[box.dataset.person][chosen.seats]) seats.value = chosen.seats;
+  const situations = GRIDS[box.dataset.person][seats.value];
+  spot.replaceChildren(...situations.map(([title]) => new Option(title, title, false, title === chosen.spot)));
+  few.hidden = !("few" in seats.selectedOptions[0].dataset);
+  const name = person.querySelector("h2 bdi").textContent;
+  grids.replaceChildren(...(situations[spot.selectedIndex]?.[1] ?? []).map((range) => drawGrid(range, readout, name)));
+  readout.textContent = HINT + (grids.querySelector(".absent") ? " White is a hand that was not opened." : "");
+  seats.onchange = spot.onchange = ({ target }) => {
+    chosen.seats = seats.value;
+    if (target === spot) chosen.spot = spot.value;
+    drawRanges(person);
   };
-  seats.onchange = () => {
-    const chosen = spot.value;
-    spot.replaceChildren(...situations().map(([title]) => new Option(title, title, false, title === chosen)));
-    few.hidden = !("few" in seats.selectedOptions[0].dataset);
-    spot.onchange();
-  };
-  seats.onchange();
 }
 
 function showPerson(id) {
   const shown = people.find((person) => `#${person.id}` === id);
   for (const person of shown ? people : []) person.classList.toggle("away", person !== shown);
   for (const link of shown ? document.querySelectorAll(".people a") : []) link.ariaCurrent = String(link.hash === id);
-  if (shown && !shown.querySelector(".grid")) setUpRanges(shown.querySelector(".ranges"));
+  if (shown) drawRanges(shown);
+  const link = shown && document.querySelector(".people [aria-current=true]");
+  if (link) link.parentNode.scrollLeft = link.offsetLeft - 60;
   return shown;
 }
 
@@ -81,12 +90,15 @@ showPerson("#player-1");
 const follow = () => showPerson(location.hash)?.scrollIntoView();
 follow();
 addEventListener("hashchange", follow);
-addEventListener("beforeprint", () => people.forEach((person) => person.querySelector(".grid") || setUpRanges(person.querySelector(".ranges"))));
+addEventListener("beforeprint", () => people.forEach(drawRanges));
 // Changing player keeps the place on the page, so that two can be compared.
 for (const link of document.querySelectorAll(".people a")) {
   link.onclick = (event) => {
     event.preventDefault();
+    const top = () => document.querySelector(".person:not(.away) .ranges")?.getBoundingClientRect().top;
+    const before = top();
     showPerson(link.hash);
+    if (before < innerHeight / 2 && top() !== undefined) scrollBy(0, top() - before);
     history.replaceState(null, "", link.hash);
   };
 }
