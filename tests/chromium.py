@@ -1,11 +1,15 @@
-"""A page in real Chromium, which must log no error and ask for nothing but its own address."""
+"""Pages in real Chromium, which must log no error and ask for nothing but their own address."""
 
 import shutil
 from contextlib import contextmanager
+from threading import Thread
 
 import pytest
 
+from holdemml.pipeline.web.serving import listen, server_for
+
 LAPTOP, PHONE = {"width": 1366, "height": 700}, {"width": 375, "height": 700}
+SMALL_PHONE, PHONE_ON_ITS_SIDE = {"width": 375, "height": 553}, {"width": 667, "height": 331}
 _QUIET = (
     "--disable-gpu --disable-quic --no-first-run --disable-background-networking"
     " --disable-component-update --disable-sync"
@@ -13,24 +17,45 @@ _QUIET = (
 
 
 @contextmanager
-def watched_page(address):
+def chromium():
+    """While it is open this thread has a running event loop, so `asyncio.run` cannot be used."""
     sync_api = pytest.importorskip("playwright.sync_api")
     found = filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
     if not (program := next(found, None)):
         pytest.skip("Chromium is not on PATH")
-    errors, requests = [], []
     with sync_api.sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program, args=_QUIET.split())
-        page = browser.new_page(viewport=LAPTOP)
-        page.set_default_timeout(120_000)
-        page.on("console", lambda message: errors.append(message.text))
-        page.on("pageerror", lambda error: errors.append(str(error)))
-        page.on("request", lambda request: requests.append(request.url))
-        yield page
+        yield browser
         browser.close()
-    assert errors == []
+
+
+@contextmanager
+def watched_page(browser, address, expected=None):
+    """`expected` is the text of console messages that the test causes on purpose."""
+    errors, requests = [], []
+    with browser.new_context(viewport=LAPTOP) as context:
+        context.set_default_timeout(120_000)
+        context.on("console", lambda message: errors.append(message.text))
+        context.on("weberror", lambda error: errors.append(str(error.error)))
+        context.on("request", lambda request: requests.append(request.url))
+        yield context.new_page()
+    assert [text for text in errors if not (expected and expected in text)] == []
     assert requests
     assert [url for url in requests if not url.startswith((address, "data:"))] == []
+
+
+@contextmanager
+def served(app):
+    """The address of an application on loopback."""
+    with listen(0) as listener:
+        server = server_for(app)
+        thread = Thread(target=server.run, args=[[listener]])
+        thread.start()
+        try:
+            yield f"http://127.0.0.1:{listener.getsockname()[1]}/"
+        finally:
+            server.should_exit = True
+            thread.join()
 
 
 def fits(page):

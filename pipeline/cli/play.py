@@ -22,14 +22,36 @@ def play(
     name: Annotated[str, Option("--name", metavar="NAME", help="Your name in the saved hands.")] = "You",
     seed: Annotated[int | None, Option(min=0, help="Deal the same cards again; new ones by default.")] = None,
     browser: Annotated[bool, Option(help="Open the table in your browser.")] = True,
+    line: Annotated[
+        str,
+        Option(
+            "--line", metavar="LINE", help="Drill this spot, as 'BTN r2.5 BB c / x b33%'.", show_default=False
+        ),
+    ] = "",
+    position: Annotated[
+        str | None, Option(metavar="P", help="Your position in a drill; by default the next to act.")
+    ] = None,
+    cards: Annotated[str | None, Option(metavar="RANGE", help="Your cards in a drill, as 'AK,QQ+'.")] = None,
+    board: Annotated[
+        str, Option(metavar="B", help="The board's first cards in a drill, as Ks7d2c.", show_default=False)
+    ] = "",
+    carry: Annotated[bool, Option("--carry", help="Keep stacks from hand to hand.")] = False,
     *,
     table: Any,
 ) -> None:
-    """Sit down against clones or bots, at a table in your browser."""
+    """Sit down against clones or bots, or drill one spot, at a table in your browser."""
     from ..stages.play import play
     from ..terminal.play import print_closing, print_opening
 
-    options = {"seats": seats, "port": port, "table": table, "seed": seed, "name": name, "output": output}
+    options: dict[str, Any] = {
+        "seats": seats,
+        "port": port,
+        "table": table,
+        "seed": seed,
+        "name": name,
+        "output": output,
+    }
+    options |= {"line": line, "position": position, "cards": cards, "board": board, "carry": carry}
     session = play(agents, browser=browser, ready=print_opening, **options)
     print_closing(session)
     if session.fault:

@@ -6,14 +6,18 @@ import numpy as np
 
 from ...agents.agent import as_policy
 from ...agents.arena.faults import describe
-from ...engine import Move, View
+from ...agents.exploit.ranges import narrow
 from ...engine.cards import CLASSES, HOLDING_CLASS, HOLDINGS, holding_index
 from ...engine.kinds import kind_of
 from ...engine.ranges import RangeTracker
 from ...engine.stats.hud import positions
 from ...engine.strength.range_equity import equity_against
-from .state import Json, high_first, made_hand
-from .table_session import Step, TableHand
+from ...schema import UsageError
+from .drill import LEAST_LIKELIHOOD
+from .frames import Json, high_first, made_hand, move_json, situation
+from .state import hand_state
+from .table_session import Mistakes, Step, TableHand
+from .valuation import model_of, priced, unpriced
 
 _PATIENCE = 4.0
 """Seconds for one decision of an agent that has to be asked about each holding in turn."""
@@ -29,7 +33,7 @@ def review(dealt: TableHand) -> Json:
     deal, setup = dealt.deal, dealt.deal.table.setup
     assert deal.actor is None, "a hand in play is never reviewed"
     places = positions(len(dealt.order), setup.posts)
-    left_at = {step.action.seat: at for at, step in enumerate(dealt.steps) if step.move.kind == "fold"}
+    left_at = {step.view.seat: at for at, step in enumerate(dealt.steps) if step.move.kind == "fold"}
 
     def player(seat: int) -> Json:
         cards = deal.holdings[seat]
@@ -48,18 +52,46 @@ def review(dealt: TableHand) -> Json:
         "number": dealt.number,
         "board": deal.board,
         "classes": CLASSES,
-        "you": player(dealt.hero),
+        "hand": hand_state(dealt),
+        "you": player(dealt.hero) | {"decisions": [unpriced(s.view, s.move) for s in dealt.own_steps]},
         "opponents": [player(seat) | _decisions(dealt, seat) for seat in others],
     }
 
 
+def values(dealt: TableHand, mistakes: Mistakes) -> Json:
+    """The values of the person's moves. They are worked out once, and added to the session's mistakes."""
+    if dealt.values is None:
+        models = {seat: model_of(agent) for seat, agent in dealt.agents.items()}
+        try:
+            decisions = [priced(step.view, step.move, models, dealt.deal.game) for step in dealt.own_steps]
+        except UsageError as error:
+            dealt.values = {"note": f"Your moves cannot be valued: {error}."}
+        else:
+            replaced = [dealt.deal.table.setup.names[s] for s in models if models[s] is not dealt.agents[s]]
+            note = (
+                f"A sound player stands in for {', '.join(replaced)}, who cannot be asked about other cards."
+            )
+            dealt.values = {"decisions": decisions, "note": note if replaced else None}
+            mistakes.hands += 1
+            mistakes.decisions += len(decisions)
+            mistakes.count += sum(one["clear"] for one in decisions)
+            mistakes.cost += sum(one["cost"] for one in decisions if one["clear"])
+    return dealt.values | {"mistakes": vars(mistakes)}
+
+
 def _decisions(dealt: TableHand, seat: int) -> Json:
-    steps = [step for step in dealt.steps if step.action.seat == seat]
+    steps = [step for step in dealt.steps if step.view.seat == seat]
     own_cards = dealt.deal.holdings[dealt.hero]
-    decisions = [_decision(step) for step in steps]
+    decisions = [_decision(step) for step in steps if step.policy]
     held, any_size, why_not = RangeTracker(own_cards), RangeTracker(own_cards), None
     try:
-        for step, decision in zip(steps, decisions, strict=True):
+        for step in [
+            step for step in steps if not step.policy
+        ]:  # a drill's line, whose sizes are not its own
+            for tracker in (held, any_size):
+                tracker.remove(step.view.board)
+                narrow(tracker, model_of(step.agent), step.view, step.move, LEAST_LIKELIHOOD)
+        for step, decision in zip([step for step in steps if step.policy], decisions, strict=True):
             held.remove(step.view.board)
             any_size.remove(step.view.board)
             exact, kind = _likelihoods(step, any_size.weights > 0)
@@ -79,23 +111,12 @@ def _decisions(dealt: TableHand, seat: int) -> Json:
 def _decision(step: Step) -> Json:
     view, policy = step.view, step.policy or {}
     moves = sorted(policy, key=lambda move: (kind_of(move), move.to))
-    return {
-        "round": view.round,
-        "board": view.board,
-        "pot": view.pot,
-        "to_call": view.to_call,
-        "moves": [_move(move, view) | {"chance": policy[move], "made": move == step.move} for move in moves],
+    return situation(view) | {
+        "moves": [
+            move_json(move, view) | {"chance": policy[move], "made": move == step.move} for move in moves
+        ],
         "range": None,
     }
-
-
-def _move(move: Move, view: View) -> Json:
-    if move.kind == "raise":
-        kind, amount = "raise" if max(view.bets) else "bet", move.to
-        return {"kind": kind, "amount": amount, "all_in": amount == view.stack + view.bets[view.seat]}
-    if move.kind == "call" and view.to_call:
-        return {"kind": "call", "amount": view.to_call, "all_in": view.to_call == view.stack}
-    return {"kind": "fold" if move.kind == "fold" else "check", "amount": 0, "all_in": False}
 
 
 def _likelihoods(step: Step, wanted: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

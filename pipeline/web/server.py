@@ -1,12 +1,13 @@
-"""The table's web application. It answers only its own page, on this machine."""
+"""The web application's frame, and the table's routes. It answers only its own pages, on this machine."""
 
 import json
 import re
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from importlib import resources
+from pathlib import PurePath
 from threading import Lock
-from typing import Any
 
+import msgspec
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import Headers
@@ -18,18 +19,17 @@ from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from ...engine import Move
+from ...schema import UsageError
 from ..messages import warn
-from .review import review
-from .state import Json, state
-from .table_session import TableSession
+from .frames import Json
+from .review import review, values
+from .state import state
+from .table_session import TableHand, TableSession
 
 MOST_BYTES = 1024
 _OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:\d{1,5})?", re.IGNORECASE)
-_FILES = {
-    "/": ("table.html", "text/html"),
-    "/table.css": ("table.css", "text/css"),
-    **{f"/{name}.js": (f"{name}.js", "text/javascript") for name in ("table", "felt", "review", "parts")},
-}
+_MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
+_ENCODER = msgspec.json.Encoder(enc_hook=lambda array: array.tolist(), decimal_format="number")
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src data:; base-uri 'none'; form-action 'none';"
     " frame-ancestors 'none'",
@@ -60,15 +60,15 @@ def _guarded(app: ASGIApp) -> ASGIApp:
     return guard
 
 
-async def _order(request: Request) -> Json:
+async def read_order(request: Request, most_bytes: int = MOST_BYTES) -> Json:
     """The small JSON object that a request holds."""
     if request.headers.get("content-type", "").partition(";")[0].strip() != "application/json":
         raise HTTPException(415, "Send JSON.")
     body = b""
     try:
         async for chunk in request.stream():
-            if len(body := body + chunk) > MOST_BYTES:
-                raise HTTPException(413, f"Send at most {MOST_BYTES} bytes.")
+            if len(body := body + chunk) > most_bytes:
+                raise HTTPException(413, f"Send at most {most_bytes} bytes.")
         order = json.loads(body)
     except (ValueError, RecursionError, ClientDisconnect):
         order = None
@@ -77,65 +77,121 @@ async def _order(request: Request) -> Json:
     return order
 
 
-def _act(session: TableSession, order: Json) -> Json:
-    dealt = session.current
-    # An order from a second tab, or a double click, is for a decision that has passed: it only catches up.
-    if (
-        dealt
-        and not session.fault
-        and (order.get("sitting"), order.get("hand")) == (session.id, dealt.number)
-    ):
-        if order.get("kind") == "next":
-            if session.over:
-                session.next_hand()
-        elif not session.over and order.get("turn") == len(dealt.steps):
-            kind, total = order.get("kind", ""), order.get("to") if order.get("kind") == "raise" else 0
-            if type(total) is not int or not dealt.deal.view().is_legal(move := Move(kind, total)):
-                raise HTTPException(400, "That is not a legal move.")
-            session.act(move)
-        if session.fault:
-            warn(f"{session.fault}; the table has stopped")
-    return state(session)
+async def answer(work: Callable[[], Json], headers: dict[str, str] | None = None) -> Response:
+    """Do the work in a thread. What the user asked wrongly is an answer too, under `error`."""
+
+    def encoded() -> bytes:
+        try:
+            return _ENCODER.encode(work())
+        except UsageError as error:
+            return _ENCODER.encode({"error": str(error)})
+
+    body = await run_in_threadpool(encoded)
+    return Response(body, headers=_HEADERS | (headers or {}), media_type="application/json")
 
 
-def _review(session: TableSession, number: str) -> Json:
-    for dealt in session.finished:
-        if str(dealt.number) == number:
-            return review(dealt)
-    raise HTTPException(404, "Only a hand that is over can be reviewed.")
+class TableRoutes:
+    """The routes of whichever table is open."""
+
+    def __init__(self, session: TableSession | None = None) -> None:
+        self.session = session
+        self.lock = Lock()
+        self._valuing = Lock()
+        """Values take long, and only read finished hands, so play goes on meanwhile."""
+
+    def _open(self) -> TableSession:
+        if self.session is None:
+            raise HTTPException(404, "No table is open. Reload this page.")
+        return self.session
+
+    def _finished(self, number: str) -> TableHand:
+        for dealt in self._open().finished:
+            if str(dealt.number) == number:
+                return dealt
+        raise HTTPException(404, "Only a hand that is over can be reviewed.")
+
+    async def state(self, request: Request) -> Response:
+        def work() -> Json:
+            with self.lock:
+                return state(self._open())
+
+        return await answer(work)
+
+    async def move(self, request: Request) -> Response:
+        order, headers = await read_order(request), {}
+
+        def work() -> Json:
+            with self.lock:
+                if not _act(self._open(), order):
+                    headers["X-Stale-Order"] = "1"
+                return state(self._open())
+
+        return await answer(work, headers)
+
+    async def review(self, request: Request) -> Response:
+        def work() -> Json:
+            with self.lock:
+                return review(self._finished(request.path_params["number"]))
+
+        return await answer(work)
+
+    async def values(self, request: Request) -> Response:
+        def work() -> Json:
+            with self.lock:
+                session, dealt = self._open(), self._finished(request.path_params["number"])
+            with self._valuing:
+                return values(dealt, session.mistakes)
+
+        return await answer(work)
+
+    @property
+    def routes(self) -> list[Route]:
+        return [
+            Route("/api/state", self.state),
+            Route("/api/move", self.move, methods=["POST"]),
+            Route("/api/review/{number}", self.review),
+            Route("/api/values/{number}", self.values),
+        ]
 
 
-def application(session: TableSession) -> Starlette:
-    lock = Lock()
+def _act(session: TableSession, order: Json) -> bool:
+    """Carry out an order. One for a decision that has passed, as from a second tab, gives False."""
+    dealt, kind = session.current, order.get("kind", "")
+    if not dealt or session.fault or (order.get("sitting"), order.get("hand")) != (session.id, dealt.number):
+        return False
+    if kind == "next" and session.over:
+        session.next_hand()
+    elif kind != "next" and not session.over and order.get("turn") == len(dealt.steps):
+        total = order.get("to") if kind == "raise" else 0
+        if type(total) is not int or not dealt.deal.view().is_legal(move := Move(kind, total)):
+            raise HTTPException(400, "That is not a legal move.")
+        session.act(move)
+    else:
+        return False
+    if session.fault:
+        warn(f"{session.fault}; the table has stopped")
+    return True
 
-    async def answer(work: Callable[..., Json], *arguments: Any) -> Response:
-        def in_turn() -> str:
-            with lock:
-                return json.dumps(work(session, *arguments))
 
-        return Response(await run_in_threadpool(in_turn), headers=_HEADERS, media_type="application/json")
+def site(pages: dict[str, str], routes: Sequence[Route]) -> Starlette:
+    """An application of these routes, the HTML `pages` by their paths, and every script and style sheet."""
+    static = resources.files(str(__package__)).joinpath("static")
 
-    async def get_state(request: Request) -> Response:
-        return await answer(state)
-
-    async def post_move(request: Request) -> Response:
-        return await answer(_act, await _order(request))
-
-    async def get_review(request: Request) -> Response:
-        return await answer(_review, request.path_params["number"])
-
-    def file(name: str, media_type: str) -> Callable[[Request], Awaitable[Response]]:
-        content = resources.files(str(__package__)).joinpath("static", name).read_bytes()
+    def file(name: str) -> Callable[[Request], Awaitable[Response]]:
+        content, media_type = static.joinpath(name).read_bytes(), _MEDIA_TYPES[PurePath(name).suffix]
 
         async def get(request: Request) -> Response:
             return Response(content, headers=_HEADERS, media_type=media_type)
 
         return get
 
-    routes = [
-        Route("/api/state", get_state),
-        Route("/api/move", post_move, methods=["POST"]),
-        Route("/api/review/{number}", get_review),
-        *[Route(path, file(*served)) for path, served in _FILES.items()],
-    ]
-    return Starlette(routes=routes, middleware=[Middleware(_guarded)])
+    files = pages | {
+        f"/{one.name}": one.name for one in static.iterdir() if one.name.endswith((".js", ".css"))
+    }
+    served = [Route(path, file(name)) for path, name in files.items()]
+    return Starlette(routes=[*routes, *served], middleware=[Middleware(_guarded)])
+
+
+def application(session: TableSession) -> Starlette:
+    """The table alone."""
+    return site({"/": "table.html"}, TableRoutes(session).routes)

@@ -151,7 +151,7 @@ def lines(draw):
         at = draw(st.integers(0, len(words)))
         words[at : at + 1] = draw(st.lists(st.sampled_from(WORDS), max_size=1))
     try:
-        return parse_line(" ".join(words).replace("LJ", "HJ") or "f")
+        return parse_line(" ".join(words) or "f")
     except ValueError:
         return parse_line("r c /")
 

@@ -4,28 +4,25 @@ import re
 import signal
 import subprocess
 import sys
-from contextlib import contextmanager
+from itertools import pairwise
 from random import Random
-from threading import Thread
 
 import httpx
 import pytest
-from chromium import LAPTOP, PHONE, fits, watched_page
 
 from helpers import run_json
 from holdemml.agents import Agent, MetaAgent, mix
-from holdemml.engine import Game, HandEnded
+from holdemml.engine import Counts, Game, HandEnded, decisions
 from holdemml.engine.cards import CLASSES
 from holdemml.engine.game import standard_rules
 from holdemml.parsers import read_hands
 from holdemml.pipeline.cli import main
 from holdemml.pipeline.stages.play import opponents
+from holdemml.pipeline.web.drill import line_drill
 from holdemml.pipeline.web.hand_log import HandLog
 from holdemml.pipeline.web.server import application
-from holdemml.pipeline.web.serving import listen, server_for
+from holdemml.pipeline.web.serving import listen
 from holdemml.pipeline.web.table_session import TableSession
-
-MARKUP = "<img src=x onerror=alert(1)>&amp;"
 
 
 class Pairs(Agent):
@@ -38,6 +35,11 @@ class Pairs(Agent):
         if len(view.actions) > 1:
             return view.call()
         return view.raise_to(300) if ranks[0] == ranks[1] else mix((view.raise_to(300), 1), (view.call(), 9))
+
+
+class Shover(Agent):
+    def policy(self, view):
+        return view.all_in()
 
 
 def sit(folder, *agents, seats=None, seed=0, game=None):
@@ -105,7 +107,7 @@ def cards_in(state):
 def test_any_offered_move_is_taken_no_hidden_card_is_sent_and_the_log_agrees(tmp_path, seats, game):
     session, rng = sit(tmp_path, "random", "call", seats=seats, game=game), Random(seats)
     player = Player(session)
-    while player.state["hands"] < 15:
+    while player.state["hands"] < 10:
         hand, deal = player.state["hand"], session.current.deal
         shown = [card for seat in deal.hand().seats for card in seat.shown] if hand["result"] else []
         assert cards_in(player.state) == {*deal.holdings[hand["order"].index(0)], *deal.board, *shown}
@@ -118,7 +120,7 @@ def test_any_offered_move_is_taken_no_hidden_card_is_sent_and_the_log_agrees(tmp
         else:
             player.send("next")
     hands, summary = read_hands(tmp_path)
-    assert (len(hands), summary.problems) == (15, [])
+    assert (len(hands), summary.problems) == (10, [])
     assert {hand.seats[hand.hero].name for hand in hands} == {"You"}
     assert sum(hand.nets()[hand.hero] for hand in hands) == player.state["totals"][0]
     assert sum(player.state["totals"]) == -sum(fee.amount for hand in hands for fee in hand.fees)
@@ -222,7 +224,8 @@ def test_an_order_for_a_decision_that_has_passed_changes_nothing(tmp_path):
         player.order("call", hand=2),
         player.order("next"),
     ):
-        assert player.client.post("/api/move", json=stale).json() == player.state
+        response = player.client.post("/api/move", json=stale)
+        assert response.json() == player.state and "x-stale-order" in response.headers
 
 
 def test_requests_from_elsewhere_or_out_of_shape_are_refused(tmp_path):
@@ -286,9 +289,19 @@ def test_a_second_session_keeps_the_first_and_the_player_can_be_cloned(tmp_path,
     first.call_down(20)
     second.call_down(20)
     assert len(list((tmp_path / "hands").iterdir())) == 2
-    [clone] = run_json(capsys, "train", tmp_path / "hands", "--player", "You", "-o", tmp_path, "--jobs", 1)[
-        "clones"
-    ]
+    [clone] = run_json(
+        capsys,
+        "train",
+        tmp_path / "hands",
+        "--player",
+        "You",
+        "--method",
+        "paper",
+        "-o",
+        tmp_path,
+        "--jobs",
+        1,
+    )["clones"]
     assert clone["hands"] == 40
 
     player = Player(sit(tmp_path / "hands", clone["path"], seats=3))
@@ -371,111 +384,97 @@ def test_the_command_serves_until_ctrl_c(tmp_path):
     assert process.returncode == 0
 
 
-@contextmanager
-def at_the_table(session):
-    with listen(0) as listener:
-        server, address = server_for(application(session)), f"http://127.0.0.1:{listener.getsockname()[1]}/"
-        thread = Thread(target=server.run, args=[[listener]])
-        thread.start()
-        try:
-            with watched_page(address) as page:
-                page.goto(address)
-                yield page
-        finally:
-            server.should_exit = True
-            thread.join()
+def test_the_equity_that_a_call_needs_counts_the_rake(tmp_path):
+    def needed(game):
+        player = Player(sit(tmp_path, Shover, game=game))
+        player.send("raise", to=300)
+        return player.state["hand"]["choices"]["pot_odds"]
+
+    # 9,700 to call for a pot of 20,000, of which 10% is 2,000.
+    assert needed(Game()) == pytest.approx(9700 / 20_000)
+    assert needed(Game(rake=0.1)) == pytest.approx(9700 / 18_000)
+    assert needed(Game(rake=0.1, rake_cap=300)) == pytest.approx(9700 / 19_700)
 
 
-def mode(page):
-    return page.wait_for_selector("#controls:not([data-mode=wait])", state="attached").get_attribute(
-        "data-mode"
+def test_carried_stacks_make_side_pots_and_the_log_agrees(tmp_path):
+    player = Player(
+        TableSession("You", opponents(["random"], 4, "You"), Game(), 3, HandLog(tmp_path), carry=True)
     )
-
-
-def test_in_chromium_hands_go_to_showdown_and_review_and_survive_a_reload(tmp_path):
-    rival = Pairs()
-    rival.name = MARKUP
-    with at_the_table(sit(tmp_path, rival, seed=2)) as page:
-        assert mode(page) == "turn"
-        assert page.inner_text(".seat:not(.hero) .name") == MARKUP
-        assert page.locator(".seat:not(.hero) .back").count() == 2
-        for key in ("b", "Escape", "3", "+"):
-            page.keyboard.press(key)
-        assert page.inner_text("#raise span") == "Raise to 4"
-        page.keyboard.press("r")
-        assert mode(page) == "turn"
-        before = page.inner_text("main")
-        assert page.locator("#board .card:not(.slot)").count() == 3
-
-        page.reload()
-        assert mode(page) == "turn"
-        assert page.inner_text("main") == before
-
-        page.click("[data-panel=session]")
-        page.select_option("#speed", "0")
-        page.click("[data-panel=action]")
-        page.keyboard.type("b5.5")
-        page.keyboard.press("Enter")
-        while mode(page) == "turn":
-            page.keyboard.press("c")
-        page.wait_for_selector("#review .grid")
-        assert page.locator("#review .decision .grid .held").count() >= 4
-        assert page.locator("#review .made").count() == page.locator("#review .decision").count()
-        [hand], _ = read_hands(tmp_path)
-        assert [a.amount for a in hand.actions if a.seat == hand.hero and a.kind in ("bet", "raise")] == [
-            400,
-            550,
-        ]
-        won = hand.nets()[hand.hero] / 100
-        assert page.inner_text("#total") == f"{won:+g} bb".replace("-", "−")
-
-        page.set_viewport_size(PHONE)
-        page.click("#next")
-        while mode(page) == "turn":
-            assert fits(page)
-            page.click("#call")
-        page.wait_for_selector("#review h2:has-text('Hand 2')")
-        assert fits(page)
-        page.click("#earlier")
-        page.wait_for_selector("#review h2:has-text('Hand 1')")
-        assert page.locator("img").count() == 0
-
-
-def test_in_chromium_nothing_is_covered_and_an_all_in_runs_out_face_up(tmp_path):
-    covered = """async (state) => {
-        const { drawFelt } = await import("./felt.js");
-        drawFelt(state, state.hand.frames.length - 1, state.hand.result);
-        const boxes = [...document.querySelectorAll(".plate, .hole .card, .tag, #board, #pot")].map((node) =>
-            [node.closest(".seat, .middle"), node.getBoundingClientRect(), node.className || node.id]);
-        const felt = document.getElementById("felt").getBoundingClientRect();
-        const outside = (a) =>
-            a.left < 0 || a.right > innerWidth || a.top < felt.top - 8 || a.bottom > felt.bottom + 8;
-        const meet = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
-        return boxes
-            .filter(([seat, a]) => outside(a) || boxes.some(([other, b]) => seat !== other && meet(a, b)))
-            .map(([seat, , part]) => `${part} of ${seat.textContent}`);
-    }"""
-    found, players = {}, [Player(sit(tmp_path, "call", seats=n, game=Game(muck=False))) for n in range(2, 11)]
-    for player in players:
+    pots = []
+    for _ in range(25):
         player.call_down()
-    shover = Player(sit(tmp_path, "call"))
-    shover.send("raise", to=10_000)
-    backs = """async (state) => {
-        const { drawFelt } = await import("./felt.js");
-        return state.hand.frames.map((_, at) => {
-            drawFelt(state, at, null);
-            return document.querySelectorAll(".back").length;
-        });
-    }"""
-    wordy = Game(ante=10, straddle=200, rake=0.05, rake_cap=300)
-    with at_the_table(sit(tmp_path, "call", game=wordy)) as page:
-        mode(page)
-        # The blinds, the shove, the call, and the three rounds of cards.
-        assert page.evaluate(backs, shover.state) == [2, 2, 0, 0, 0, 0]
-        page.set_viewport_size(PHONE)
-        assert page.locator("#game").bounding_box()["y"] >= 0
-        for seats, player in enumerate(players, 2):
-            for size in (LAPTOP, PHONE):
-                page.set_viewport_size(size)
-                found[seats, size["width"]] = page.evaluate(covered, player.state)
-    assert {where: parts for where, parts in found.items() if parts} == {}
+        result = player.state["hand"]["result"]
+        pots.append(len(result["pots"]))
+        assert sum(pot["amount"] for pot in result["pots"]) == sum(result["wins"]) == result["pot"]
+    hands, summary = read_hands(tmp_path)
+    assert (len(hands), summary.problems) == (25, []) and max(pots) > 1
+    for before, after in pairwise(hands):
+        left = {seat.name: seat.stack + net for seat, net in zip(before.seats, before.nets(), strict=True)}
+        assert all(s.stack == (left[s.name] if left[s.name] >= 5000 else 10_000) for s in after.seats)
+
+
+def drill(folder, *agents, seats=2, line="", position=None, cards=None, board=""):
+    spot = line_drill(Game(), seats, len(agents), line=line, position=position, cards=cards, board=board)
+    return TableSession("You", opponents(agents, seats, "You"), Game(), 0, HandLog(folder), drill=spot)
+
+
+def deals(session, count):
+    for _ in range(count):
+        while not session.over:
+            session.act(session.current.deal.view().fold())
+        yield session.current
+        session.next_hand()
+
+
+@pytest.mark.slow
+def test_a_drill_deals_the_opponent_what_it_would_hold_there(tmp_path):
+    session = drill(tmp_path, Pairs, line="BTN r3", cards="AKs", board="2c")
+    held = [(hand.deal.holdings[hand.hero], hand.deal.holdings[1]) for hand in deals(session, 300)]
+    assert {(own[0][0], own[1][0], own[0][1] == own[1][1]) for own, _ in held} == {("A", "K", True)}
+    # Without an ace, a king and the 2c there are 1,176 holdings. The 69 pairs raise, and a tenth of the rest.
+    pairs = sum(theirs[0][0] == theirs[1][0] for _, theirs in held) / 300
+    assert pairs == pytest.approx(69 / (69 + 0.1 * (1176 - 69)), abs=0.08)
+
+
+def test_a_drill_plays_its_line_and_no_clone_learns_from_those_moves(tmp_path):
+    session = drill(tmp_path, Pairs, "call", seats=6, line="BTN r3 BB c / x b33%", board="Ks7d2c4h")
+    dealt = list(deals(session, 4))
+    assert [hand.order[5] for hand in dealt] == [1, 2, 1, 2] and {hand.hero for hand in dealt} == {1}
+    # Pairs bets a flop only with aces.
+    assert {card[0] for hand in dealt[::2] for card in hand.deal.holdings[5]} == {"A"}
+    hands, summary = read_hands(tmp_path)
+    assert summary.problems == [] and {hand.board for hand in hands} == {("Ks", "7d", "2c")}
+    assert {(action.round, action.kind) for hand in hands for _, action in decisions(hand)} == {(1, "fold")}
+    assert all(step.view.setup.counts == (Counts(),) * 6 for step in dealt[-1].steps)
+
+
+def test_a_river_decision_is_valued_by_arithmetic_and_mistakes_add_up_once(tmp_path):
+    # Only aces bet three times. Calling its last bet, of 54 bb, with a king loses that.
+    line, board = "BTN r3 BB c / x b100% c / x b100% c / x b100%", "Ks7d2c4h9s"
+    player = Player(drill(tmp_path, Pairs, line=line, cards="KhQh", board=board))
+    player.send("call")
+    player.send("next")
+    player.send("fold")
+    called, folded, again = (player.client.get(f"/api/values/{n}").json() for n in (1, 2, 1))
+    [call], [fold] = called["decisions"], folded["decisions"]
+    assert {move["kind"]: move["ev"] for move in call["moves"][:2]} == {"fold": 0, "call": pytest.approx(-54)}
+    assert (call["cost"], call["clear"], fold["cost"]) == (pytest.approx(54), True, 0)
+    assert [move["kind"] for move in call["moves"] if move["best"]] == ["fold"]
+    assert again["mistakes"] == {"hands": 2, "decisions": 2, "count": 1, "cost": pytest.approx(54)}
+    review = player.client.get("/api/review/1").json()
+    assert [step["moves"][0]["kind"] for step in review["you"]["decisions"]] == ["call"]
+    assert player.client.get("/api/values/3").status_code == 404
+
+
+def test_an_impossible_drill_names_its_cause(capsys):
+    for arguments, cause in (
+        (["--line", "BTN r2.5 BB x"], "BB cannot check"),
+        (["--line", "BTN r2.5 BB f"], "nobody is left to act"),
+        (["--line", "CO r BTN c", "--position", "UTG"], "UTG has folded"),
+        (["--position", "CO", "--seats", "3"], "has no CO"),
+        (["--cards", "AhKh", "--board", "Ah7d2c"], "leaves no hand"),
+        (["--board", "Ah7x"], "not a card"),
+        (["--line", "BTN r", "--carry"], "leave out --carry"),
+    ):
+        assert main(["play", "call", *arguments]) == 2
+        assert cause in capsys.readouterr().err

@@ -1,6 +1,6 @@
 // Drawing one moment of a hand: the seats, the board, and the action so far.
 
-import { $, KINDS, ROUNDS, bb, card, el, moveText, named, signed, smallCards, tone } from "./parts.js";
+import { $, KINDS, ROUNDS, bb, card, el, moveText, named, plain, set, signed, smallCards, tone } from "./parts.js";
 
 // Each place's spot in percent of the felt, clockwise from the person's at the bottom. Only the left side is
 // listed: the right mirrors it. On a narrow screen no seat is level with the board.
@@ -31,9 +31,14 @@ function tag(hand, at, seat, result) {
   if (result) return null;
   const last = hand.frames.slice(0, at + 1).findLast((f) => f.round === frame.round && f.action?.seat === seat);
   if (last) return el(`span.tag.${KINDS[last.action.kind]}`, moveText(last.action));
-  if (!frame.stacks[seat]) return el("span.tag.raise", "All-in");
+  if (frame.stacks[seat] === 0) return el("span.tag.raise", "All-in");
   return frame.bets[seat] ? el("span.tag.fold", `Posts ${bb(frame.bets[seat])}`) : null;
 }
+
+// A tracker's heads-up display: the person's main statistics, in percent.
+const HUD = { vpip: "VPIP", pfr: "PFR", three_bet: "3-bet" };
+export const hudText = (hud) => Object.keys(HUD).filter((key) => key in hud).map((key) => plain(hud[key] && 100 * hud[key])).join("/");
+const hudTitle = (hud) => `${Object.keys(HUD).filter((key) => key in hud).map((key) => HUD[key]).join("/")} ${hudText(hud)}, over ${plain(hud.hands)} hands`;
 
 function drawSeat(state, at, seat, result) {
   const { hand, names } = state;
@@ -43,14 +48,16 @@ function drawSeat(state, at, seat, result) {
   const tabled = hand.result && !hand.frames.slice(at + 1).some(({ action }) => action);
   const faces = place === 0 ? hand.cards : tabled ? hand.result.shown[seat] : [];
   const out = frame.folded[seat] || result?.mucked[seat];
+  const hud = state.huds?.[place];
   const backs = out ? [] : [el("span.card.back"), el("span.card.back")];
   const plate = el(
     "div.plate",
     el("span.name", named(names[place])),
     el("span.stack", el("small", hand.positions[seat]), `${bb((result ?? frame).stacks[seat])}`),
+    hud && el("span.hud", hudText(hud)),
     seat === names.length - 1 && el("span.dealer", "D"),
   );
-  plate.title = names[place];
+  plate.title = hud ? `${names[place]}: ${hudTitle(hud)}` : names[place];
   const node = el("div.seat", el("div.hole", faces.length ? faces.map(card) : backs), plate, tag(hand, at, seat, result));
   const marks = { hero: place === 0, out, turn: !result && frame.actor === seat, winner: result?.wins[seat] };
   for (const [name, on] of Object.entries(marks)) node.classList.toggle(name, Boolean(on));
@@ -62,26 +69,35 @@ export function drawFelt(state, at, result) {
   const frame = state.hand.frames[at];
   $("felt").dataset.seats = state.names.length;
   $("seats").replaceChildren(...state.hand.order.flatMap((_, seat) => drawSeat(state, at, seat, result)));
-  const pot = result ? result.wins.reduce((sum, won) => sum + won, result.rake) : frame.pot;
+  const pot = result ? result.pot : frame.pot;
   $("pot").replaceChildren("Pot ", el("b", bb(pot)), result?.rake ? ` bb, rake ${bb(result.rake)}` : " bb");
   $("board").replaceChildren(...[0, 1, 2, 3, 4].map((n) => (frame.board[n] ? card(frame.board[n]) : el("span.card.slot"))));
 }
 
-export function drawAction(state, at, result) {
+// With `go`, the whole hand is listed, and each line leads to its moment.
+export function drawAction(state, at, result, go) {
   const { hand, names } = state;
   const line = (seat, ...rest) =>
     el(hand.order[seat] ? "li" : "li.own", el("small", hand.positions[seat]), el("span.name", named(names[hand.order[seat]])), ...rest);
   const parts = [];
-  for (const { action, round, board, pot } of hand.frames.slice(0, at + 1)) {
-    if (action) parts.at(-1).append(line(action.seat, el(`span.said.${KINDS[action.kind]}`, moveText(action))));
-    else parts.push(el("h2", ROUNDS[round], smallCards(board), el("small", `pot ${bb(pot)}`)), el("ol"));
-  }
+  hand.frames.slice(0, go ? undefined : at + 1).forEach(({ action, round, board, pot }, frame) => {
+    const node = action
+      ? line(action.seat, el(`span.said.${KINDS[action.kind]}`, moveText(action)))
+      : el("h2", ROUNDS[round], smallCards(board), el("small", `pot ${bb(pot)}`));
+    if (go) set(node, { onclick: () => go(frame), ariaCurrent: String(frame === at) });
+    if (action) parts.at(-1).append(node);
+    else parts.push(node, el("ol"));
+  });
   if (result) {
     const lines = result.nets.map((net, seat) =>
       net || result.wins[seat] ? line(seat, smallCards(result.shown[seat]), el(`b.net.${tone(net)}`, signed(net))) : null,
     );
-    parts.push(el("h2", "Result"), el("ol", lines));
+    const pots = (result.pots.length > 1 ? result.pots : []).map(({ amount, seats }, n) =>
+      el("li.quiet", `${n ? `Side pot ${n}` : "Main pot"}: ${bb(amount)} bb, among ${seats.map((seat) => hand.positions[seat]).join(", ")}`),
+    );
+    const reruns = result.boards.slice(1).map((board) => el("li.quiet", "Also run as", smallCards(board)));
+    parts.push(el("h2", "Result"), el("ol", pots, reruns, lines));
   }
   $("action").replaceChildren(...parts);
-  $("action").scrollTop = $("action").scrollHeight;
+  if (!go) $("action").scrollTop = $("action").scrollHeight;
 }

@@ -1,24 +1,10 @@
-// The review of a finished hand: each opponent's decisions, with its probabilities and its range.
+// The review of a finished hand: the value of your moves, and each opponent's probabilities and range.
 
-import { KINDS, ROUNDS, bb, el, moveText, named, percent, signed, smallCards, tone } from "./parts.js";
+import { rangeGrid } from "./grids.js";
+import { KINDS, ROUNDS, bar, bb, el, moveText, named, percent, quiet, set, signed, smallCards, tone } from "./parts.js";
+import { valueBars, valuesNote, verdict } from "./values.js";
 
 const MOST_SIZES = 3;
-
-function grid(classes, range, held) {
-  const cells = classes.map((name, at) => {
-    const weight = range.grid[at];
-    const cell = el("span", name);
-    cell.className = [weight === null && "gone", weight > 0.45 ? "lit" : weight > 0.08 && "dim", at === held && "held"].filter(Boolean).join(" ");
-    cell.style.setProperty("--weight", weight ?? 0);
-    cell.title = weight === null ? `${name}: none left in the deck` : `${name}: ${percent(weight)} as likely as the likeliest`;
-    return cell;
-  });
-  const likeliest = classes.filter((_, at) => range.grid[at] > 0.9).slice(0, 12);
-  const node = el("div.grid", cells);
-  node.setAttribute("role", "img");
-  node.setAttribute("aria-label", `Range. Among the likeliest hands: ${likeliest.join(", ")}`);
-  return node;
-}
 
 // Rare bet sizes share one row, so that the rows still add up to 100%.
 function rows(moves) {
@@ -30,14 +16,14 @@ function rows(moves) {
   return rare.length ? [...listed, { kind: "raise", text: "Other sizes", chance }] : listed;
 }
 
-function chanceRow({ kind, text, chance, made }) {
-  const row = el(`li.${KINDS[kind]}.${made ? "made" : ""}`, el("span", text, made && el("span.unseen", " (chosen)")), el("b", percent(chance)));
-  row.style.setProperty("--chance", chance);
-  return row;
-}
+const chanceRow = ({ kind, text, chance, made }) =>
+  bar(`${KINDS[kind]}.${made ? "made" : ""}`, [text, made && el("span.unseen", " (chosen)")], percent(chance), chance);
 
-function decision(review, player, { round, board, pot, to_call, moves, range }) {
-  const price = to_call ? `, ${bb(to_call)} to call` : "";
+export const situation = ({ round, board, pot, to_call }) =>
+  el("h4", ROUNDS[round], smallCards(board), el("small", `pot ${bb(pot)}${to_call ? `, ${bb(to_call)} to call` : ""}`));
+
+function decision(player, made) {
+  const { moves, range } = made;
   const facts =
     range &&
     el(
@@ -47,17 +33,13 @@ function decision(review, player, { round, board, pot, to_call, moves, range }) 
       el("dt", "Your equity against them"),
       el("dd", `${Math.round(100 * range.equity)}%`),
     );
-  return el(
-    "div.decision",
-    el("h4", ROUNDS[round], smallCards(board), el("small", `pot ${bb(pot)}${price}`)),
-    el("div.numbers", el("ul.chances", rows(moves).map(chanceRow)), facts),
-    range && grid(review.classes, range, player.class),
-  );
+  const numbers = el("div.numbers", el("ul.bars", rows(moves).map(chanceRow)), facts);
+  return el("div.decision", situation(made), numbers, range && rangeGrid(range.grid, player.class));
 }
 
 function heading(player) {
-  const first = player.decisions?.[0]?.moves.find((move) => move.made);
-  const said = first?.kind === "fold" ? `folds ${percent(first.chance)}` : player.made;
+  const first = player.decisions[0]?.moves.find((move) => move.made);
+  const said = first?.kind === "fold" && "chance" in first ? `folds ${percent(first.chance)}` : player.made;
   return [
     smallCards(player.cards),
     el("span.name", named(player.name)),
@@ -66,25 +48,29 @@ function heading(player) {
   ];
 }
 
-function opponent(review, player, at) {
+function opponent(player, at) {
   const node = el(
     "details.player",
     el("summary", heading(player)),
-    player.tactic && el("p.quiet", "Playing as ", named(player.tactic), "."),
-    player.no_range && el("p.quiet", player.no_range),
-    player.decisions.length ? player.decisions.map((made) => decision(review, player, made)) : el("p.quiet", "It had no decision to make."),
+    player.tactic && quiet("Playing as ", named(player.tactic), "."),
+    player.no_range && quiet(player.no_range),
+    player.decisions.length ? player.decisions.map((made) => decision(player, made)) : quiet("It had no decision to make."),
   );
   node.open = at === 0 || player.decisions.some(({ moves }) => moves.some((move) => move.made && move.kind !== "fold"));
   return node;
 }
 
+// Your own decisions: first only the moves made, and then with the values once those are worked out.
+export function ownDecisions(decisions, note) {
+  const drawn = decisions.map((made) =>
+    el("div.choice", situation(made), "cost" in made ? [valueBars(made.moves), verdict(made)] : el("p", "▸ ", moveText(made.moves[0]))),
+  );
+  return decisions.length ? [drawn, note && quiet(note)] : quiet("You had no decision to make.");
+}
+
 export function drawReview(review, first, last, go) {
-  const step = (id, text, label, number) => {
-    const button = Object.assign(el("button", text), { id, disabled: number < first || number > last });
-    button.setAttribute("aria-label", label);
-    button.onclick = () => go(number, id);
-    return button;
-  };
+  const step = (id, text, ariaLabel, number) =>
+    set(el("button", text), { id, ariaLabel, disabled: number < first || number > last, onclick: () => go(number, id) });
   return [
     el(
       "div.browse",
@@ -93,10 +79,11 @@ export function drawReview(review, first, last, go) {
       step("later", "›", "Later hand", review.number + 1),
     ),
     el("div.you", heading(review.you)),
-    ...review.opponents.map((player, at) => opponent(review, player, at)),
-    el(
-      "p.quiet",
-      "The bars are what it does here with the cards that it held; ▸ marks its choice. The grid is its range after that ",
+    set(el("div", ownDecisions(review.you.decisions, "Working out the values…")), { id: "own" }),
+    review.opponents.map(opponent),
+    valuesNote(),
+    quiet(
+      "An opponent's bars are what it does here with the cards that it held; ▸ marks its choice. The grid is its range after that ",
       "choice, seen from your seat: the brighter, the likelier, with its real hand outlined. Suited hands are above the diagonal.",
     ),
   ];

@@ -1,0 +1,138 @@
+"""What needs clones: training them, a player's leaks, and their costliest decisions."""
+
+from functools import partial
+
+from ....agents.clone import CloneAgent
+from ....agents.loading import clone_files, distinct
+from ....engine import parse_cards
+from ....engine.spot import line_of, play_line
+from ....engine.stats.history import players_of
+from ....models.training import LEAST_HANDS
+from ....schema import Hand, Player, UsageError
+from ...outputs import output_folder
+from ...reporting.trust import verdict_text
+from ...search.query import POOL, Who
+from ...search.results import FoundHand
+from ...stages.leaks import leaks
+from ...stages.review import review
+from ...stages.train import train
+from ..frames import Json, high_first
+from .fields import Fields
+from .hands import listed
+from .jobs import Job
+from .workspace import Workspace, who_is
+
+LEAKS_EFFORT = 1.0
+_OFFERED, _SUGGESTED = 24, 5
+_ENOUGH_HANDS = 500
+
+
+def clones(space: Workspace, fields: Fields) -> Json:
+    """The clones and the candidates, or the progress of the training that is under way."""
+    failure = None
+    if space.training:
+        try:
+            if "progress" in (reply := space.training.reply()):
+                return reply
+        except UsageError as error:
+            failure = f"The training failed: {error}."
+        space.training = None
+    counts = space.archive.players()
+    people: dict[Who, int] = {
+        who: hands for who, hands in counts.most_common(_OFFERED) if hands >= LEAST_HANDS
+    }
+    if isinstance(chosen := space.who(fields.get("choose")), Player):
+        people.setdefault(chosen, counts[chosen])
+    suggested = {POOL, *[who for who, hands in people.items() if hands >= _ENOUGH_HANDS][:_SUGGESTED]}
+    candidates = [
+        {"id": str(who), "hands": hands, "suggested": who in suggested and who not in space.clones}
+        for who, hands in ({POOL: space.archive.summary.hands} | people).items()
+    ]
+    made = [model.agent.clone for model in space.clones.values() if isinstance(model.agent, CloneAgent)]
+    trained = [
+        {"id": str(who_is(clone)), "hands": clone.hands, "verdict": verdict_text(clone)} for clone in made
+    ]
+    return {"clones": trained, "candidates": candidates, "folder": str(space.folder), "failure": failure}
+
+
+def start_training(space: Workspace, order: Json) -> Json:
+    names = order.get("players")
+    if not isinstance(names, list) or not names or not all(isinstance(name, str) for name in names):
+        raise UsageError("Choose at least one player to clone.")
+    if space.training and space.training.running:
+        raise UsageError("Some clones are still being trained: wait for those first.")
+    chosen: list[Who] = [space.who(name) for name in names]
+
+    space.training = Job(partial(_train, space, chosen))
+    return {}
+
+
+def _train(space: Workspace, chosen: list[Who]) -> Json:
+    """Unlike the command, it adds to the folder: only the chosen players' clones are replaced."""
+    people = [who for who in chosen if isinstance(who, Player)]
+    with output_folder(space.folder, "train") as folder:
+        for name in folder.manifest.files:
+            folder.keep(name)
+        sources = {"reading": space.reading, "inputs": space.sources}
+        for clone, path in train(
+            space.archive, folder.work / "new", players=people, pool=POOL in chosen, **sources
+        ):
+            earlier = space.clones.get(who_is(clone))
+            taken = [one.stem for one in clone_files(space.folder)]
+            name = (
+                earlier.recipe.path.stem
+                if earlier and earlier.recipe.path
+                else distinct([*taken, path.stem])[-1]
+            )
+            path.replace(folder.stage(f"{name}.clone"))
+    space.load_clones()
+    return {}
+
+
+def player_leaks(space: Workspace, fields: Fields) -> Json:
+    who = space.who(fields.get("name"))
+    if not (model := space.clones.get(who)):
+        return {"leaks": None}
+
+    def work() -> Json:
+        found = leaks(model.recipe, on=space.archive, hands=0, effort=LEAKS_EFFORT)
+        real = space.archive.hands_by_key([key for leak in found.leaks for key in leak.examples])
+        rows = []
+        for leak in found.leaks:
+            table = play_line(leak.spot, found.game, found.seats)
+            # The drill starts at the last decision before the leak of the one who exploits it.
+            own = [
+                at for at, action in enumerate(table.actions) if table.setup.names[action.seat] == leak.hero
+            ]
+            acts = table.actor is not None and table.setup.names[table.actor] == leak.hero
+            line = line_of(table.setup, table.actions if acts else table.actions[: own[-1] if own else 0])
+            drill = {"line": line, "seats": found.seats, "vs": str(who), "position": leak.hero}
+            search = {"player": str(who), "line": leak.spot}
+            examples = [listed(_seen_by(space, real[key], who)) for key in leak.examples]
+            rows.append(leak._asdict() | {"drill": drill, "search": search, "examples": examples})
+        return {"leaks": rows, "notes": [found.note] if found.note else []}
+
+    return space.job(("leaks", who), work)
+
+
+def _seen_by(space: Workspace, hand: Hand, who: Who) -> FoundHand:
+    """The hand from the player's seat; for the pool, from that of the last of the others to act."""
+    players = players_of(hand, space.archive.aliases)
+    others = [action.seat for action in hand.actions if action.seat != hand.hero]
+    return FoundHand(hand, players.index(who) if isinstance(who, Player) else others[-1], players)
+
+
+def player_mistakes(space: Workspace, fields: Fields) -> Json:
+    player = space.person(fields.get("name"))
+
+    def work() -> Json:
+        found = review(space.archive, [model.recipe for model in space.clones.values()], player=player)
+        rows = [
+            one._asdict() | {"cards": high_first(parse_cards(one.cards)), "board": parse_cards(one.board)}
+            for one in found.decisions
+        ]
+        basis = f"Of {found.count:,} decisions, the {found.screened:,} with most at stake were looked at."
+        models = "clones" if space.clones else "a sound player, as there are no clones yet"
+        return {"decisions": rows, "notes": [f"{basis} They are priced against {models}."]}
+
+    return space.job(("mistakes", player), work)

@@ -1,0 +1,195 @@
+"""The ranking, and one player's results, statistics and ranges."""
+
+from collections import defaultdict
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from ....agents.exploit.policies import seen
+from ....agents.ranges.preflop import SITUATIONS, preflop_ranges
+from ....engine.cards import CLASSES, HOLDING_CLASS, HOLDING_INDEX
+from ....engine.spot import line_of
+from ....engine.stats.hud import POSITIONS, STATISTICS
+from ....schema import Player
+from ...analysis.groups import sessions
+from ...search.columns import codes
+from ...search.query import POOL
+from ...search.textures import TEXTURES
+from ...stages.rank import ORDERS, blocks
+from ...stages.stats import stats, wilson
+from ...store.results import UNDATED, flags, numbers, seconds
+from ...store.tables import pc
+from ..frames import Json
+from .fields import Fields, choice, whole
+from .workspace import Workspace
+
+_CURVE_POINTS = 400
+_SPELLINGS = ["".join(cards) for cards in HOLDING_INDEX]
+_CLASS_OF_SPELLING = HOLDING_CLASS[list(HOLDING_INDEX.values())]
+
+
+def overview(space: Workspace, fields: Fields) -> Json:
+    more = f" and {len(space.sources) - 1:,} more" if len(space.sources) > 1 else ""
+    sites = {player.site for player in space.standings}
+    return {
+        "site": sites.pop() if len(sites) == 1 else None,
+        "title": space.sources[0].resolve().name + more,
+        "hands": space.archive.summary.hands,
+        "owner": space.owner and str(space.owner),
+        "positions": POSITIONS,
+        "textures": TEXTURES,
+        "statistics": STATISTICS,
+    }
+
+
+def ranking(space: Workspace, fields: Fields) -> Json:
+    by, found = choice(fields, "by", ORDERS) or "estimate", blocks(space.ranking.players)
+    currency = next(
+        (one for one in found if (one or "none") == fields.get("currency")), next(iter(found), None)
+    )
+    text, least = fields.get("find", "").strip().casefold(), whole(fields, "least", 0, 10**9, 0)
+    rows = [one for one in found.get(currency, ()) if one.hands >= least and text in one.player.casefold()]
+    sign = 1 if fields.get("worst") else -1
+    rows.sort(key=lambda one: (getattr(one, by) is None, sign * (getattr(one, by) or 0)))
+    listed = [(Player(one.site, one.player), one) for one in rows[: whole(fields, "top", 1, 5000, 50)]]
+    return {
+        "players": [one._asdict() | {"id": str(who), "cloned": who in space.clones} for who, one in listed],
+        "count": len(rows),
+        "by": by,
+        "currency": currency or "none",
+        "currencies": list(found),
+        "notes": space.ranking.notes,
+    }
+
+
+def results(space: Workspace, fields: Fields) -> Json:
+    """Only the player's own rows are held, and only a few columns of them."""
+    player = space.person(fields.get("name"))
+    columns = ["time", "currency", "position", "net", "net_bb", "all_in_net", "big_blind"]
+    table = pa.Table.from_batches(list(space.archive.results(columns, [player])))
+    spans, found = sessions(space.archive, player), []
+    for one in [one for one in space.ranking.players if (one.site, one.player) == player]:
+        same = pc.equal(table["currency"].fill_null(""), one.currency or "")
+        rows = table.filter(same).sort_by("time").combine_chunks().to_batches()[0]
+        totals = {"net": one.earnings, "net_bb": numbers(rows["net_bb"]).sum()}
+        found.append(one._asdict() | totals | _breakdown(rows, spans))
+    return {"currencies": found}
+
+
+def _breakdown(rows: pa.RecordBatch, spans: list[tuple[str, str]]) -> Json:
+    net, net_bb, known = numbers(rows["net"]), numbers(rows["net_bb"]), flags(rows["net"].is_valid())
+
+    def sums(groups: np.ndarray) -> dict[int, Json]:
+        hands, counted, money, won = (np.bincount(groups + 1, w) for w in (None, known, net, net_bb))
+        return {
+            at - 1: {
+                "hands": hands[at],
+                "net": round(money[at], 6),
+                "bb_per_100": 100 * won[at] / max(counted[at], 1),
+            }
+            for at in np.flatnonzero(hands).tolist()
+            if at
+        }
+
+    times, starts = (
+        seconds(rows["time"]),
+        np.array([start for start, _ in spans], "datetime64[s]").astype(int),
+    )
+    by_session = sums(np.where(times == UNDATED, -1, starts.searchsorted(times, "right") - 1))
+    adjusted = numbers(rows["all_in_net"]) / numbers(rows["big_blind"])
+    curve = np.vstack(
+        [np.zeros(3), np.cumsum(np.column_stack([np.ones(len(rows)), net_bb, adjusted]), axis=0)]
+    )
+    return {
+        "curve": curve[np.unique(np.linspace(0, len(rows), _CURVE_POINTS).round().astype(int))].round(1),
+        "sessions": [{"start": spans[at][0], "end": spans[at][1]} | row for at, row in by_session.items()][
+            ::-1
+        ],
+        "positions": [
+            {"position": POSITIONS[at]} | row for at, row in sums(codes(rows["position"], POSITIONS)).items()
+        ],
+    }
+
+
+def statistics(space: Workspace, fields: Fields) -> Json:
+    who = space.who(fields.get("name"))
+    return _own_statistics(space, who) if isinstance(who, Player) else _pool_statistics(space)
+
+
+def _own_statistics(space: Workspace, player: Player) -> Json:
+    def rows(figures: dict[str, Any]) -> list[Json]:
+        return [
+            figures[key]._asdict() | {"key": key, "label": label, "examples": None}
+            for key, label in STATISTICS.items()
+        ]
+
+    groups = sorted(stats(space.archive, [player])[player], key=lambda group: -group.hands)
+    return {"groups": [{"currency": group.currency, "rows": rows(group.figures)} for group in groups]}
+
+
+def _pool_statistics(space: Workspace) -> Json:
+    counts = np.zeros((len(STATISTICS), 2), int)
+    for batch in space.archive.results(["hero", *STATISTICS]):
+        others = batch.filter(pc.invert(batch["hero"]))
+        counts += [(others[key].true_count, len(others) - others[key].null_count) for key in STATISTICS]
+    rows = [
+        {"key": key, "label": label, "value": taken / n, "opportunities": n, "interval": wilson(taken, n)}
+        for (key, label), (taken, n) in zip(STATISTICS.items(), counts.tolist(), strict=True)
+        if n
+    ]
+    return {"groups": [{"currency": None, "rows": rows}]}
+
+
+def known_cards(space: Workspace, fields: Fields) -> Json:
+    """By position, how often each starting hand that the logs show was raised, called or checked."""
+    who = space.who(fields.get("name"))
+    counts: dict[int, np.ndarray] = defaultdict(lambda: np.zeros((3, len(CLASSES))))
+    seats = 0
+    columns = ["hero", "position", "cards", "vpip", "pfr", "went_to_showdown"]
+    for batch in space.archive.results(columns, None if who == POOL else [who]):
+        batch = batch.filter(
+            pc.and_(batch["vpip"].is_valid(), pc.invert(batch["hero"]) if who == POOL else True)
+        )
+        seats += len(batch)
+        batch = batch.filter(batch["cards"].is_valid())
+        classes, places = (
+            _CLASS_OF_SPELLING[codes(batch["cards"], _SPELLINGS)],
+            codes(batch["position"], POSITIONS),
+        )
+        raised = flags(batch["pfr"])
+        stayed = flags(batch["vpip"]) | flags(batch["went_to_showdown"].is_valid())  # the latter saw the flop
+        for place in np.unique(places).tolist():
+            for row, weights in enumerate((1, raised, stayed > raised)):
+                counts[place][row] += np.bincount(classes, weights * (places == place), len(CLASSES))
+    grids = [
+        {"position": POSITIONS[place], "known": int(held.sum()), "reach": (held > 0).astype(int)}
+        | {"raise": (raised / np.maximum(held, 1)).round(3), "call": (called / np.maximum(held, 1)).round(3)}
+        for place, (held, raised, called) in sorted(counts.items())
+    ]
+    return {"positions": grids, "complete": sum(grid["known"] for grid in grids) > 0.98 * seats}
+
+
+def ranges(space: Workspace, fields: Fields) -> Json:
+    who = space.who(fields.get("name"))
+    model, seats = space.model(who), whole(fields, "seats", 2, 10, space.seats(who))
+    situation = choice(fields, "situation", SITUATIONS) or SITUATIONS[0]
+    grids = [
+        {
+            "title": found.title,
+            "raise": (found.weights("raise") + found.weights("shove")).round(3),
+            "call": found.weights("call").round(3),
+            "reach": found.reach.round(3),
+            "shares": {kind: found.share(kind) for kind in found.kinds},
+            "seen": None if model.kind == "typical" else seen(model.agent, found.view),
+            "spot": {"line": line_of(found.view.setup, found.view.actions), "seats": seats},
+        }
+        for found in preflop_ranges(model.agent, space.game(who), seats, situations=[situation])
+    ]
+    return {
+        "ranges": grids,
+        "model": model.kind,
+        "seats": seats,
+        "situation": situation,
+        "situations": SITUATIONS,
+    }

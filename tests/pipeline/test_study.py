@@ -1,0 +1,174 @@
+"""The study page's routes, against counts from the records. Its paths in Chromium are in test_browser."""
+
+import asyncio
+from collections import Counter
+from threading import Event
+from urllib.parse import urlencode
+
+import httpx
+import pytest
+from home_game import RIVAL, records, workspace
+
+from holdemml.engine import decisions
+from holdemml.engine.cards import CLASSES
+from holdemml.pipeline import archive
+from holdemml.pipeline.cli import main
+from holdemml.pipeline.messages import progress
+from holdemml.pipeline.web.hand_log import HandLog
+from holdemml.pipeline.web.study.jobs import Job
+from holdemml.pipeline.web.study.routes import study_application
+
+
+@pytest.fixture(scope="module")
+def call(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("study")
+    with workspace(folder) as space:
+        transport = httpx.ASGITransport(study_application(space, HandLog(folder / "played"), seed=0))
+        client = httpx.AsyncClient(transport=transport, base_url="http://127.0.0.1:8652")
+        yield lambda *request, **more: asyncio.run(client.request(*request, **more))
+
+
+@pytest.fixture
+def get(call):
+    return lambda path, **fields: call("GET", f"/api/study/{path}", params=fields).json()
+
+
+def test_every_figure_of_a_player_leads_to_just_its_hands(get):
+    [results] = get("player/results", name="Ada")["currencies"]
+    assert [row["start"] for row in results["sessions"]] == [f"2024-03-0{day}T20:00:00" for day in (3, 2, 1)]
+    assert results["sessions"][-1]["net"] == sum(hand.nets()[hand.hero] for hand in records()[:50]) / 100
+    searches = [(row, {"since": row["start"], "until": row["end"]}) for row in results["sessions"]]
+    for row, search in [*searches, *[(row, {"position": row["position"]}) for row in results["positions"]]]:
+        found = get("hands", player="Ada", top=1, **search)
+        assert (found["count"], found["result"]["net"]) == (row["hands"], {"USD": pytest.approx(row["net"])})
+    [group] = get("player/statistics", name=RIVAL)["groups"]
+    for row in [row for row in group["rows"] if row["opportunities"]]:
+        chances, taken = (
+            get("hands", player=RIVAL, stat=row["key"], top=1, took=took) for took in ("", "yes")
+        )
+        assert (chances["count"], taken["count"]) == (
+            row["opportunities"],
+            round(row["value"] * chances["count"]),
+        )
+
+
+def test_each_next_move_and_each_ending_leads_to_its_hands(get):
+    found = get("hands", line="BTN r")
+    assert {(group["who"], group["position"]) for group in found["next"]} == {
+        ("PokerStars/Ada", "SB"),
+        ("pool", "SB"),
+    }
+    for move in [move for group in found["next"] for move in group["moves"]]:
+        assert get("hands", line="BTN r", then=move["then"], top=1)["count"] == move["count"]
+    for ending, count in found["ended"].items():
+        assert get("hands", line="BTN r", ending=ending, top=1)["count"] == count
+
+
+def test_the_known_cards_are_counted_by_position(get):
+    found = get("player/cards", name="Ada")
+    [button] = [grid for grid in found["positions"] if grid["position"] == "BTN"]
+    raised = Counter()
+    for hand in [hand for hand in records() if hand.hero == 2]:
+        high, low = sorted(hand.seats[2].cards, key=lambda card: "AKQJT98765432".index(card[0]))
+        name = high[0] + low[0] + ("" if high[0] == low[0] else "so"[high[1] != low[1]])
+        raised[name] += any(a.seat == 2 and a.round == 0 and a.kind == "raise" for a in hand.actions)
+    assert found["complete"] and not get("player/cards", name="Cyd")["complete"]
+    assert {name for name, reach in zip(CLASSES, button["reach"], strict=True) if reach} == set(raised)
+    assert {name for name, share in zip(CLASSES, button["raise"], strict=True) if share} == set(+raised)
+
+
+def test_a_replay_shows_each_decision_and_its_ranges_never_use_hidden_cards(get):
+    hand = next(hand for hand in records() if hand.hero in hand.remaining() and len(hand.remaining()) > 1)
+    shown = get("hand", key=hand.key)
+    own = [view for view, action in decisions(hand) if action.seat == hand.hero]
+    frames = [shown["hand"]["frames"][decision["frame"]] for decision in shown["decisions"]]
+    assert [(f["actor"], f["pot"], tuple(f["board"])) for f in frames] == [
+        (v.seat, v.pot, v.board) for v in own
+    ]
+    assert shown["hand"]["result"]["nets"] == hand.nets()
+    [other] = [seat for seat in hand.remaining() if seat != hand.hero][:1]
+    [ranges] = [
+        one["ranges"] for one in get("hand/ranges", key=hand.key)["opponents"] if one["seat"] == other
+    ]
+    assert all(0 < one["equity"] < 1 for one in ranges[:2]) and sum(map(bool, ranges[0]["grid"])) > 20
+    hidden = next(hand for hand in records() if not hand.seats[hand.hero - 1].cards)
+    assert "cannot be valued" in get("hand/values", key=hidden.key, seat=(hidden.hero - 1) % 3)["note"]
+
+
+def test_a_real_hand_is_drilled_from_its_decision_and_a_reload_keeps_the_session(call):
+    hand = next(hand for hand in records() if any(a.round and a.seat == hand.hero for a in hand.actions))
+    view = next(view for view, action in decisions(hand) if action.round and action.seat == hand.hero)
+    order = {"query": urlencode({"hand": hand.key, "seat": hand.hero, "step": len(view.actions)})}
+    state, again = (call("POST", "/api/table", json=order).json() for _ in range(2))
+    now = state["hand"]["frames"][-1]
+    assert (now["pot"], tuple(now["board"]), tuple(now["stacks"])) == (view.pot, view.board, view.stacks)
+    assert state["hand"]["order"][hand.hero] == 0 and again == state
+    assert call("POST", "/api/table", json={"query": "line=BTN+r"}).json()["sitting"] != state["sitting"]
+
+
+def test_a_clicked_line_reads_back_as_it_was_built(get):
+    spot = get("spot")
+    for kind in ("raise", "fold", "call", "check", "bet", "raise", "call"):
+        option = next(option for option in spot["options"] if option["kind"] == kind)
+        spot, before = get("spot", line=option["line"]), spot["line"]
+        assert (spot["steps"][-1]["amount"], spot["steps"][-1]["before"]) == (option["amount"], before)
+    assert (spot["round"], spot["board_size"], spot["like"]) == (2, 4, "BTN r BB c / x b25-41% r c / BB")
+
+
+def test_no_page_builds_more_hands_than_it_shows(get, monkeypatch):
+    monkeypatch.setattr(archive.Archive, "hands", None)
+    monkeypatch.setattr(archive.Archive, "to_frame", None)
+    for path in ("overview", "players", "player/results", "player/statistics", "player/cards", "clones"):
+        assert "error" not in get(path, name="Cyd")
+    assert (len((found := get("hands", top=3))["hands"]), found["count"]) == (3, 150)
+
+
+@pytest.mark.parametrize(
+    ("path", "fields", "cause"),
+    [
+        ("hands", {"line": "BTN zz"}, "'zz' is not a move"),
+        ("hands", {"top": "many"}, "top must be a number"),
+        ("hands", {"stat": "net"}, "stat cannot be net"),
+        ("hands", {"then": "BB"}, "not a next move"),
+        ("hands", {"vs": "pool"}, "choose one player"),
+        ("player/results", {"name": "Adda"}, "the nearest are Ada"),
+        ("hand", {"key": "none"}, "no hand none"),
+        ("hand", {"key": "1", "seat": "3"}, "from 0 to 2"),
+        ("spot", {"seats": "nan"}, "seats must be a number"),
+        ("spot/answer", {"line": "r c /", "seats": "2", "board": "AhAh2c"}, "twice"),
+    ],
+)
+def test_an_edited_address_gets_a_message(get, path, fields, cause):
+    assert cause in get(path, **fields)["error"]
+
+
+def test_the_study_answers_only_its_own_page(call):
+    assert call("GET", "/api/study/overview", headers={"host": "study.invalid"}).status_code == 403
+    foreign = {"origin": "http://study.invalid"}
+    assert call("POST", "/api/study/train", json={"players": ["Ada"]}, headers=foreign).status_code == 403
+    assert "at least one" in call("POST", "/api/study/train", json={"players": "Ada"}).json()["error"]
+
+
+def test_a_job_reports_its_progress_and_then_its_result():
+    started, finish = Event(), Event()
+
+    def work():
+        with progress("Training", 4) as advance:
+            advance(1)
+            started.set()
+            finish.wait()
+        return {"done": True}
+
+    job = Job(work)
+    started.wait()
+    assert job.reply() == {"progress": {"title": "Training", "share": 0.25}}
+    finish.set()
+    while "progress" in (reply := job.reply()):
+        pass
+    assert reply == {"done": True}
+
+
+def test_a_file_is_no_folder_of_clones(tmp_path, capsys):
+    (tmp_path / "a.clone").touch()
+    assert main(["study", str(tmp_path), "--clones", str(tmp_path / "a.clone"), "--jobs", "1"]) == 2
+    assert "is a file" in capsys.readouterr().err
