@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..engine import Game, Move, View
-from ..engine.kinds import RAISES, kind_of
+from ..engine.kinds import CALLS, RAISES, kind_of
 from ..engine.view import CALL, FOLD
 
 Ints = NDArray[np.int64]
@@ -28,6 +28,7 @@ class Decisions:
     max_raise: Ints
     bet: Ints
     """The seat's own chips in this round."""
+    stack: Ints
     high: Ints
     """The round's highest total."""
     view: Callable[[int], View]
@@ -73,23 +74,24 @@ class Policies(NamedTuple):
         probabilities[rows, columns], totals[rows, columns] = values, amounts
         return cls(probabilities, totals[:, RAISES:], np.array([isinstance(one, Move) for one in answers]))
 
-    def as_dicts(self) -> list[dict[Move, float]]:
-        found = []
-        for (fold, call, *raises), totals in zip(
-            self.probabilities.tolist(), self.totals.tolist(), strict=True
-        ):
-            merged: dict[int, float] = {}
-            for total, probability in zip(totals, raises, strict=True):
-                merged[total] = merged.get(total, 0.0) + probability
-            pairs = [(FOLD, fold), (CALL, call), *[(Move("raise", to), p) for to, p in merged.items()]]
-            found.append({move: probability for move, probability in pairs if probability})
-        return found
+    def as_dict(self, row: int) -> dict[Move, float]:
+        """One row as `Agent.policy` would give it."""
+        fold, call, *raises = self.probabilities[row].tolist()
+        merged: dict[int, float] = {}
+        for total, probability in zip(self.totals[row].tolist(), raises, strict=True):
+            merged[total] = merged.get(total, 0.0) + probability
+        pairs = [(FOLD, fold), (CALL, call), *[(Move("raise", to), p) for to, p in merged.items()]]
+        return {move: probability for move, probability in pairs if probability}
 
-    def draw(self, points: np.ndarray) -> tuple[Ints, Ints]:
-        """The kind and the total of the move at each point from 0 to 1, from a fold to the largest raise."""
-        rows, order = np.arange(len(points)), self.totals.argsort(axis=1, kind="stable")
-        raises = self.probabilities[rows[:, None], RAISES + order]
-        sums = np.hstack([self.probabilities[:, :RAISES], raises]).cumsum(axis=1, dtype=np.float64)
-        columns = (sums <= points[:, None] * sums[:, -1:]).sum(axis=1)
-        totals = self.totals[rows, order[rows, np.maximum(columns - RAISES, 0)]]
-        return np.minimum(columns, RAISES), totals * (columns >= RAISES)
+    def draw(self, points: np.ndarray) -> Ints:
+        """The column at each point from 0 to 1, with the moves laid out from a fold to the largest raise."""
+        sums = self.probabilities.cumsum(axis=1, dtype=np.float64)
+        points = points * sums[:, -1]
+        columns = (sums[:, :RAISES] <= points[:, None]).sum(axis=1)
+        if len(rows := (columns == RAISES).nonzero()[0]):
+            order = self.totals[rows].argsort(axis=1, kind="stable") + RAISES
+            raises = self.probabilities[rows[:, None], order].cumsum(axis=1, dtype=np.float64)
+            # Rounding must not carry a point past the last raise that is ever made.
+            passed = (raises <= (points[rows] - sums[rows, CALLS])[:, None]) & (raises < raises[:, -1:])
+            columns[rows] = order[np.arange(len(rows)), passed.sum(axis=1)]
+        return columns

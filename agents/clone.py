@@ -6,15 +6,20 @@ import numpy as np
 
 from ..engine import Move, View
 from ..engine.cards import HOLDING_INDEX
+from ..engine.kinds import KINDS, RAISES
 from ..engine.view import CALL, FOLD
 from ..models.clone import Clone
 from ..models.features import HOLDING_START, distinct_holdings, features
-from ..models.features.cards import EVERY_HOLDING
+from ..models.features.cards import BOARD, EVERY_HOLDING, card_rows
 from ..models.field.translation import handicap, stand_ins
 from ..models.model import Model
 from ..models.paper.model import PaperModel
+from ..models.sizes import Stakes
 from .agent import Agent, Policy
+from .batch import Decisions, Policies
 
+_FEW = 150
+"""For fewer holdings, finding those that play alike costs more than it saves."""
 _raise_to = functools.lru_cache(maxsize=4096)(functools.partial(Move, "raise"))
 
 
@@ -23,13 +28,15 @@ class CloneAgent(Agent):
 
     def __init__(self, clone: Clone) -> None:
         self.clone, self.name = clone, clone.name
+        self._knows_every_game = bool(clone.started_from or clone.base)
+        if isinstance(clone.model, PaperModel):
+            self.answers_batches = False
 
     def _adapt(self, view: View) -> tuple[Model, float]:
         """The model to ask and the hand's `handicap`, which change only in an unfamiliar game."""
         clone = self.clone
         if not isinstance(clone.model, PaperModel):
-            knows_every_game = clone.started_from or clone.base
-            return clone.model, 1 if knows_every_game else handicap(clone.experience, view)
+            return clone.model, 1 if self._knows_every_game else handicap(clone.experience, view)
         return clone.model if clone.experience.covers(view.setup) else clone.model.without_thresholds, 1
 
     def _question(self, view: View) -> tuple[Model, np.ndarray]:
@@ -53,30 +60,42 @@ class CloneAgent(Agent):
                     policy[move] = policy.get(move, 0.0) + raising * share
         return policy
 
-    def move_at(self, view: View, point: float) -> Move:
-        """What a match draws from `policy` at this point, without working out the sizes unless it raises."""
-        model, row = self._question(view)
-        fold, call, raising, *shares = model.predict(row).tolist()
-        point *= fold + call + raising
-        if point < fold:
-            return FOLD
-        if point < fold + call or not raising:
-            return CALL
-        point = (point - fold - call) / raising * sum(shares)
-        sizes = sorted([pair for pair in zip(model.raises(view, row), shares, strict=True) if pair[1]])
-        for to, share in sizes:
-            if (point := point - share) < 0:
-                return _raise_to(to)
-        return _raise_to(sizes[-1][0])
+    def policies(self, decisions: Decisions) -> Policies:
+        if not self.answers_batches:
+            return super().policies(decisions)
+        model, learned, limit = self.clone.model, self.clone.experience, decisions.game.rules.limit
+        if self._knows_every_game or (decisions.seats <= learned.seats[2] and limit in learned.limits):
+            rows = decisions.features
+        else:
+            rows = np.array([self._question(view)[1] for view in decisions.views()])
+        found = model.predict_rows(rows).astype(np.float64)
+        actions, shares = (part / part.sum(axis=1, keepdims=True) for part in np.hsplit(found, [len(KINDS)]))
+        big_blind = decisions.game.big_blind
+        stakes = Stakes(
+            called=decisions.bet + decisions.to_call,
+            pot=np.maximum(decisions.pot + decisions.to_call, 1),
+            high=np.maximum(decisions.high, big_blind),
+            big_blind=np.full(len(rows), big_blind),
+            least=decisions.min_raise,
+            most=decisions.max_raise,
+            bet=decisions.bet,
+            stack=decisions.stack,
+        )  # pyright: ignore
+        totals = model.raise_totals(rows, np.column_stack(stakes))
+        return Policies(np.hstack([actions[:, :RAISES], actions[:, RAISES:] * shares]), totals)
 
     def range_policy(self, view: View) -> tuple[list[Move], np.ndarray]:
         return self.policy_for(view, EVERY_HOLDING)
 
     def policy_for(self, view: View, holdings: np.ndarray) -> tuple[list[Move], np.ndarray]:
         (model, power), row = self._adapt(view), features(view.with_cards(()))
-        cards, which = stand_ins(view.board, power) if power > 1 else distinct_holdings(view.board)
-        needed, which = np.unique(which[holdings], return_inverse=True)
-        probabilities = model.for_cards(row, cards[needed]).astype(np.float64)
+        if power == 1 and view.board and len(holdings) < _FEW:
+            cards, which = np.ascontiguousarray(card_rows(view.board, holdings)[:, len(BOARD) :]), slice(None)
+        else:
+            cards, which = stand_ins(view.board, power) if power > 1 else distinct_holdings(view.board)
+            needed = np.bincount(which := which[holdings], minlength=len(cards)) > 0
+            cards, which = cards[needed], needed.cumsum()[which] - 1
+        probabilities = model.for_cards(row, cards).astype(np.float64)
         moves, columns = [FOLD, CALL], probabilities[:, :2]
         if view.can_raise:
             totals = model.raises(view, row)

@@ -5,7 +5,7 @@ result; for an all-in that leaves its equity. A big pot is also averaged over th
 players would have played it the same way.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -14,12 +14,13 @@ import numpy as np
 from ...engine import Move, View
 from ...engine.cards import HOLDING_INDEX, HOLDINGS, possible
 from ...engine.deal import Deal
+from ...engine.kinds import CALLS, RAISES, kind_of
 from ...engine.ranges import RangeTracker
 from ...engine.strength.evaluator import CARD_MASK
 from ...schema.hand import BOARD_SIZES
 from ..agent import Agent, Policy
 from ..arena.faults import describe
-from .control_variates import FOLDS, Betting, imagine, mean_luck
+from .control_variates import PAID, STEP, Betting, Floats, Ints, imagine, mean_luck
 
 _IMAGINED_DEALS = 48
 _CANDIDATES = 100
@@ -27,6 +28,7 @@ _CANDIDATES = 100
 _BIG_POT, _BIG_POT_HEADS_UP = 1.0, 0.3
 """Reading ranges is slow, so it is kept for the pots above this many times the root mean square pot."""
 _TOLERANCE = 1e-3
+_NO_POTS = np.zeros((0, 2), np.int64)
 
 
 class Decision(NamedTuple):
@@ -57,30 +59,50 @@ class Adjuster:
 
     def luck(self, deal: Deal, decisions: Sequence[Decision], seed: int) -> list[float]:
         """The chips that luck gave each seat in a finished hand. Its mean is zero."""
-        table = deal.table
-        matched = sorted(table.paid)[-2]
-        pot = 2 * matched / table.setup.big_blind
-        least = _BIG_POT if len(table.paid) > 2 else _BIG_POT_HEADS_UP
+        drawn = [(step, one) for step, one in enumerate(decisions) if one.policy and len(one.policy) > 1]
+        options = _options([(step, one.view, one.policy or ()) for step, one in drawn])
+        surprises = [(move == one.move) - p for _, one in drawn for move, p in (one.policy or {}).items()]
+        holdings = np.array([HOLDING_INDEX[holding] for holding in deal.holdings])
+        betting, big_blind = _betting(deal, decisions, options), deal.table.setup.big_blind
+        found = self.luck_of(
+            holdings, betting, np.array(surprises, float), big_blind, seed, lambda: (deal, decisions)
+        )
+        return found.tolist()
+
+    def luck_of(
+        self,
+        holdings: Ints,
+        betting: Betting,
+        surprises: Floats,
+        big_blind: int,
+        seed: int,
+        replay: Callable[[], tuple[Deal, Sequence[Decision]]],
+    ) -> Floats:
+        """`luck` from arrays, with a surprise for each option. Only a big pot calls for `replay`."""
+        paid = betting.states[-1, PAID:].tolist()
+        matched = sorted(paid)[-2]
+        pot = 2 * matched / big_blind
+        least = _BIG_POT if len(paid) > 2 else _BIG_POT_HEADS_UP
         big = pot**2 * self._hands > least**2 * self._squares
         self._hands += 1
         self._squares += pot**2
-        # Who is read depends on the betting alone. If it depended on their cards, that would be a bias.
-        seats = [seat for seat, paid in enumerate(table.paid) if 4 * paid > matched] if big else []
-        ranges: dict[int, _Range] = {}
-        tried = {seat: self._read(seat, deal, decisions, ranges, seed) for seat in seats}
-        read = {seat: weights for seat, weights in tried.items() if weights is not None}
-
-        deals = np.array([[HOLDING_INDEX[holding] for holding in deal.holdings]])
-        samples = min(48 + int(16 * pot), 2000)
-        dice = np.array([seed], dtype=np.uint64)
-        if read:
-            others = [card for seat, cards in enumerate(deal.holdings) if seat not in read for card in cards]
-            sums = (np.array(list(read.values())) * possible(others)).cumsum(axis=1)
-            deals = imagine(deals[0], np.array(list(read)), sums, _IMAGINED_DEALS, dice)
-            samples = 8 + samples // _IMAGINED_DEALS
-        options, surprises = _options(decisions, ranges, deals)
-        pots = np.array([(amount, _mask(group)) for amount, group in deal.pots])
-        return mean_luck(deals, surprises, _betting(deal, decisions, options), pots, samples, dice).tolist()
+        samples, rng = min(48 + int(16 * pot), 2000), np.array([seed], dtype=np.uint64)
+        if big:
+            deal, decisions = replay()
+            ranges: dict[int, _Range] = {}
+            # Who is read depends on the betting alone. If it depended on their cards, that would be a bias.
+            seats = [seat for seat, chips in enumerate(paid) if 4 * chips > matched]
+            tried = {seat: self._read(seat, deal, decisions, ranges, seed) for seat in seats}
+            if read := {seat: weights for seat, weights in tried.items() if weights is not None}:
+                others = [
+                    card for seat, cards in enumerate(deal.holdings) if seat not in read for card in cards
+                ]
+                sums = (np.array(list(read.values())) * possible(others)).cumsum(axis=1)
+                deals = imagine(holdings, np.array(list(read)), sums, _IMAGINED_DEALS, rng)
+                betting, each = _with_ranges(betting, surprises, decisions, ranges, deals)
+                pots = np.array([(amount, _mask(group)) for amount, group in deal.pots])
+                return mean_luck(deals, each, betting, pots, 8 + samples // _IMAGINED_DEALS, rng)
+        return mean_luck(holdings[None], surprises[None], betting, _NO_POTS, samples, rng)
 
     def _read(
         self, seat: int, deal: Deal, decisions: Sequence[Decision], ranges: dict[int, _Range], seed: int
@@ -140,29 +162,36 @@ def _ask(decision: Decision, holdings: np.ndarray) -> _Range:
     return _Range(list(moves), chances)
 
 
-def _options(
-    decisions: Sequence[Decision], ranges: dict[int, _Range], deals: np.ndarray
-) -> tuple[list[tuple[int, int]], np.ndarray]:
-    """Each move that might have been drawn, and for each deal 1 if it was, less its probability."""
-    options: list[tuple[int, int]] = []
-    stated: list[float] = []
-    read: list[tuple[int, np.ndarray]] = []
-    for step, (view, made, policy, _) in enumerate(decisions):
-        if step in ranges:
-            read.append((len(options), ranges[step].chances[deals[:, view.seat]]))
-            policy = dict.fromkeys(ranges[step].moves, 0.0)
-        if policy and (len(policy) > 1 or step in ranges):
-            for move, chance in policy.items():
-                added = move.to - view.bets[view.seat] if move.kind == "raise" else view.to_call
-                options.append((step, FOLDS if move.kind == "fold" else added))
-                stated.append((move == made) - chance)
-    surprises = np.array([stated] * len(deals), dtype=np.float64)
-    for first, chances in read:
-        surprises[:, first : first + chances.shape[1]] -= chances
-    return options, surprises
+def _options(choices: Sequence[tuple[int, View, Iterable[Move]]]) -> Ints:
+    """The rows of `Betting.options` for some steps, each with its view and its moves."""
+    rows = []
+    for step, view, moves in choices:
+        for move in moves:
+            kind = kind_of(move)
+            rows.append(
+                (
+                    step,
+                    kind,
+                    move.to - view.bets[view.seat] if kind == RAISES else view.to_call * (kind == CALLS),
+                )
+            )
+    return np.array(rows, dtype=np.int64).reshape(-1, 3)
 
 
-def _betting(deal: Deal, decisions: Sequence[Decision], options: list[tuple[int, int]]) -> Betting:
+def _with_ranges(
+    betting: Betting, surprises: Floats, decisions: Sequence[Decision], ranges: dict[int, _Range], deals: Ints
+) -> tuple[Betting, Floats]:
+    """The options and each deal's surprises, which come from the ranges at the steps that were read."""
+    unread = np.array([step not in ranges for step in range(len(decisions))], bool)[betting.options[:, STEP]]
+    columns = [np.tile(surprises[unread], (len(deals), 1))]
+    for step, (moves, chances) in ranges.items():
+        columns.append(-chances[deals[:, decisions[step].view.seat]])
+        columns[-1][:, moves.index(decisions[step].move)] += 1
+    read = _options([(step, decisions[step].view, found.moves) for step, found in ranges.items()])
+    return betting._replace(options=np.vstack([betting.options[unread], read])), np.hstack(columns)
+
+
+def _betting(deal: Deal, decisions: Sequence[Decision], options: Ints) -> Betting:
     table = deal.table
     live, states = (1 << len(table.paid)) - 1, []
     for view, move, _, _ in decisions:
@@ -174,7 +203,7 @@ def _betting(deal: Deal, decisions: Sequence[Decision], options: list[tuple[int,
         np.array([masks[size] for size in BOARD_SIZES[: table.round + 1]]),
         np.array([paid + behind for paid, behind in zip(table.paid, table.stacks, strict=True)]),
         np.array(states),
-        np.array(options, dtype=np.int64).reshape(-1, 2),
+        options,
     )
 
 

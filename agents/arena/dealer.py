@@ -5,6 +5,7 @@ import sys
 from array import array
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
+from functools import partial
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from ...engine.kinds import KINDS, RAISES, kind_of
 from ...engine.session import Session
 from ...engine.view import CALL, FOLD
 from ..agent import Agent
+from ..aivat.blocks import BlockRecord
 from ..aivat.estimator import Adjuster, Decision
 from ..meta import MetaAgent
 from ..recipe import Recipe
@@ -157,18 +159,17 @@ class Dealer:
             if self.adjuster:
                 decisions.append(Decision(view, move, policy, _reader(agent)))
             deal.act(move)
-        self._finish(deal, order, decisions, dealt.seed)
+        self._finish(order, self.adjuster and self.adjuster.luck(deal, decisions, dealt.seed))
+        if self.on_hand:
+            self.on_hand(deal, order)
         self.nets.extend(self.session.settle())
 
-    def _finish(self, deal: Deal, order: Sequence[int], decisions: Sequence[Decision], seed: int) -> None:
-        if self.adjuster:
-            luck = self.adjuster.luck(deal, decisions, seed)
-            self.luck.extend([luck[order.index(at)] for at in range(len(order))])
+    def _finish(self, order: list[int], luck: list[float] | None) -> None:
         if self.clock.abandoned:
             raise SystemExit
         self.clock.turn = None
-        if self.on_hand:
-            self.on_hand(deal, order)
+        if luck:
+            self.luck.extend([luck[order.index(at)] for at in range(len(order))])
 
     def _play_block(self, deals: DealArrays, orders: Ints, stacks: Ints | None) -> None:
         session = self.session
@@ -177,10 +178,14 @@ class Dealer:
         block.play(self.agents, session.names)
         if self.clock.abandoned:
             raise SystemExit
-        if self.adjuster or self.on_hand:
-            for hand, seed in enumerate(deals.seeds[: block.hands].tolist()):
-                block.asked = hand
-                self._review(block, hand, seed)
+        if self.adjuster and block.record:
+            for hand, known in enumerate(block.record.hands(block.hands)):
+                block.asked, replay = hand, partial(self._replay, tables, block.record, hand)
+                luck = self.adjuster.luck_of(*known, session.game.big_blind, int(deals.seeds[hand]), replay)
+                self._finish(orders[hand].tolist(), luck.tolist())
+        if self.on_hand:
+            for hand, order in enumerate(orders[: block.hands].tolist()):
+                self.on_hand(tables.deal(hand), order)
         actions, nets = tables.actions(block.hands), np.zeros((block.hands, len(session.names)), np.int64)
         np.put_along_axis(nets, orders[: block.hands], tables.nets(block.hands), axis=1)
         kinds = actions[:, KIND]
@@ -192,16 +197,15 @@ class Dealer:
             self._deal = tables.deal(block.hands)
             raise block.blamed
 
-    def _review(self, block: ManyTables, hand: int, seed: int) -> None:
-        """Go through a finished hand again in the plain engine, for what needs its views or its record."""
-        deal, order, decisions = block.tables.new_deal(hand), block.tables.orders[hand].tolist(), []
-        for step, move in enumerate(block.tables.moves(hand)):
-            if self.adjuster:
-                view = deal.view()
-                agent = self.agents[order[view.seat]]
-                decisions.append(Decision(view, move, block.policies[hand][step], _reader(agent)))
+    def _replay(self, tables: Tables, record: BlockRecord, hand: int) -> tuple[Deal, list[Decision]]:
+        """A finished hand in the plain engine, with its decisions."""
+        deal, decisions = tables.new_deal(hand), []
+        for step, move in enumerate(tables.moves(hand)):
+            view = deal.view()
+            reader = _reader(self.agents[tables.orders[hand, view.seat]])
+            decisions.append(Decision(view, move, record.policy(hand, step), reader))
             deal.act(move)
-        self._finish(deal, order, decisions, seed)
+        return deal, decisions
 
 
 def _reader(agent: Agent) -> Agent | None:

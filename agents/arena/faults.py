@@ -118,5 +118,5 @@ def check_policies(policies: Any, decisions: Decisions) -> None:
     illegal = (probabilities[:, RAISES:] != 0) & ((totals < least) | (totals > most) | (least == 0))
     sound = (probabilities.min(axis=1) >= 0) & (abs(probabilities.sum(axis=1) - 1) <= 1e-4)
     for row in (illegal.any(axis=1) | ~sound).nonzero()[0][:1].tolist():
-        check_policy(policies.as_dicts()[row], decisions.view(row))
+        check_policy(policies.as_dict(row), decisions.view(row))
         raise IllegalAnswer(f"gave the probabilities {probabilities[row].tolist()}: they must be from 0 to 1")

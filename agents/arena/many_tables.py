@@ -7,8 +7,10 @@ import numpy as np
 from ...engine import Counts, View
 from ...engine.fast.state import NOBODY
 from ...engine.fast.tables import Ints, Tables
+from ...engine.kinds import RAISES
 from ...models.features.tables import TableFeatures
-from ..agent import Agent, Policy
+from ..agent import Agent
+from ..aivat.blocks import BlockRecord
 from ..batch import Decisions, Policies
 from .deals import DRAWS_PER_SEAT, DealArrays, further_draw
 from .faults import Blamed, check_policies
@@ -19,15 +21,14 @@ class ManyTables:
     """Gives the moves that playing the same hands one at a time would."""
 
     def __init__(
-        self, tables: Tables, deals: DealArrays, counts: Sequence[Counts], clock: Clock, keep_policies: bool
+        self, tables: Tables, deals: DealArrays, counts: Sequence[Counts], clock: Clock, adjust: bool
     ) -> None:
         self.tables, self.hands = tables, len(tables.orders)
         """Only the first `hands` count: those before any fault."""
         self.blamed: Blamed | None = None
         self.asked = 0
         """The hand that an agent is being asked about, or the first of them."""
-        self.policies: list[list[Policy | None]] = [[] for _ in range(self.hands * keep_policies)]
-        """For each hand, what each move was drawn from."""
+        self.record = BlockRecord(tables) if adjust else None
         self._deals, self._clock, self._features = deals, clock, TableFeatures(tables, counts)
         self._draws = np.zeros((*tables.orders.shape, 4), np.int64)
         """How many each seat has made in each round."""
@@ -52,6 +53,7 @@ class ManyTables:
 
     def _ask(self, agent: Agent, name: str, hands: Ints) -> Policies:
         states = self.tables.states
+        seats = states["actor"][hands]
 
         def view(row: int) -> View:
             self.asked, self._clock.turn = int(hands[row]), [name]
@@ -60,7 +62,8 @@ class ManyTables:
         decisions = Decisions(
             game=self.tables.game,
             seats=self.tables.orders.shape[1],
-            bet=states["bet"][hands, states["actor"][hands]],
+            bet=states["bet"][hands, seats],
+            stack=states["stack"][hands, seats],
             view=view,
             find_features=lambda: self._features.rows(hands),
             **{
@@ -83,7 +86,8 @@ class ManyTables:
                 int(self._deals.seeds[hands[row]]), int(self.tables.lengths[hands[row]])
             )
         self._draws[hands, seat, round] = made + drawn
-        self._features.note(self.tables.act(hands, *policies.draw(points)))
-        if self.policies:
-            for hand, policy, stated in zip(hands.tolist(), policies.as_dicts(), drawn.tolist(), strict=True):
-                self.policies[hand].append(policy if stated else None)
+        columns = policies.draw(points)
+        if self.record:
+            self.record.note(hands, policies, columns)
+        totals = policies.totals[np.arange(len(hands)), np.maximum(columns - RAISES, 0)]
+        self._features.note(self.tables.act(hands, np.minimum(columns, RAISES), totals))

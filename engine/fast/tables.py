@@ -12,7 +12,7 @@ from ..deal import Deal
 from ..game import Game
 from ..kinds import CALLS, FOLDS, KINDS, RAISES
 from ..stats.counts import Counts
-from ..strength.evaluator import CARD_MASKS, mask_rank
+from ..strength.evaluator import CARD_MASKS, HOLDING_MASKS, mask_rank
 from ..table import Table
 from ..view import Move
 from .state import States, act, first_states
@@ -62,6 +62,10 @@ class Tables:
         """The different setups, without names or counts. `which` has each hand's."""
         self.which = np.arange(hands) % len(self.setups)
         self.states = first_states(list(map(Table, self.setups))).take(self.which)
+        first, second = cards[:, :-5:2], cards[:, 1:-5:2]
+        high, low = np.maximum(first, second), np.minimum(first, second)
+        self.holdings = np.ascontiguousarray(high * (high - 1) // 2 + low)
+        """(hands, seats): indices into `HOLDINGS`."""
         self.boards = np.zeros((hands, len(BOARD_SIZES)), np.int64)
         """The mask of each hand's board in each round."""
         self.boards[:, 1:] = CARD_MASKS[cards[:, -5:]].cumsum(axis=1)[:, 2:]
@@ -110,7 +114,7 @@ class Tables:
         """(hands, seats): the results of the first so many hands, which must be over."""
         seats, states, every = self.orders.shape[1], self.states[:hands], np.arange(hands)
         paid, ranks = states["paid"][:, :seats], states["live"][:, :seats].astype(np.int64)
-        holes = CARD_MASKS[self.cards[:hands, :-5]].reshape(hands, seats, 2).sum(axis=2)
+        holes = HOLDING_MASKS[self.holdings[:hands]]
         shown = (ranks > 0) & (states["in_hand"][:, None] > 1)
         masks = (holes | self.boards[:hands, -1:])[shown]
         _rank_many(masks)

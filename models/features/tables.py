@@ -19,11 +19,8 @@ class TableFeatures:
     def __init__(self, tables: Tables, counts: Sequence[Counts]) -> None:
         self._tables = tables
         self._history = History.of(tables.setups, tables.which, np.array(counts)[tables.orders])
-        first, second = tables.cards[:, :-5:2], tables.cards[:, 1:-5:2]
-        high, low = np.maximum(first, second), np.minimum(first, second)
-        self._holdings = high * (high - 1) // 2 + low
-        self._cards = preflop_rows()[self._holdings]
-        self._rounds = np.zeros(len(high), np.int64)
+        self._cards = preflop_rows()[tables.holdings]
+        self._rounds = np.zeros(len(tables.orders), np.int64)
         """The round that `_cards` is for, in each hand."""
 
     def note(self, actions: Numbers) -> None:
@@ -45,4 +42,6 @@ class TableFeatures:
         at, seat = self._tables.states["live"][hands].nonzero()
         hand, round, boards = hands[at], rounds[at], self._tables.boards
         newest = (boards[hand, round] ^ boards[hand, round - 1]) * (round > 1)
-        self._cards[hand, seat] = many_card_rows(boards[hand, round], newest, self._holdings[hand, seat])
+        self._cards[hand, seat] = many_card_rows(
+            boards[hand, round], newest, self._tables.holdings[hand, seat]
+        )
