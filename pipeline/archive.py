@@ -21,10 +21,11 @@ from ..parsers.identity.aliases import read_aliases
 from ..schema import ROUNDS, Hand, Player, Seat, UsageError
 from ..schema.sources import Paths, expand
 from .messages import warn
+from .store.arrays import of_texts
 from .store.contents import TABLES, is_extracted, read_contents, warn_of_others
 from .store.duplicates import gather, require_hands
 from .store.folder import scratch_folder
-from .store.results import RESULTS, distinct_players, first_rows, read_results, texts, with_aliases
+from .store.results import RESULTS, distinct_players, first_rows, read_results, with_aliases
 from .store.running import NEEDS, running_counts, time_order
 from .store.sorting import sort_rows
 from .store.sources import find_sources
@@ -237,7 +238,7 @@ class Archive:
         """The hands that have these keys."""
         found: dict[str, Hand] = {}
         for part in self._parts:
-            wanted = pc.is_in(part.hands(["key"])["key"], texts(keys))
+            wanted = pc.is_in(part.hands(["key"])["key"], of_texts(list(keys)))
             if pc.any(wanted).as_py():
                 found |= {hand.key: hand for hand in hands_in(part.hands().filter(wanted))}
         return found

@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 
 from ...engine.stats.hud import STATISTICS
 from ...schema import Player
-from ..store.results import distinct_rows, flags, numbers, texts
+from ..store.arrays import of_texts
+from ..store.results import distinct_rows, flags, numbers
 from ..store.tables import pc
 
 MONEY_COLUMNS = {"win_rate": "net", "fees": "fee", "all_in_win_rate": "all_in_net", "won_from": "won_from"}
@@ -145,7 +146,7 @@ class PoolComparison:
     def chosen(self, batch: pa.RecordBatch) -> NDArray[np.int64]:
         """For each row, the place of its player in `own`, or -1."""
         # Where most seats are anonymous there is a name for each, so the rest are set aside first.
-        named = pc.is_in(batch["player"], texts([player.name for player in self._players]))
+        named = pc.is_in(batch["player"], of_texts([player.name for player in self._players]))
         names, rows = distinct_rows(batch["site"].filter(named), batch["player"].filter(named))
         places = np.full(len(batch), -1)
         places[flags(named) == 1] = np.array([self._players.get(Player(*name), -1) for name in names])[rows]

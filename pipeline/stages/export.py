@@ -4,6 +4,7 @@ import csv
 import io
 import json
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, Literal
 
@@ -18,9 +19,11 @@ from ...models.clone import Clone, MetaClone
 from ...schema import UsageError
 from ...schema.files import check_outputs, file_name, whole_file
 from .. import export_notes
-from ..messages import progress, warn
+from ..messages import note, progress, warn
+from ..outputs import output_folder
 from ..provenance import provenance
 
+_FEW = 20
 Files = Iterator[tuple[str, str | bytes]]
 """Each file's path within the output folder, and its content."""
 
@@ -54,38 +57,44 @@ def export(
         made = meerkat_files(Path(clone), opened.name, opened.game.rules.limit)
         return _write({output / name: content for name, content in made}, clone)
     folders = _folders(opened)
-    files: dict[Path, str | bytes] = {}
+    by_folder: dict[Path, dict[str, str | bytes]] = {}
     with progress("Exporting", len(folders)) as advance:
         for tactic, folder in zip(opened.tactics, folders, strict=True):
             least, _, most = tactic.experience.seats
             sizes = sorted(set(seats or range(least, most + 1)))
             made = _onnx(tactic, stamp) if to == "onnx" else _ranges(tactic, table.apply(tactic.game), sizes)
-            files |= {output / folder / name: content for name, content in made}
+            by_folder[output / folder] = dict(made)
             advance(1)
+    index: dict[Path, str | bytes] = {}
     if isinstance(opened, MetaClone):
         tactics = [{"name": t.name, "folder": f} for t, f in zip(opened.tactics, folders, strict=True)]
         notes = {"name": opened.name, "tactics": tactics, **opened.switch}
-        files[output / f"{file_name(opened.name)}.json"] = _json(notes | stamp)
+        index[output / f"{file_name(opened.name)}.json"] = _json(notes | stamp)
     for size in sorted(set(seats)) or [opened.tactics[0].experience.seats[1]]:
         if (seats or table != TableOptions()) and (
             text := unfamiliar([clone], table.apply(opened.game), size)
         ):
             warn(text)
-    return _write(files, clone)
+    files = [folder / name for folder, contents in by_folder.items() for name in contents]
+    check_outputs([*files, *index], [clone])
+    with ExitStack() as stack:  # no folder changes unless all can
+        for path, contents in by_folder.items():
+            staging = stack.enter_context(output_folder(path, f"export-{to}"))
+            for name, content in contents.items():
+                staging.stage(name).write_bytes(_encoded(content))
+    return [*files, *_write(index, clone)]
+
+
+def _encoded(content: str | bytes) -> bytes:
+    return content.encode() if isinstance(content, str) else content
 
 
 def _write(files: dict[Path, str | bytes], clone: str | Path) -> list[Path]:
-    for path in files:
-        check_outputs([path], [clone])
+    """Write files that share their folder with those of other exports."""
+    check_outputs(list(files), [clone])
     for path, content in files.items():
         with whole_file(path) as scratch:
-            scratch.write_bytes(content.encode() if isinstance(content, str) else content)
-    for folder in sorted({path.parent for path in files if path.suffix == ".txt"}):
-        if old := sorted(set(folder.glob("*.txt")) - set(files)):
-            warn(
-                f"{folder} also holds {len(old):,} files that are not of this export, such as {old[0].name}:"
-                " delete them, or give each game a folder of its own"
-            )
+            scratch.write_bytes(_encoded(content))
     return list(files)
 
 
@@ -116,10 +125,12 @@ def _onnx(clone: Clone, stamp: dict[str, Any]) -> Files:
 
 def _ranges(clone: Clone, game: Game, sizes: Sequence[int]) -> Files:
     index = csv.writer(text := io.StringIO(), lineterminator="\n")
-    columns = "seats position situation rival stack_bb facing_bb action to_bb share range"
+    columns = "seats position situation rival stack_bb facing_bb action to_bb share range seen"
     index.writerow(columns.split())
+    seen: list[int | None] = []
     for seats in sizes:
         for made in preflop_ranges(CloneAgent(clone), game, seats):
+            seen.append(None if clone.spot_counts is None else clone.seen(made.view))
             view, blind = made.view, game.big_blind
             spot = [
                 seats,
@@ -134,7 +145,14 @@ def _ranges(clone: Clone, game: Game, sizes: Sequence[int]) -> Files:
                 total = {"raise": made.raise_to, "shove": view.max_raise}.get(kind)
                 size = total and total / blind
                 hands = range_text(made.weights(kind))
-                index.writerow([*spot, action, size, round(made.share(kind), 4), hands])
+                index.writerow([*spot, action, size, round(made.share(kind), 4), hands, seen[-1]])
                 if kind != "fold":  # with no final newline, which TexasSolver would take for part of a hand
                     yield f"{seats}-seats/{made.title.replace(' ', '_')}_{action}.txt", hands
     yield "ranges.csv", text.getvalue()
+    if clone.spot_counts is None:
+        note(f"{clone.name} does not record how many real decisions its ranges rest on: train it again.")
+    elif thin := sum([(count or 0) < _FEW for count in seen]):
+        note(
+            f"{thin:,} of {clone.name}'s {len(seen):,} situations rest on fewer than {_FEW} real decisions,"
+            " and are mostly a guess: see the column `seen` of ranges.csv."
+        )

@@ -156,16 +156,8 @@ def read_results(path: Path, hands: Path, columns: Sequence[str]) -> pa.Table:
     return table.select(list(columns))
 
 
-# `to_numpy` and `pa.array` import pandas, which would take longer than all the work of `stats`.
-def texts(values: Iterable[str]) -> pa.Array:
-    """A column of strings."""
-    encoded = [value.encode() for value in values]
-    ends = np.cumsum([0, *map(len, encoded)], dtype=np.int32)
-    return pa.StringArray.from_buffers(len(encoded), pa.py_buffer(ends), pa.py_buffer(b"".join(encoded)))
-
-
 def numbers(column: pa.Array) -> NDArray[Any]:
-    """A column of numbers, with 0 for null."""
+    """A column of numbers, with 0 for null. `to_numpy` would import pandas, which is slow."""
     known = np.from_dlpack(column.drop_null())
     if len(known) == len(column):
         return known

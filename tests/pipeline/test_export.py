@@ -184,7 +184,7 @@ def test_a_meta_agent_gets_a_set_for_each_tactic(capsys, tmp_path, tmp_path_fact
         main(["combine", *map(str, clones), "--switch", "periodic", "-o", str(tmp_path / "both.clone")]) == 0
     )
     written = run_json(capsys, "export", tmp_path / "both.clone", "--to", to, "-o", tmp_path / "out")["files"]
-    assert sorted(written) == sorted(str(path) for path in (tmp_path / "out").rglob("*.*"))
+    assert sorted(written) == sorted(str(path) for path in (tmp_path / "out").rglob("[!.]*.*"))
     notes = json.loads((tmp_path / "out" / "both.json").read_text())
     assert notes["switch"] == "periodic"
     assert (
@@ -259,6 +259,8 @@ def test_range_files_are_in_the_solvers_text_and_follow_the_clone(capsys, clone,
     rows = list(csv.DictReader((tmp_path / "Jo" / "ranges.csv").read_text().splitlines()))
     assert {row["seats"] for row in rows} == {"2", "3"}
     assert all(RANGE.fullmatch(row["range"]) for row in rows)
+    seen = {(row["seats"], row["position"], row["situation"]): int(row["seen"]) for row in rows}
+    assert seen["3", "BTN", "unopened"] > 0 == seen["2", "BTN", "unopened"]
 
     # TexasSolver takes a final newline for part of the last hand.
     assert all(RANGE.fullmatch(path.read_text()) for path in (tmp_path / "Jo").glob("*/*.txt"))
@@ -274,12 +276,13 @@ def test_range_files_are_in_the_solvers_text_and_follow_the_clone(capsys, clone,
         assert weights.get(name, 0) == pytest.approx(raised, abs=6e-4)
 
 
-def test_ranges_left_from_another_game_are_pointed_out(capsys, clone, tmp_path):
-    command = ["export", str(clone), "--to", "ranges", "-o", str(tmp_path)]
-    assert main(command) == main(command) == 0
-    assert "not of this export" not in capsys.readouterr().err
-    assert main([*command, "--stack", "2"]) == 0
-    assert "not of this export, such as BB_vs_BTN_4-bet_call.txt" in capsys.readouterr().err
+def test_ranges_of_another_game_go_and_the_users_files_stay(clone, tmp_path):
+    command, folder = ["export", str(clone), "--to", "ranges", "-o", str(tmp_path)], tmp_path / "Jo"
+    assert main([*command, "--seats", "2"]) == 0
+    (folder / "2-seats" / "BTN_unopened_call.txt").write_text("AA")
+    assert main([*command, "--seats", "2", "--stack", "2"]) == 0
+    assert not (folder / "2-seats" / "BB_vs_BTN_4-bet_call.txt").exists()
+    assert [path.read_text() for path in folder.glob("*.kept*")] == ["AA"]
 
 
 @pytest.mark.parametrize("command", ["export {} --to onnx -o {}.out", "serve {} --protocol acpc --port 1"])

@@ -103,10 +103,12 @@ def test_the_figures_are_those_of_stats_and_a_long_curve_is_thinned(log):
 
 @pytest.mark.slow
 def test_only_the_pools_bet_sizes_are_sampled(log, monkeypatch):
-    person, pool = profile_of(log, "Player1"), profile_of(log, None)
-    monkeypatch.setattr(module, "POOL_HANDS", 100)
-    sampled = profile_of(log, None)
-    assert (profile_of(log, "Player1"), replace(sampled, sizes=pool.sizes)) == (person, pool)
+    with open_archive([log]) as archive:
+        player = archive.find("Player1")
+        person, pool = map(read_profile, profiles(archive, [player], pool=True).values())
+        monkeypatch.setattr(module, "POOL_HANDS", 100)
+        again, sampled = map(read_profile, profiles(archive, [player], pool=True).values())
+    assert (again, replace(sampled, sizes=pool.sizes)) == (person, pool)
     assert 0 < sum(sampled.sizes["open"]) < sum(pool.sizes["open"]) / 3
 
 

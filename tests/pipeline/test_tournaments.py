@@ -176,6 +176,15 @@ def test_money_is_read_to_the_cent_and_a_copy_adds_nothing(tmp_path, text, expec
         assert one.roi == pytest.approx(float((one.prizes + one.bounties) / one.spent) - 1)
 
 
+def test_hands_in_portuguese_give_the_same(tmp_path):
+    text = (
+        "Mão PokerStars #5: Torneio #3100200300, $ 0.98+$ 0.12 USD Hold'em No Limit - Nível V (40/80)"
+        " - 2024/03/09 15:00:00 ET\nZoé recebe [Ks Qs]\nZoé Acabou o torneio em 45º lugar e recebeu $ 1.75.\n"
+    )
+    [one] = tournaments(save(tmp_path / "a.txt", text)).players
+    assert (one.player, one.spent, one.won) == ("Zoé", Decimal("1.10"), Decimal("1.75"))
+
+
 def test_every_site_with_summaries_has_a_case():
     with_summaries = {name for name, site in tournament_formats().items() if site.summary_start}
     assert {name.replace(" ", "") for name in with_summaries} == {case[1].split()[0] for case in CASES[:6]}

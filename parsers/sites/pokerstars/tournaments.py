@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from decimal import ROUND_DOWN, Decimal
 
-from ...format import known_site
+from ...format import Entry, known_site
 from ...tournaments.format import PLACE, Tournaments, find, first_time, need, standings, whole
 from ...tournaments.result import Result, money
+from .languages import in_english
 
 _BRANDS = "PokerStars|Full Tilt|Run It Once"
 # A place, a name, the number of a re-entry, a country, and what became of the player.
@@ -35,6 +36,9 @@ class PokerStarsTournaments(Tournaments):
         rf"^{_PLAYER} (?:re-buys|takes the add-on) and receives [\d,]+ chips"
         r" for (?P<amount>.+)"
     )
+
+    def text(self, entry: Entry) -> str:
+        return in_english(entry.text)
 
     def bounties(self, text: str) -> Iterator[tuple[str, str]]:
         yield from super().bounties(text)
