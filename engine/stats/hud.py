@@ -182,7 +182,7 @@ class _Walk:
         return aggressor if bettors == [aggressor] else None
 
     def showdown(self, saw_flop: list[int]) -> None:
-        remaining = [seat for seat in saw_flop if seat not in self.folded]
+        remaining = [seat for seat in saw_flop if not self.table.folded[seat]]
         winners = {win.seat for win in self.hand.wins}
         for seat in saw_flop:
             went = self.seats[seat]["went_to_showdown"] = len(remaining) > 1 and seat in remaining
