@@ -6,6 +6,9 @@ from .state import HandState
 
 def check_posts(state: HandState, order: list[int]) -> None:
     """Raise unless the posts can all be true. A post by the wrong player would still balance."""
+    usual = len(state.posts) == 2 < len(order) and state.seats[order[-1]].number == state.button
+    if usual and state.posts[0].kind == "small_blind" and state.posts[1][:2] == (order[1], "big_blind"):
+        return
     antes, blinds = dict[int, int](), dict[str, int]()
     for seat, kind, live, dead in state.posts:
         if kind == "ante":

@@ -92,6 +92,10 @@ class BovadaBuilder(ImplicitBlindsBuilder):
         self.know(seat, held or ())
         self.show(seat, shown or ())
 
+    def muck_showing_some(self, seat: int, held: Cards | None, shown: Cards | None) -> None:
+        self.show_some(seat, held, shown)
+        self.muck(seat)
+
     def fold_showing_some(self, seat: int, held: Cards, shown: Cards | None) -> None:
         self.fold(seat)
         self.show_some(seat, held, shown or held)
@@ -161,8 +165,9 @@ class Bovada(ImplicitBlindsFormat):
         ("Return uncalled portion of bet {amount}", BovadaBuilder.give_back),
         ("Does not show(?: {hole})?(?: Show[12] {hole})?" + _RANK, BovadaBuilder.show_some),
         ("Showdown(?: {cards})?" + _RANK, BovadaBuilder.showdown),
-        ("Mucks(?: {cards})?" + _RANK, lambda builder, seat, cards: builder.muck(seat, cards or ())),
+        ("Mucks(?: {hole})?(?: Show[12] {hole})?" + _RANK, BovadaBuilder.muck_showing_some),
         ("Folds & [Ss]hows {hole}(?: Show[12] {hole})?", BovadaBuilder.fold_showing_some),
+        ("Show[12] {hole}" + _RANK, BovadaBuilder.show),
         ("Ante chip {amount}", BovadaBuilder.ante),
         ("Posts (?:dead )?chip {amount}", BovadaBuilder.both_blinds),
     )

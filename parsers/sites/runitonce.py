@@ -10,7 +10,7 @@ from ..text.grammar import betting, cancelled
 from ..text.sections import SectionBuilder, SectionFormat
 from ..values import AMOUNT, STAKE
 
-_MARKED_OWNER = re.compile(r"(?m)^\s*Seat \d+: (.+) \(.* in chips\) \[hero\]")
+_MARKED_OWNER = re.compile(r"(?m)^[ \t]*Seat \d+: (.+) \(.* in chips\) \[hero\]")
 
 
 def _raise(builder: HandBuilder, seat: int, step: int, total: int) -> None:

@@ -33,7 +33,7 @@ class Language:
 
     def translate(self, text: str) -> str:
         """A hand in English. Its lines keep their numbers."""
-        title, *lines = text.split("\n")
+        title, *lines = text.replace("\xa0", " ").split("\n")
         for english, pattern in self._title:
             title = pattern.sub(lambda match, english=english: english.format(**match.groupdict()), title)
         title = _DAY_FIRST.sub(r"\3/\2/\1", _SPACED_SIGN.sub(r"\1", title))

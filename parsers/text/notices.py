@@ -14,7 +14,8 @@ _SEAT_OR_CARDS = re.compile(rf"(?m)^[ \t]*(?:Seat \d|[^\W\d]+ ?#?\d\d?: .*\(.*\d
 _STRUCTURE = re.compile(rf"^(?:[Ss]eat\b|\*\*|-- |Total|Board)|\b{_CARD}(?:[ ,]+{_CARD}| ?[\].])")
 _PRICE = re.compile(r"[{0}] ?\d|\d ?[{0}]|[\[(] ?\d|\d[.,]\d\d\b".format("".join(SYMBOLS)))
 _PAYMENT = re.compile(
-    r"(?i)post|blind|ante|straddl|cash|insur|bount|win|won|collect|call|bet|rais|return|pay|paid|receiv|fee"
+    r"(?i)\b(?:post|blind|antes?\b|straddl|cash|insur|bount|wins?\b|won\b|collect|call|bets?\b|rais|return"
+    r"|pay|paid|receiv|fees?\b)"
 )
 
 

@@ -218,6 +218,7 @@ def test_abbreviated_stakes_in_a_header(read, name, level):
     [
         ("The table will close in 5 minutes.", True),
         ("The bad beat jackpot stands at $81,200.50", True),
+        ("Tonight's prize pool is $500 guaranteed", True),
         ("bodo has gone for a coffee", True),
         ("Cy has 30 seconds to come back", True),
         ("Cy is given $3 by the house", False),
@@ -249,6 +250,26 @@ def test_a_short_ante_needs_a_short_stack(read):
 def test_a_wrong_button_is_counted(tmp_path):
     [hand], _ = read_hands(save(tmp_path / "log.txt", hand_text(1).replace("Seat #1", "Seat #2")))
     assert hand.seats[-1].name == "Renée" and "button contradicts" in hand.repairs[0]
+
+
+def test_pokernow_json_as_other_programs_save_it(tmp_path):
+    fixture = FIXTURES / "pokernow-json/hands.json"
+    export = json.loads(fixture.read_text(encoding="utf-8"), parse_int=float)
+    for options in ({"indent": 2}, {"sort_keys": True}):
+        assert read_hands(save(tmp_path / "log", json.dumps(export, **options))) == read_hands(fixture)
+
+
+def test_pokernow_json_checks_the_owners_result(read):
+    assert "playerNet" in read("pokernow-json/hands.json", ('"playerNet":6', '"playerNet":7'))[0]
+
+
+def test_no_break_spaces_in_another_language(read):
+    assert read("pokerstars/languages.txt", (" ", "\xa0")) == read("pokerstars/languages.txt")
+
+
+def test_bovada_shows_one_card_of_two(read):
+    [hand] = read(case("bovada-tournament-shows"), ("[Ah Ad] (One", "[Ah Ad] Show1 [Ad] (One"))
+    assert [seat.shown for seat in hand.seats] == [(), ("Kh", "Qd"), ("Ad",)]
 
 
 def as_a_spreadsheet_saves(dates, rounded, sort):

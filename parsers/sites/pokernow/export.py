@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Annotated, Any
 
@@ -12,11 +13,16 @@ from ....schema import Hand, MoneyError, ReadError, Skipped
 from ....schema.hand import Cards
 from ... import values
 from ...format import Entry, Format, Problem
+from ...io.limits import MAX_HAND
 from ...options import Reading
-from ...records import cut, units
+from ...records import units
 from .builder import SITE, PokerNowBuilder
 
-_START = re.compile(r'\{\s*(?:"generatedAt"|"id"\s*:\s*"[^"]*",\s*"(?:handVersion|number)")')
+_HANDS = re.compile(r'"hands"\s*:\s*\[')
+_NEXT = re.compile(r"[\s,]*+(?=[^\]])")
+_HAND = re.compile(r'\{\s*"id"\s*:\s*"[^"]*",\s*"(?:handVersion|number)"')
+"""How the site begins a hand. It finds the next one after damage."""
+_decode = json.JSONDecoder().raw_decode
 _OWNER = re.compile(r'"playerId"\s*:\s*"([^"]*)"')
 _HOLDEM = "th"
 _CHECK, _ANTE, _BIG_BLIND, _SMALL_BLIND, _MISSED_BIG_BLIND, _MISSED_SMALL_BLIND, _STRADDLE = range(7)
@@ -68,22 +74,23 @@ class PokerNowExport(Format):
     outer_start = r'\{\s{0,99}"generatedAt"'
 
     def recognises(self, head: str) -> bool:
-        return head.lstrip().startswith(("{", "[")) and bool(_START.search(head))
+        marked = _HANDS.search(head) and re.search('"(?:generatedAt|handVersion|payload)"', head)
+        return head.lstrip().startswith("{") and bool(marked)
 
     def split(self, file: str, blocks: Iterable[str], reading: Reading) -> Iterator[Entry | Problem]:
-        owner = None
-        for line, text in cut(blocks, _START):
-            is_hand = bool(_START.match(text)) and '"generatedAt"' not in text[:120]
-            if is_hand:
-                yield Entry(self.name, file, line, text, owner)
-            elif found := _OWNER.search(text):
-                owner = found[1]
-            for _ in range(text.count('"events"') - is_hand):
-                yield Problem(file, line, None, 'a hand does not begin with {"id":')
+        text, line, counted = "".join(blocks), 1, 0
+        # Exports that were joined end to end have a list and an owner each.
+        lists, owners = list(_HANDS.finditer(text)), _OWNER.findall(text)
+        for number, hands in enumerate(lists):
+            end = lists[number + 1].start() if number + 1 < len(lists) else len(text)
+            owner = owners[number] if len(owners) == len(lists) else None
+            for start, stop in _items(text, hands.end(), end):
+                line, counted = line + text.count("\n", counted, start), start
+                yield Entry(self.name, file, line, text[start:stop], owner)
 
     def parse(self, entry: Entry, reading: Reading) -> Hand:
         try:
-            record = msgspec.convert(json.JSONDecoder().raw_decode(entry.text)[0], _Record)
+            record = msgspec.convert(_decode(entry.text)[0], _Record, strict=False)
             entry.id = record.id
             return _Reader(record).read(entry.context)
         except json.JSONDecodeError as error:
@@ -91,6 +98,19 @@ class PokerNowExport(Format):
             raise ReadError(f"the hand is cut short or is not JSON: {error.msg}", line) from None
         except (msgspec.ValidationError, RecursionError) as error:
             raise ReadError(f"the hand is garbled: {error}") from None
+
+
+def _items(text: str, at: int, end: int) -> Iterator[tuple[int, int]]:
+    """Where each item of a JSON list begins and ends. One that is damaged runs to the next hand."""
+    while item := _NEXT.match(text, at, end):
+        start = item.end()
+        following = _HAND.search(text, start + 1, min(end, start + MAX_HAND))
+        at = following.start() if following else min(end, start + MAX_HAND)
+        with suppress(ValueError, RecursionError):
+            record, length = _decode(text[start:at])
+            if isinstance(record, dict) and (not following or '"events"' in text[start + length : at]):
+                at = start + length
+        yield start, at
 
 
 def _cards(cards: list[str | None] | None) -> Cards:
@@ -130,7 +150,7 @@ class _Reader:
         return hand
 
     def event(self, payload: dict[str, Any]) -> None:
-        builder, event = self.builder, msgspec.convert(payload, _Payload)
+        builder, event = self.builder, msgspec.convert(payload, _Payload, strict=False)
         if event.type == _BOARD:
             boards, run = builder.hand.boards, max(event.run - 1, 0)
             new = _cards(event.cards)

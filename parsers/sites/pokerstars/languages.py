@@ -5,7 +5,7 @@ import re
 from ...text.languages import Language
 
 PORTUGUESE = Language(
-    start=r"Mão (?:Zoom |de |da |do )*PokerStars ",
+    start=r"Mão\s(?:(?:Zoom|d[eao])\s)*PokerStars\s",
     title={
         "PokerStars Hand #": r"Mão (?:Zoom |de |da |do )*PokerStars (?:Zoom |Home Game )?#",
         "Tournament #": "Torneio #",
@@ -66,7 +66,7 @@ PORTUGUESE = Language(
 )
 
 SPANISH = Language(
-    start=r"Mano (?:n\.?[º°o]?\.? ?|#)\d+ de (?:Zoom de )?PokerStars",
+    start=r"Mano\s(?:n\.?[º°o]?\.?\s?|#)\d+\sde\s(?:Zoom\sde\s)?PokerStars",
     title={
         "PokerStars Hand #{n}": r"Mano (?:n\.?[º°o]?\.? ?|#){n} de (?:Zoom de )?PokerStars",
         "Tournament #": r"Torneo (?:n\.?[º°o]?\.? ?|#)",
