@@ -144,6 +144,7 @@ def run(
             ranking=ranking,
             match=[played for played in (job.match, job.clones_match) if played],
             summary=job.imported,
+            tournaments=results,
             simulated=simulated,
             seed=seed,
         )
