@@ -71,6 +71,7 @@ class _Record(msgspec.Struct, rename="camel"):
 class PokerNowExport(Format):
     name = "PokerNow JSON"
     site = SITE
+    nicknames = True
     outer_start = r'\{\s{0,99}"generatedAt"'
 
     def recognises(self, head: str) -> bool:
