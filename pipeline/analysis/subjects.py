@@ -21,7 +21,11 @@ if TYPE_CHECKING:
 
 def usual_seats(agents: Sequence[Agent], default: int = 6) -> int:
     """The table size that most of the clones learned."""
-    sizes = [agent.clone.experience.seats[1] for agent in agents if isinstance(agent, CloneAgent)]
+    sizes = [
+        agent.clone.experience.seats[1]
+        for agent in agents
+        if isinstance(agent, CloneAgent) and not agent.clone.base
+    ]
     return max(sizes, key=sizes.count, default=default)
 
 

@@ -21,7 +21,7 @@ def ask(
     on: Annotated[
         list[str] | None, Option(metavar="SOURCE", help="Logs, for the real hands like it.")
     ] = None,
-    run_outs: Annotated[int, Option(min=4, metavar="N", help="Boards sampled for the values.")] = 48,
+    run_outs: Annotated[int, Option(min=4, metavar="N", help="Boards sampled for the values.")] = 32,
     seed: Seed = 0,
     as_json: Json = False,
     *,

@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from ..analysis.real_spots import RealSpot
     from ..archive import Archive
 
-RUN_OUTS = 48
+RUN_OUTS = 32
 _SIZES, _SIZES_BESIDE_THE_USUAL = 4, 2
 _RARE, _ALIKE = 0.05, 0.15  # a size's share of the raises, and how near another it may be
 

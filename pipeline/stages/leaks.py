@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from ...agents.arena.match import play_match
 from ...agents.bots.spots import table_at
+from ...agents.clone import CloneAgent
 from ...agents.exploit.nemesis.bot import Nemesis
 from ...agents.exploit.policies import shrunk
 from ...agents.exploit.prices import (
@@ -38,10 +39,10 @@ from ..analysis.leak_evidence import real_decisions
 from ..analysis.leak_wording import describe
 from ..analysis.subjects import opened, usual_seats, warn_if_unfamiliar
 from ..archive import Archive
-from ..messages import progress
+from ..messages import progress, warn
 from ..workers import spread
 
-_SIMULATED, _SAMPLES, _MATCH = 2000, 450, 1200
+_SIMULATED, _SAMPLES, _MATCH = 1500, 320, 1000
 _TASKS = 12
 _LEAST = 0.5  # bb/100
 _SPARE = 2
@@ -121,6 +122,8 @@ def leaks(
     seats = usual_seats([person], 2) if seats is None else seats
     game.setup([""] * seats)
     warn_if_unfamiliar(found, game, seats)
+    if isinstance(person, CloneAgent) and person.clone.spot_counts is None and not person.clone.base:
+        warn(f"{recipe.name} does not record what it saw, so a leak may be the clone's alone: train it again")
 
     with opened(on, reading) as archive:
         simulated = max(round(_SIMULATED * (effort * seats / 2) ** 0.5), 50)
