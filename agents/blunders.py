@@ -51,7 +51,7 @@ def random_spots(game: Game, seats: int, spots: int, seed: int) -> list[tuple[st
                 view.raise_to(0),
                 view.all_in(),
             )
-            deal.act(rng.choices(moves, (25 * min(view.opponents, 4) - 10, 50, 25, 5, 2))[0])
+            deal.act(rng.choices(moves, (25 * min(view.opponents, 4) - 10, 50, 25, 5, 5))[0])
     return [spot for kept in found.values() for spot in kept if len(spot[2])]
 
 

@@ -14,10 +14,13 @@ from ...engine.stats.intervals import clustered_mean
 from ...schema import Action
 from ..clone import Clone
 from ..examples import hand_fingerprint
-from ..features import features
+from ..features import COLUMN, features
 from ..forest import Floats
 from ..model import Model
-from ..sizes import CLASSES, NO_SIZE, SPOTS, measure, spot_of
+from ..sizes import CLASSES, NO_SIZE, SPOTS, Stakes, measure, spot_of
+from ..spot_kinds import BIG_POT
+from .classifier import CONTEXT, draw_moves, tell_apart
+from .policy_model import PolicyModel
 from .public import losses, public_probabilities
 
 _OUTPUTS = len(KINDS) + CLASSES
@@ -26,11 +29,18 @@ SCORE = np.dtype(
         ("hand", "u8"),
         ("step", "i4"),  # its place among the hand's decisions
         ("round", "i1"),
+        ("faced", "?"),
+        ("big_pot", "?"),
         ("action", "i1"),
         ("spot", "i1"),
         ("size_class", "i1"),
+        ("total", "i8"),
+        ("stakes", "i8", len(Stakes._fields)),
+        ("context", "f4", len(CONTEXT)),
         # The probabilities of the actions, then of the classes of size; NaN where there are none.
         *[(name, "f4", _OUTPUTS) for name in ("base", "known", "known_field", "public", "public_field")],
+        # A move that was drawn from them: its action and its total.
+        *[(name, "i8", 2) for name in ("known_drawn", "public_drawn")],
     ]
 )
 _BINS = 10
@@ -50,16 +60,35 @@ class Line(NamedTuple):
     def known(self) -> bool:
         return bool(self.views[0].cards)
 
-    def probabilities(self, model: Model, *, public: bool) -> NDArray[np.floating]:
-        """(decisions, 3 + the model's sizes), with the seat's cards or summed over all that it may hold."""
+    def answers(self, model: Model, *, public: bool) -> tuple[NDArray[np.floating], NDArray[np.int64]]:
+        """(decisions, 3 + the model's sizes), and each size's total.
+
+        They are for the seat's cards, or if `public`, summed over all that it may hold.
+        """
+        if isinstance(model, PolicyModel):
+            return model.answers(self.views, self.actions, public=public)
+        totals = model.raise_totals(self.rows, self.facts["stakes"])
         if not public:
-            return model.predict_rows(self.rows)
-        return public_probabilities(model, self.rows, self.views[-1].board, list(map(kind_of, self.actions)))
+            return model.predict_rows(self.rows), totals
+        return public_probabilities(
+            model, self.rows, self.views[-1].board, self.facts["action"].tolist()
+        ), totals
+
+    def by_class(self, probabilities: NDArray[np.floating], totals: NDArray[np.int64]) -> Floats:
+        """`answers`, with the model's own sizes as the classes that they come to at the table."""
+        found = np.zeros((len(self.rows), _OUTPUTS), np.float32)
+        found[:, : len(KINDS)] = probabilities[:, : len(KINDS)]
+        for at in np.flatnonzero(self.facts["size_class"] != NO_SIZE):
+            classes = [
+                measure(self.views[at], self.facts["spot"][at], total)[0] for total in totals[at].tolist()
+            ]
+            found[at, len(KINDS) :] = np.bincount(classes, probabilities[at, len(KINDS) :], CLASSES)
+        return found
 
     def loss(self, model: Model, *, public: bool) -> tuple[float, float]:
         """The summed log loss of the actions, and of the sizes that were chosen."""
-        scores = self.facts
-        probabilities, sized = _by_class(self, model, public), scores["size_class"] != NO_SIZE
+        scores, probabilities = self.facts, self.by_class(*self.answers(model, public=public))
+        sized = scores["size_class"] != NO_SIZE
         of_sizes = losses(probabilities[sized, len(KINDS) :], scores["size_class"][sized])
         return float(losses(probabilities, scores["action"]).sum()), float(of_sizes.sum())
 
@@ -80,46 +109,49 @@ def lines_of(played: Played, seats: Iterable[int]) -> Iterator[tuple[int, Line]]
         yield seat, Line(fingerprint, views, actions, rows, np.array(facts, SCORE))
 
 
-def _chose_size(view: View, action: Action) -> bool:
-    return kind_of(action) == RAISES and 0 < view.min_raise < view.max_raise
-
-
 def _facts(view: View, action: Action, row: Floats) -> tuple:
-    spot = spot_of(row)
-    size = measure(view, spot, action.amount)[0] if _chose_size(view, action) else NO_SIZE
-    return view.round, kind_of(action), spot, size, *[np.nan] * 5
-
-
-def _by_class(line: Line, model: Model, public: bool) -> Floats:
-    """The model's probabilities, with its own sizes as the classes that they come to at the table."""
-    probabilities, found = (
-        line.probabilities(model, public=public),
-        np.zeros((len(line.rows), _OUTPUTS), np.float32),
-    )
-    found[:, : len(KINDS)] = probabilities[:, : len(KINDS)]
-    for at, (view, action, row) in enumerate(zip(line.views, line.actions, line.rows, strict=True)):
-        if _chose_size(view, action):
-            spot = spot_of(row)
-            classes = [measure(view, spot, total)[0] for total in model.raises(view, row)]
-            found[at, len(KINDS) :] = np.bincount(classes, probabilities[at, len(KINDS) :], CLASSES)
-    return found
+    spot, kind = spot_of(row), kind_of(action)
+    chosen = kind == RAISES and 0 < view.min_raise < view.max_raise
+    size = measure(view, spot, action.amount)[0] if chosen else NO_SIZE
+    situation = view.round, view.to_call > 0, row[COLUMN["pot_bb"]] >= BIG_POT
+    return *situation, kind, spot, size, action.amount, Stakes.of(view), row[CONTEXT], *[np.nan] * 5, 0, 0
 
 
 def score_line(clone: Clone, line: Line, *, public: bool = True) -> np.ndarray:
     """A `SCORE` for each of the line's decisions."""
-    scores = line.facts.copy()
-    faced = [int(view.to_call > 0) for view in line.views]
-    scores["base"] = np.hstack([clone.base_rates[scores["round"], faced], clone.base_sizes[scores["spot"]]])
+    scores, rng = line.facts.copy(), np.random.default_rng([line.fingerprint, line.views[0].seat])
+    set_base(scores, clone.base_rates, clone.base_sizes)
     for kind in ["known"] * line.known + ["public"] * public:
-        scores[kind] = _by_class(line, clone.model, kind == "public")
+        answers = line.answers(clone.model, public=kind == "public")
+        scores[kind], scores[f"{kind}_drawn"] = line.by_class(*answers), draw_moves(*answers, rng)
         if clone.field:
-            scores[f"{kind}_field"] = _by_class(line, clone.field, kind == "public")
+            scores[f"{kind}_field"] = line.by_class(*line.answers(clone.field, public=kind == "public"))
     return scores
+
+
+def set_base(scores: np.ndarray, rates: Floats, sizes: Floats) -> None:
+    scores["base"] = np.hstack(
+        [rates[scores["round"], scores["faced"].astype(np.intp)], sizes[scores["spot"]]]
+    )
 
 
 def figures(scores: np.ndarray) -> dict[str, Any]:
     """The figures where cards are known, with the same under `public` for every decision."""
     return _figures(scores, "known") | {"public": _figures(scores, "public")}
+
+
+def fair_kind(scores: np.ndarray) -> str:
+    """`known` if the logs give nearly all the cards. Otherwise those that they give are a biased sample."""
+    return "known" if len(scores) and np.isnan(scores["known"][:, 0]).mean() < 0.02 else "public"
+
+
+def classifier_figures(scores: np.ndarray) -> dict[str, Any] | None:
+    """Whether a classifier tells one player's real moves from those drawn."""
+    kind = fair_kind(scores)
+    scores = scores[~np.isnan(scores[kind][:, 0])]
+    scores["context"][:, -1] *= kind == "known"
+    made = np.column_stack([scores["action"], scores["total"]])
+    return tell_apart(scores["context"], scores["stakes"], made, scores[f"{kind}_drawn"], scores["hand"])
 
 
 def _figures(scores: np.ndarray, kind: str) -> dict[str, Any]:

@@ -19,6 +19,7 @@ from .public import losses, public_probabilities
 
 _MOST_TESTED = {"known": 20_000, "public": 1_500}
 """Lines to score, by how they are scored."""
+_HOLDINGS = 80
 
 
 def trust_figures(
@@ -53,7 +54,9 @@ def _predict(model: Model, examples: Examples, scored: str) -> np.ndarray:
     order = np.argsort(lines, kind="stable")
     by_line = np.split(order, np.flatnonzero(np.diff(lines[order])) + 1)
     each = [
-        public_probabilities(model, examples.rows[chosen], board, examples.decisions["action"][chosen])
+        public_probabilities(
+            model, examples.rows[chosen], board, examples.decisions["action"][chosen], _HOLDINGS
+        )
         for board, chosen in zip(examples.boards, by_line, strict=True)
     ]
     return np.concatenate(each)[np.argsort(order)]

@@ -19,6 +19,8 @@ BLUNDERS = {
 }
 TOLD_APART = 0.75
 """The AUC above which a classifier tells clone from person."""
+_ENOUGH_TESTED = 1000
+"""Hands. A difference that so many do not show is too small to matter."""
 _ENOUGH_BIG_POTS = 100
 """Decisions, which pin a rate down to about ten points."""
 
@@ -43,6 +45,7 @@ def blunders_made(rates: Mapping[str, float | None]) -> list[str]:
 def verdict(
     *,
     hands: int,
+    tested: int,
     big_pots: int | None,
     blunders: Mapping[str, float | None],
     over_base: Sequence[float] | None,
@@ -51,7 +54,7 @@ def verdict(
 ) -> Verdict:
     """From the `hands` and the decisions in `big_pots` that it learned from, and the intervals of its gains.
 
-    `over_field` is None where there is no field to compare with.
+    Those are over `tested` hands. `over_field` is None where there is no field to compare with.
     """
     if made := blunders_made(blunders):
         return Verdict("blunders", f"Do not take it for the person: it {' and '.join(made)}.", 0)
@@ -60,10 +63,11 @@ def verdict(
         text = "It predicts no better than the player's averages do."
         return Verdict("too few hands", f"{text} About {more:,} more hands would help.", more)
     if over_field and over_field[0] <= 0:
-        more = _to_clear(hands, over_field)
-        text = "It plays like a typical player of these games."
-        return Verdict("typical", f"{text} About {more:,} more hands would show what is different.", more)
-    if not told_apart:
+        grade, text = "typical", "It plays like a typical player of these games."
+        if tested < _ENOUGH_TESTED:
+            more = _to_clear(hands, over_field)
+            return Verdict(grade, f"{text} About {more:,} more hands would show what is different.", more)
+    elif not told_apart:
         grade, text = "rough likeness", "It has the outline of the player's style."
     elif told_apart["interval"][0] > TOLD_APART:
         grade, text = (

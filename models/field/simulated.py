@@ -18,7 +18,7 @@ from .trainer import Rehearsal
 
 _HOLDINGS = 6
 """Rows for each decision."""
-_ANY_TWO = 0.015
+_ANY_TWO = 0.025
 """Every holding is taken to make any move at least this often, so that no range is trusted too far."""
 _ODD_SIZES = 0.4
 _LONGEST = 30

@@ -105,11 +105,11 @@ class Teacher:
         needed = view.pot_odds / (1 - lost * (0.4 if view.setup.rules.limit == "fixed" else 1))
         if (raised := _last_raise(view)) and not waiting:
             risked, defenders = raised
-            share = _defence(view.round, pot - view.to_call - risked, risked, pot, defenders)
+            share = _defence(view.round, pot - view.to_call - risked, risked, pot, defenders, not left)
             order = np.argsort(-equity, kind="stable")
             totals = ranges[view.seat][order].cumsum()
             marginal = equity[order[totals.searchsorted(min(share, 0.999) * totals[-1])]]
-            needed = float(np.clip(marginal, (0.75 if left or view.round else 0.82) * needed, 1.1 * needed))
+            needed = float(np.clip(marginal, (0.75 if left or view.round else 0.8) * needed, 1.1 * needed))
         return _above(np.log(equity + 1e-3), np.log(needed), 0.1 if view.round else 0.025)
 
     def _raises(self, view: View, ranges: Sequence[Weights], total: int) -> tuple[Weights, Weights]:
@@ -118,7 +118,7 @@ class Teacher:
         risked = min(total - view.bets[view.seat], _effective(view))
         bet, all_in = risked - view.to_call, risked == _effective(view)
         pot, able = view.pot + risked + bet, [seat for seat in opponents if view.stacks[seat]]
-        share = _defence(view.round, view.pot, risked, pot, len(able))
+        share = _defence(view.round, view.pot, risked, pot, len(able), all_in)
         callers = sum(self._best(ranges[seat], share) / ranges[seat].sum() for seat in able)
         against = [(callers, 1.0), *[(ranges[seat], 1.0) for seat in opponents if seat not in able]]
         ahead = self._ahead(against)  # pyright: ignore[reportArgumentType]
@@ -127,7 +127,7 @@ class Teacher:
             limped = any(action.kind == "call" for action in view.actions) or not view.to_call
             needed = 0.5 + 0.02 * raises if raises else 0.45 if limped else 0.38 + 0.006 * len(able)
             if all_in:
-                needed = 0.39 + 0.03 * raises if raises else 0.4 if limped else 0.34
+                needed = 0.39 + 0.03 * raises if raises else 0.41 if limped else 0.355
             strong = _above(equity, needed / (1 + 0.4 * (len(opponents) - len(able))), 0.012)
             return strong, 0.95 * strong
         strong = _above(equity, 0.53 + 0.025 * view.round + 0.05 * min(raises, 2), 0.03)
@@ -157,9 +157,9 @@ def usual_raises(view: View) -> list[int]:
     return [view.max_raise if short or total >= committing * reach else total for total in totals]
 
 
-def _defence(round: int, won: float, risked: float, pot: float, defenders: int) -> float:
+def _defence(round: int, won: float, risked: float, pot: float, defenders: int, all_in: bool) -> float:
     """The share of their range that each defender must play for a bluff to break even."""
-    lost = risked - _BLUFF_EQUITY[round] * pot
+    lost = risked - _BLUFF_EQUITY[round] * (1.1 if all_in else 1) * pot  # all-in, it realises all its equity
     won = max(won, 1.0)
     return 1 - (1 - min(won / (won + max(lost, 0)), 0.98)) ** (1 / defenders)
 

@@ -1,6 +1,6 @@
 """Choosing the hands that clones learn from, so that the work is bounded however large the archive is."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -63,6 +63,16 @@ class _Gatherer:
                     roles[seat] = Role(self.numbers[player], False)
         if roles:
             self.collector.add(played, roles)
+
+
+def log_owners(archive: Archive) -> dict[Player, int]:
+    """Those whose own logs these are, each with their hands, the most first."""
+    owners = Counter[Player]()
+    for batch in archive.results(["site", "player", "hero", "anonymous"]):
+        own = batch.filter(batch["hero"]).to_pydict()
+        rows = zip(own["site"], own["player"], own["anonymous"], strict=True)
+        owners.update(Player(site, name) for site, name, passing in rows if not passing)
+    return dict(owners.most_common())
 
 
 def gather(

@@ -1,4 +1,4 @@
-"""The evaluate stage: how well clones predict their players' decisions."""
+"""The evaluate stage: how well clones, or any agents, predict their players' decisions."""
 
 import csv
 from collections import Counter
@@ -12,16 +12,29 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...agents.loading import clone_files
-from ...agents.stored import open_clone
+from ...agents.blunders import blunder_rates
+from ...agents.loading import AgentLike
 from ...engine.kinds import KINDS
 from ...engine.stats.history import Played
 from ...models.clone import Clone
-from ...models.evaluation.scores import SCORE, figures, fit_of, lines_of, score_line
+from ...models.evaluation.base_rates import base_rates, base_sizes
+from ...models.evaluation.policy_model import PolicyModel
+from ...models.evaluation.scores import (
+    SCORE,
+    classifier_figures,
+    fair_kind,
+    figures,
+    fit_of,
+    lines_of,
+    score_line,
+    set_base,
+)
+from ...models.evaluation.verdict import verdict
 from ...models.training import LEAST_HANDS
 from ...parsers import Reading
 from ...schema import ROUNDS, Player, UsageError
 from ...schema.files import Paths, as_paths, check_outputs, csv_file, csv_text
+from ..analysis.contestants import Contestant, sort_out, stand_ins
 from ..archive import Archive, open_archive
 from ..messages import note, progress, warn
 from ..workers import spread
@@ -36,16 +49,6 @@ _BATCH = 500
 _COLUMNS = "key,site,hand,player,round,action,p_fold,p_call,p_raise"
 _Fit = tuple[Player, int, list[float]]
 """A line's player, its decisions, and each clone's loss on it."""
-
-
-class _Source(NamedTuple):
-    """Where a worker finds a clone."""
-
-    path: Path
-    tactic: int
-
-    def open(self) -> Clone:
-        return open_clone(self.path).tactics[self.tactic]
 
 
 class _Task(NamedTuple):
@@ -69,26 +72,33 @@ class _Found:
 
 
 def evaluate(
-    clones: Paths,
+    clones: AgentLike | Iterable[AgentLike],
     on: Archive | Paths,
     *,
     predictions: str | Path | None = None,
     public: bool = True,
     reading: Reading | None = None,
+    player: str | Player | None = None,
 ) -> dict[str, Any]:
     """Score `.clone` files, or folders of them, on their players' hands. The result is that of `--json`.
 
-    Without `public`, decisions are scored only where the cards are known, which is much quicker.
+    Any other agent is scored as `player`; by default as its namesake, the clones' players, the logs' owner,
+    or the pool. Without `public`, decisions are scored only where the cards are known, which is much quicker.
     """
-    sources = _sources(as_paths(clones))
+    stored, agents = sort_out(clones)
     with ExitStack() as stack:
         logs = [] if isinstance(on, Archive) else as_paths(on)
-        extras = [reading.aliases, reading.game] if reading else []
-        check_outputs([predictions], [*logs, *[source.path for source in sources], *filter(None, extras)])
+        extras = [
+            reading and reading.aliases,
+            reading and reading.game,
+            *[one.path for one in (*stored, *agents)],
+        ]
+        check_outputs([predictions], [*logs, *filter(None, extras)])
         archive = on if isinstance(on, Archive) else stack.enter_context(open_archive(logs, reading))
-        opened = [source.open() for source in sources]
-        owners = _owners(opened, archive)
-        writer = None
+        owners = _owners([one.open() for one in stored], archive) if stored else []
+        others = stand_ins(agents, list(zip(stored, owners, strict=True)), player, archive)
+        sources, owners = [*stored, *others], [*owners, *[one.player for one in others]]
+        opened, writer = [source.open() for source in sources], None
         if predictions:
             writer = csv.writer(stack.enter_context(csv_file(predictions)))
             writer.writerow(_COLUMNS.split(","))
@@ -99,27 +109,7 @@ def evaluate(
             fits += found.fits
             if writer:
                 writer.writerows(found.rows)
-        return _summary(opened, owners, [np.concatenate(parts) for parts in scores], fits)
-
-
-def _sources(clones: Iterable[str | Path]) -> list[_Source]:
-    sources = []
-    for target in clones:
-        if not (paths := clone_files(target)):
-            what = "holds no .clone files" if Path(target).is_dir() else "is not a .clone file"
-            raise UsageError(
-                f"{target} {what if Path(target).exists() else 'does not exist'}: give what train wrote"
-            )
-        sources += [
-            _Source(path.absolute(), at) for path in paths for at in range(len(open_clone(path).tactics))
-        ]
-    if not sources:
-        raise UsageError("there is no clone to score: give what train wrote")
-    # A meta-agent often lies in one folder with its own tactics.
-    distinct: dict[str, _Source] = {}
-    for source in sources:
-        distinct.setdefault(source.open().fingerprint, source)
-    return list(distinct.values())
+        return _summary(sources, opened, owners, [np.concatenate(parts) for parts in scores], fits)
 
 
 def _owners(clones: Sequence[Clone], archive: Archive) -> list[Player | None]:
@@ -147,16 +137,21 @@ def _owners(clones: Sequence[Clone], archive: Archive) -> list[Player | None]:
     return owners
 
 
+def _trained(clones: Sequence[Clone]) -> list[Clone]:
+    """Without the other agents, which come last."""
+    return [clone for clone in clones if not isinstance(clone.model, PolicyModel)]
+
+
 def _strangers(clones: Sequence[Clone], owners: Sequence[Player | None], archive: Archive) -> list[Player]:
     """Players with no clone, of whom it can still be asked which clone they play like."""
-    if sum(not clone.pool for clone in clones) < 2:
+    if sum(not clone.pool for clone in _trained(clones)) < 2:
         return []
     active = archive.players().most_common(STRANGERS + len(owners))
     return [player for player, hands in active if player not in owners and hands >= LEAST_HANDS][:STRANGERS]
 
 
 def _score(
-    sources: list[_Source],
+    sources: list[Contestant],
     clones: list[Clone],
     owners: list[Player | None],
     archive: Archive,
@@ -182,7 +177,7 @@ def _score(
             person = player in wanted and not hand.seats[seat].anonymous
             if numbers := own.get(player, []) * person + pools * (seat != hand.hero):
                 seats[seat] = numbers
-            if person and len(clones) > 1:
+            if person and len(_trained(clones)) > 1:
                 before, seen[player] = seen[player], seen[player] + FIT_HANDS
                 if seen[player] // counts[player] > before // counts[player]:  # evenly through their hands
                     contested.add(seat)
@@ -201,16 +196,21 @@ def _score(
                 due += 1
 
 
-def _score_batch(batch: int, sources: list[_Source], tasks: list[_Task], public: bool) -> _Found:
+def _score_batch(batch: int, sources: list[Contestant], tasks: list[_Task], public: bool) -> _Found:
     clones, found = [source.open() for source in sources], _Found(batch)
     for played, seats, contested, written in tasks:
         hand, rows = played.hand, {}
         for seat, line in lines_of(played, {*seats, *contested}):
             player = played.players[seat]
-            scored = [(at, score_line(clones[at], line, public=public)) for at in seats.get(seat, ())]
+            scored = [
+                (at, score_line(clones[at], line, public=public and sources[at].answers_ranges))
+                for at in seats.get(seat, ())
+            ]
             found.scores += scored
             if seat in contested:
-                found.fits.append((player, len(line.rows), fit_of(clones, line, public=not line.known)))
+                found.fits.append(
+                    (player, len(line.rows), fit_of(_trained(clones), line, public=not line.known))
+                )
             who = [hand.key, *map(csv_text, (player.site, hand.id, player.name))]
             for score in scored[0][1] if line.known and seat in written else ():
                 probabilities = [f"{chance:.8g}" for chance in score["known"][: len(KINDS)].tolist()]
@@ -219,8 +219,29 @@ def _score_batch(batch: int, sources: list[_Source], tasks: list[_Task], public:
     return found
 
 
-def _by_round(scores: np.ndarray) -> list[dict[str, Any]]:
-    return [{"round": name} | figures(scores[scores["round"] == at]) for at, name in enumerate(ROUNDS)]
+def _by_part(scores: np.ndarray) -> dict[str, Any]:
+    rounds = [{"round": name} | figures(scores[scores["round"] == at]) for at, name in enumerate(ROUNDS)]
+    return {"rounds": rounds, "big_pots": figures(scores[scores["big_pot"]])}
+
+
+def _checks(source: Contestant, clone: Clone, scores: np.ndarray, found: dict[str, Any]) -> dict[str, Any]:
+    """What averages hide: blunders, whether a classifier tells it from the person, and a clone's verdict."""
+    blunders = blunder_rates(source.agent(), clone.game, clone.experience.seats[1])
+    checks = {"blunders": blunders, "classifier": classifier_figures(scores), "verdict": None}
+    fair = found if fair_kind(scores) == "known" else found["public"]
+    if isinstance(clone.model, PolicyModel) or not fair["decisions"]:
+        return checks
+    big_pots = clone.trust.get("big_pots")
+    judged = verdict(
+        hands=clone.hands,
+        tested=len(np.unique(scores["hand"])),
+        big_pots=big_pots if isinstance(big_pots, int) else None,
+        blunders=blunders,
+        over_base=fair["base"]["gain_interval"],
+        over_field=None if clone.pool else (fair["field"] or {}).get("gain_interval"),
+        told_apart=checks["classifier"],
+    )
+    return checks | {"verdict": judged._asdict()}
 
 
 def _best_fits(labels: list[str], fits: list[_Fit]) -> dict[Player, dict[str, Any]]:
@@ -235,30 +256,45 @@ def _best_fits(labels: list[str], fits: list[_Fit]) -> dict[Player, dict[str, An
 
 
 def _summary(
-    clones: list[Clone], owners: list[Player | None], scores: list[np.ndarray], fits: list[_Fit]
+    sources: list[Contestant],
+    clones: list[Clone],
+    owners: list[Player | None],
+    scores: list[np.ndarray],
+    fits: list[_Fit],
 ) -> dict:
     if not any(map(len, scores)) and not fits:
         raise UsageError("the cloned players make no decision in these logs: give more of their hands")
-    names = Counter(clone.name for clone in clones)
+    trained = _trained(clones)
+    names = Counter(clone.name for clone in trained)
     labels = [
         one.name if names[one.name] == 1 else f"{one.name} ({at + 1}, {one.method})"
-        for at, one in enumerate(clones)
+        for at, one in enumerate(trained)
     ]
     players, fitted = [], _best_fits(labels, fits)
-    for clone, owner, label, own in zip(clones, owners, labels, scores, strict=True):
+    labels += [one.name for one in clones[len(trained) :]]
+    for source, clone, owner, label, own in zip(sources, clones, owners, labels, scores, strict=True):
+        if not clone.decisions:  # an agent with no clone beside it has no base rates but those of these hands
+            set_base(
+                own,
+                base_rates(own["round"], own["faced"], own["action"]),
+                base_sizes(own["spot"], own["size_class"]),
+            )
         hands = np.unique(own["hand"])
         seen = int(np.isin(hands, clone.trained_on).sum())
-        head = {"player": clone.name, "site": clone.site, "clone": label, "method": clone.method}
+        head = {"player": source.whose(clone), "site": clone.site, "clone": label, "method": clone.method}
         known = float(np.mean(~np.isnan(own["known"][:, 0]))) if len(own) else None
         counts = {"hands": len(hands), "hands_trained_on": seen, "cards_known": known}
         best = {"best_fit": fitted[owner]["best_fit"] if owner and owner in fitted else None}
-        players.append(head | counts | figures(own) | best | {"rounds": _by_round(own)})
+        found = figures(own)
+        players.append(head | counts | found | best | _by_part(own) | _checks(source, clone, own, found))
     if flattered := [one for one in players if one["hands_trained_on"]]:
         each = ", ".join(
             f"{one['clone']} {one['hands_trained_on']:,} of {one['hands']:,}" for one in flattered
         )
         warn(f"these figures flatter, since the clones trained on hands scored ({each}): use other hands")
     # A seat that has a clone of its own is also part of the pool, and must not count twice in the totals.
-    people = [own for clone, own in zip(clones, scores, strict=True) if not clone.pool and len(own)]
-    total = np.concatenate(people or scores)
-    return figures(total) | {"players": players, "rounds": _by_round(total), "fits": list(fitted.values())}
+    # Nor must one that another agent is scored on too.
+    counted = list(zip(trained or clones, scores, strict=False))
+    people = [own for clone, own in counted if not clone.pool and len(own)]
+    total = np.concatenate(people or [own for _, own in counted])
+    return figures(total) | {"players": players, **_by_part(total), "fits": list(fitted.values())}

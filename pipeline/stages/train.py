@@ -19,7 +19,7 @@ from ...parsers import Reading
 from ...schema import Player, UsageError
 from ...schema.files import Paths, as_paths, check_outputs
 from ..analysis.profile import profiles
-from ..analysis.training_set import POOL_NAME, gather
+from ..analysis.training_set import POOL_NAME, gather, log_owners
 from ..archive import Archive, open_archive
 from ..messages import note, progress, warn
 from ..outputs import output_folder
@@ -159,6 +159,7 @@ def _judged(clone: Clone) -> dict[str, Any]:
     )
     found = verdict(
         hands=clone.hands,
+        tested=test.get("hands", 0),
         big_pots=clone.trust["big_pots"],
         blunders=blunders,
         over_base=test.get("gain_over_base_interval"),
@@ -217,12 +218,7 @@ def mostly_anonymous(archive: Archive) -> bool:
 
 def by_default(archive: Archive, min_hands: int) -> tuple[list[Player], bool]:
     """Whom to clone when the user does not say, and whether the pool too."""
-    owners = Counter[Player]()
-    for batch in archive.results(["site", "player", "hero", "anonymous"]):
-        own = batch.filter(batch["hero"]).to_pydict()
-        rows = zip(own["site"], own["player"], own["anonymous"], strict=True)
-        owners.update(Player(site, name) for site, name, passing in rows if not passing)
-    chosen = [player for player, hands in owners.most_common(TOP) if hands >= _SAFE_HANDS]
+    chosen = [player for player, hands in log_owners(archive).items() if hands >= _SAFE_HANDS][:TOP]
     chosen += _best(archive, TOP, min_hands, required=False)
     return chosen, not chosen or mostly_anonymous(archive)
 

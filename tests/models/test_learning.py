@@ -141,7 +141,7 @@ def test_public_probabilities_are_a_sum_over_holdings():
     (_, line), *_ = lines_of(played, played.hand.remaining())
     weights = dict.fromkeys(range(len(HOLDINGS)), 1.0)
     for view, action, found in zip(
-        line.views, line.actions, line.probabilities(clone.model, public=True), strict=True
+        line.views, line.actions, line.answers(clone.model, public=True)[0], strict=True
     ):
         live = possible(view.board)
         each = {

@@ -66,7 +66,7 @@ def test_blunders_are_found_in_a_bot_that_makes_them():
 
 
 def test_a_clone_that_blunders_is_no_likeness():
-    good = {"hands": 2000, "big_pots": 50, "over_base": (0.3, 0.4), "over_field": (0.01, 0.03)}
+    good = {"hands": 2000, "tested": 500, "big_pots": 50, "over_base": (0.3, 0.4), "over_field": (0.01, 0.03)}
     good["told_apart"] = {"auc": 0.55, "interval": (0.4, 0.7)}
     grade, text, more = verdict(blunders={"nuts": 0.001}, **good)
     assert (grade, more) == ("likeness", 2000) and "2,000 more hands" in text

@@ -8,7 +8,7 @@ import pytest
 from helpers import play_hands, run_json
 from holdemml.agents import load_agent
 from holdemml.agents.stored import open_base, open_clone, plain_file_name
-from holdemml.engine import Game
+from holdemml.engine import Game, decisions
 from holdemml.engine.deal import as_seen_by
 from holdemml.engine.game import standard_rules
 from holdemml.models.examples import hand_fingerprint
@@ -266,3 +266,32 @@ def test_clones_start_from_a_base_of_the_users_own_and_need_it_no_more(folder, t
     ):
         assert main(["train", str(logs), "-o", str(path.parent), *options]) == 2
         assert cause in capsys.readouterr().err
+
+
+def test_any_agent_is_scored_on_the_same_decisions_as_a_clone(folder, tmp_path, capsys):
+    (tmp_path / "mine.py").write_text(
+        "from holdemml.agents import Agent\n"
+        "class Mine(Agent):\n"
+        "    def policy(self, view):\n"
+        "        return {view.call(): 0.75, view.fold(): 0.25} if view.to_call else view.call()\n"
+    )
+    agents = [folder / "clones" / "Stone.clone", STYLES[0], f"{tmp_path / 'mine.py'}:Mine"]
+    result = run_json(capsys, "evaluate", *agents, "--on", folder / "later.xml", "--jobs", 1)
+    clone, itself, mine = result["players"]
+    own = [
+        pair
+        for hand in dealt(60, 1)
+        for pair in decisions(hand)
+        if pair[0].setup.names[pair[0].seat] == "Stone"
+    ]
+    given = [{"fold": 0.25, "call": 0.75, "check": 1}.get(action.kind, 0.001) for _, action in own]
+    assert {(one["player"], one["decisions"]) for one in result["players"]} == {("Stone", len(own))}
+    assert mine["log_loss"] == pytest.approx(-sum(map(math.log, given)) / len(own), rel=1e-5)
+    assert itself["log_loss"] < clone["log_loss"] < mine["log_loss"] and result["decisions"] == len(own)
+    assert itself["log_loss"] < itself["public"]["log_loss"] and not mine["public"]["decisions"]
+    assert mine["blunders"]["nuts"] == 0.25 and clone["blunders"]["nuts"] < 0.005 and clone["verdict"]["text"]
+    assert result["big_pots"]["decisions"] == sum(view.pot >= 3000 for view, _ in own)
+    assert (
+        main(["evaluate", "call", "--on", str(folder / "later.xml"), "--player", "Plain", "--jobs", "1"]) == 0
+    )
+    assert "call as Plain" in capsys.readouterr().out
