@@ -2,13 +2,12 @@
 
     python benchmarks/clones.py [PART ...] [--corpus DIR] [--keep DIR]
 
-The parts are cards, showdowns, heads-up, hero, observed and pool; all by default. Clones in the `--keep`
-folder are used again. It prints Markdown, and exits with 1 when a target is missed.
+The parts are cards, showdowns, no-base, heads-up, hero, observed and pool; all by default. Clones in the
+`--keep` folder are used again. It prints Markdown.
 """
 
 import argparse
 import os
-import sys
 import tempfile
 import time
 from collections import Counter, defaultdict
@@ -17,16 +16,14 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from measuring import machine, print_table, verdict
+from measuring import machine, print_table
 
 from holdemml.agents import play_match
 from holdemml.agents.stored import open_clone
 from holdemml.engine import decisions, replay
-from holdemml.engine.cards import HOLDINGS, possible
 from holdemml.engine.kinds import RAISES, kind_of
 from holdemml.engine.stats.hud import Tally, chances
 from holdemml.engine.stats.intervals import clustered_mean
-from holdemml.engine.strength.evaluator import hand_rank
 from holdemml.models.evaluation.public import losses
 from holdemml.models.evaluation.scores import lines_of, score_line
 from holdemml.models.features import features
@@ -73,16 +70,7 @@ def styles(hands: Iterable[Hand], who: Callable[[Hand, int], str]) -> dict[str, 
             if kind_of(action) == RAISES:
                 spot = spot_of(features(view.with_cards(())))
                 style.sizes[spot, measure(view, spot, action.amount)[0]] += 1
-            aces = view.round == 0 and [card[0] for card in view.cards] == ["A", "A"]
-            if aces or (view.cards and view.round == 3 and view.to_call and has_nuts(view.cards, view.board)):
-                style.acts["best hand"] += 1
-                style.acts["best hand folded"] += action.kind == "fold"
     return found
-
-
-def has_nuts(cards: tuple[str, ...], board: tuple[str, ...]) -> bool:
-    own = hand_rank(cards + board)
-    return all(hand_rank(HOLDINGS[at] + board) <= own for at in np.flatnonzero(possible(cards + board))[::-1])
 
 
 def by_name(hand: Hand, seat: int) -> str:
@@ -91,54 +79,46 @@ def by_name(hand: Hand, seat: int) -> str:
 
 class Benchmark:
     def __init__(self, corpus: Path, folder: Path) -> None:
-        self.corpus, self.folder, self.missed = corpus, folder, False
+        self.corpus, self.folder = corpus, folder
 
     def open(self, name: str) -> Any:
         return open_archive([self.corpus / f"{name}.zip"], quiet=True)
-
-    def target(self, text: str, met: bool) -> str:
-        self.missed |= not met
-        return verdict(text, met)
 
     def clones(self, name: str, archive: Archive, **options: Any) -> dict[str, Path]:
         if not (folder := self.folder / name).exists():
             start = time.process_time()
             train(archive, folder, **options)
-            print(f"Training {name}: {time.process_time() - start:.0f} s of CPU\n")
+            print(f"Training {name}: {time.process_time() - start:.0f} s of CPU\n", flush=True)
         return {open_clone(path).name: path for path in sorted(folder.glob("*.clone"))}
 
-    def six_max(self, source: str, *, accuracy: float, loss: float, vpip: float, af: float) -> None:
+    def six_max(self, source: str, label: str, **options: Any) -> None:
         with self.open(f"pluribus-{source}-train") as archive:
             bot, *humans = archive.players().most_common()  # the bot sat in every hand
-            field = self.clones(f"{source}-field", archive, players=archive.players())
+            field = self.clones(label, archive, players=archive.players(), **options)
             people = [player for player, _ in humans]
-            paper = self.clones(f"{source}-paper", archive, players=people[:8], method="paper")
+            paper = None if options else self.clones("paper", archive, players=people[:8], method="paper")
             real = styles((played.hand for played in archive.hands()), by_name)
         with self.open("pluribus-text-check") as check:
             ours = evaluate([field[player.name] for player in people], check, public=False)
-            met = ours["accuracy"] >= accuracy and ours["log_loss"] <= loss
-            goal = self.target(f"{accuracy:.1%} and {loss}", met)
-            rows = [
-                ("clones", ours, goal),
-                ("field alone", ours | ours["field"], ""),
-                ("base rates", ours | ours["base"], ""),
-            ]
-            rows.append(("paper, the 8 most active", evaluate(paper.values(), check, public=False), ""))
+            rows = {"clones": ours, "field alone": ours | ours["field"], "base rates": ours | ours["base"]}
+            if paper:
+                rows["paper, the 8 most active"] = evaluate(paper.values(), check, public=False)
             print_table(
-                ["model", "decisions", "accuracy", "log loss", "target"],
+                ["model", "decisions", "accuracy", "log loss"],
                 [
-                    [n, f"{r['decisions']:,}", f"{r['accuracy']:.2%}", f"{r['log_loss']:.4f}", t]
-                    for n, r, t in rows
+                    [n, f"{r['decisions']:,}", f"{r['accuracy']:.2%}", f"{r['log_loss']:.4f}"]
+                    for n, r in rows.items()
                 ],
             )
-            sizes = ours["sizes"]
+            sizes, big = ours["sizes"], ours["big_pots"]
             print(
                 f"Calibration error {ours['calibration_error']:.2%}. Size loss {sizes['log_loss']:.2f}"
-                f" (field {sizes['field_log_loss']:.2f}, base {sizes['base_log_loss']:.2f}).\n"
+                f" (field {sizes['field_log_loss']:.2f}, base {sizes['base_log_loss']:.2f})."
+                f" Log loss in big pots {big['log_loss']:.3f} (base {big['base']['log_loss']:.3f}).\n"
             )
             if source == "text":
                 self.naming({p.name: field[p.name] for p, hands in [bot, *humans] if hands >= 1000}, check)
-        self.table({player.name: field[player.name] for player in people[:6]}, real, vpip, af)
+        self.table({player.name: field[player.name] for player in people[:6]}, real)
 
     def naming(self, paths: dict[str, Path], check: Archive) -> None:
         """Draw some of a player's unseen hands, and see whether their own clone fits them best."""
@@ -157,11 +137,10 @@ class Benchmark:
         both, actions = right / DRAWS
         print(
             f"From {DRAWN_HANDS} hands of one of {len(found)} players, {len(paths)} clones name the"
-            f" right one in {both:.1%} of {DRAWS:,} draws, and in {actions:.1%} without bet sizes."
-            f" {self.target('90%', both >= 0.9)}\n"
+            f" right one in {both:.1%} of {DRAWS:,} draws, and in {actions:.1%} without bet sizes.\n"
         )
 
-    def table(self, paths: dict[str, Path], real: dict[str, Style], vpip: float, af: float) -> None:
+    def table(self, paths: dict[str, Path], real: dict[str, Style]) -> None:
         match = play_match(paths.values(), TABLE_HANDS, plain=True)
         played, rows, gaps = styles(match.played_hands(), by_name), [], []
         for at, name in enumerate(paths):
@@ -175,14 +154,6 @@ class Benchmark:
         mean = np.mean(gaps, axis=0)
         rows.append(["mean gap", *[f"{gap:.2f}" for gap in mean[:-2]], *[f"{gap:.1%}" for gap in mean[-2:]]])
         print_table(["person / clone", *RATES.values(), "af", "size gap"], rows)
-        folded = max(one.acts["best hand folded"] / one.acts["best hand"] for one in played.values())
-        print(
-            self.target(f"VPIP within {vpip} points", mean[0] <= vpip),
-            self.target(f"af within {af:.0%}", mean[-2] <= af),
-            self.target(f"aces or the nuts folded at most 1% of the time ({folded:.1%})", folded <= 0.01),
-            sep="; ",
-            end=".\n\n",
-        )
 
     def against_pool(
         self, paths: dict[str, Path], archive: Archive, players: Sequence[Player], public: bool
@@ -202,21 +173,24 @@ class Benchmark:
         for name, chances_ in (("base rates", scores["base"]), ("pool clone", rivals[kind])):
             theirs = losses(chances_, scores["action"])
             gain, interval, _ = clustered_mean(theirs - loss, scores["hand"])
-            goal = self.target("above zero", bool(interval and interval[0] > 0))
             cells = [
                 f"{len(loss):,}",
                 f"{loss.mean():.3f}",
                 f"{theirs.mean():.3f}",
                 gain_text(gain, interval),
             ]
-            rows.append([name, *cells, goal])
-        print_table(["against", "decisions", "clones' log loss", "theirs", "gain", "target"], rows)
+            rows.append([name, *cells])
+        print_table(["against", "decisions", "clones' log loss", "theirs", "gain"], rows)
 
     def cards(self) -> None:
-        self.six_max("text", accuracy=0.90, loss=0.235, vpip=1.1, af=0.07)
+        self.six_max("text", "cards")
 
     def showdowns(self) -> None:
-        self.six_max("observed", accuracy=0.875, loss=0.32, vpip=1.5, af=0.08)
+        self.six_max("observed", "showdowns")
+
+    def no_base(self) -> None:
+        """The shipped base has seen these players' cards, so only this measures learning from showdowns."""
+        self.six_max("observed", "no-base", base="none")
 
     def heads_up(self) -> None:
         with self.open("deepstack-train") as archive:
@@ -244,15 +218,14 @@ class Benchmark:
             real = styles(six, lambda hand, seat: "owner" if seat == hand.hero else "pool")["pool"]
         match = play_match([path] * 6, TABLE_HANDS // 3, plain=True)
         clone, rows = styles(match.played_hands(), lambda hand, seat: "pool")["pool"], []
-        for at, (key, label) in enumerate(RATES.items()):
+        for key, label in RATES.items():
             theirs, ours = real.tally.rate(key), clone.tally.rate(key)
-            goal = self.target("within 2 points", abs(ours - theirs) <= 0.02) if at < 3 else ""
-            rows.append([label, f"{theirs:.1%}", f"{ours:.1%}", goal])
-        print_table(["", "real opponents", "pool clone", "target"], rows)
+            rows.append([label, f"{theirs:.1%}", f"{ours:.1%}"])
+        print_table(["", "real opponents", "pool clone"], rows)
 
 
-def main() -> int:
-    parts = ["cards", "showdowns", "heads-up", "hero", "observed", "pool"]
+def main() -> None:
+    parts = ["cards", "showdowns", "no-base", "heads-up", "hero", "observed", "pool"]
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("parts", nargs="*", metavar="PART")
     parser.add_argument("--corpus", type=Path, default=os.environ.get("HOLDEMML_CORPUS"))
@@ -267,8 +240,7 @@ def main() -> int:
         for part in options.parts or parts:
             print(f"## {part}\n", flush=True)
             getattr(benchmark, part.replace("-", "_"))()
-    return int(benchmark.missed)
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

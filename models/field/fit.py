@@ -38,8 +38,8 @@ PRETRAINING = (
     Settings(40, 300, 12000, 0.004, 0.004, 0.3, 0.1, 0.1, 3.0, 128),
 )
 FROM_BASE = (
-    Settings(8, 48, 4000, 0.002, 0.02, 0.12, 0.04, 0.0, 3.0, 24),
-    Settings(8, 48, 4000, 0.001, 0.02, 0.48, 0.12, 0.1, 3.0, 24),
+    Settings(9, 48, 4000, 0.004, 0.025, 0.12, 0.04, 0.0, 3.0, 24),
+    Settings(9, 48, 4000, 0.004, 0.025, 0.48, 0.12, 0.1, 3.0, 24),
 )
 _DRAWS = 4_000_000
 """From nothing: hidden decisions to draw in all, which sets the iterations between the next two."""

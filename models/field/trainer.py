@@ -137,6 +137,8 @@ class Trainer:
         counts = np.bincount(who[chosen], minlength=who.max() + 1)
         self._prior = (settings.embedding_precision / np.maximum(counts, 1)).astype(np.float32)
         self._rehearsal, self._steps = rehearsal, 0
+        self._per_pass = max(map(len, self._own)) / _BATCH
+        self._length = min(max(settings.passes * self._per_pass, settings.least_steps), settings.most_steps)
 
         sample = examples.rows[rng.permutation(chosen)[:20_000]]
         if rehearsal and not start:
@@ -170,7 +172,9 @@ class Trainer:
             return {name: piece.reshape(MEMBERS, *shape) for (name, shape), piece in pieces}
 
         self.weights, self.gradients, _, _, decays, _, rates = map(named, self._state)
-        self._state[6], rates["players"][:] = self.settings.rate, self.settings.embedding_rate
+        # Few examples would be learned by heart at the full rate, and what the base knows be lost.
+        slowed = (self._length / self.settings.most_steps) ** 0.25 if start else 1
+        self._state[6], rates["players"][:] = slowed * self.settings.rate, self.settings.embedding_rate
         decays["first"][:, :count] = self.settings.first_decay
         decays["second"][:] = decays["last"][:] = self.settings.later_decay
         if not start:
@@ -192,10 +196,9 @@ class Trainer:
 
     def train(self, start: float, stop: float) -> None:
         """Train between two points of the schedule, from 0 to 1. The learning rate falls to the end."""
-        settings, per_pass = self.settings, max(map(len, self._own)) / _BATCH
+        settings, per_pass, length = self.settings, self._per_pass, self._length
         if not per_pass:
             return
-        length = np.clip(settings.passes * per_pass, settings.least_steps, settings.most_steps)
         steps = math.ceil((stop - start) * length)
         orders = [np.resize(self.rng.permutation(own), (steps, _BATCH)) for own in self._own]
         rehearsed = np.zeros((steps, MEMBERS, 0), np.int64)
