@@ -68,6 +68,7 @@ class PartyBuilder(ImplicitBlindsBuilder):
 
     def small_blind(self, seat: int, amount: int) -> None:
         """A second small blind is live here."""
+        self._check_first_blind(seat)
         if self.high and not positions.owes_small_blind(self, seat):
             self.extra_blind(seat, amount)
         else:

@@ -28,6 +28,13 @@ def test_doubled_blank_lines_and_trailing_spaces(read, fixture):
         (PARTY, 0, "Quill posts big blind + dead [$0.35].\n", "", "does not balance"),
         (PARTY, 0, "penny.folds posts small blind [$0.10 USD].\n", "", "no post is logged"),
         (PACIFIC, 2, "Quill posts small blind [1]\n", "Quill posts small blind [1]\n" * 2, "twice"),
+        (
+            PARTY,
+            0,
+            "penny.folds posts small blind [$0.10 USD].\n",
+            "penny.folds posts small blind [$0.10].\n" * 2,
+            "twice",
+        ),
         (ABSOLUTE, 2, "Collects $40 from 72", "Collects $4 from 72", "proposition"),
         (PARTY, 1, "Quill is all-In  [$19.50", "Quill is all-In  [$19", "behind"),
         (PARTY, 2, "wins 2,350", "wins 2,349", "cannot be the rake"),
