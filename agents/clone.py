@@ -9,7 +9,7 @@ from ..engine.cards import HOLDING_INDEX
 from ..engine.kinds import KINDS, RAISES
 from ..engine.view import CALL, FOLD
 from ..models.clone import Clone
-from ..models.features import HOLDING_START, distinct_holdings, features
+from ..models.features import HOLDING_START, distinct_holdings, distinct_rows, features
 from ..models.features.cards import BOARD, EVERY_HOLDING, card_rows
 from ..models.field.translation import handicap, stand_ins
 from ..models.model import Model
@@ -19,7 +19,7 @@ from .agent import Agent, Policy
 from .batch import Decisions, Policies
 
 _FEW = 150
-"""For fewer holdings, finding those that play alike costs more than it saves."""
+"""For fewer holdings or decisions, finding those that are alike costs more than it saves."""
 _raise_to = functools.lru_cache(maxsize=4096)(functools.partial(Move, "raise"))
 
 
@@ -68,8 +68,9 @@ class CloneAgent(Agent):
             rows = decisions.features
         else:
             rows = np.array([self._question(view)[1] for view in decisions.views()])
-        found = model.predict_rows(rows).astype(np.float64)
-        actions, shares = (part / part.sum(axis=1, keepdims=True) for part in np.hsplit(found, [len(KINDS)]))
+        # Before the flop, many of a large batch's decisions are the same.
+        first, which = distinct_rows(rows) if len(rows) > _FEW else (slice(None), slice(None))
+        found = model.predict_rows(rows[first]).astype(np.float64)[which]
         big_blind = decisions.game.big_blind
         stakes = Stakes(
             called=decisions.bet + decisions.to_call,
@@ -82,7 +83,8 @@ class CloneAgent(Agent):
             stack=decisions.stack,
         )  # pyright: ignore
         totals = model.raise_totals(rows, np.column_stack(stakes))
-        return Policies(np.hstack([actions[:, :RAISES], actions[:, RAISES:] * shares]), totals)
+        found[:, len(KINDS) :] *= found[:, RAISES, None]
+        return Policies(found[:, np.arange(found.shape[1]) != RAISES], totals)
 
     def range_policy(self, view: View) -> tuple[list[Move], np.ndarray]:
         return self.policy_for(view, EVERY_HOLDING)

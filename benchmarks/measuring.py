@@ -33,11 +33,15 @@ class Cost(NamedTuple):
     output: str
 
 
-def run(*command: object, cache: Path | None = None) -> Cost:
+def run(
+    *command: object, cache: Path | None = None, env: dict[str, str] | None = None, cwd: Path | None = None
+) -> Cost:
     """Run a command, on Linux or macOS. A new `cache` folder makes the run a cold one."""
-    env = os.environ | ({"HOLDEMML_CACHE": str(cache)} if cache else {})
+    env = os.environ | (env or {}) | ({"HOLDEMML_CACHE": str(cache)} if cache else {})
     words = list(map(str, command))
-    done = subprocess.run([sys.executable, "-c", _WATCHER, *words], env=env, capture_output=True, text=True)
+    done = subprocess.run(
+        [sys.executable, "-c", _WATCHER, *words], env=env, cwd=cwd, capture_output=True, text=True
+    )
     if done.returncode:
         sys.exit(f"{' '.join(words)} failed:\n{done.stderr}")
     output, _, figures = done.stdout.rpartition("\n")

@@ -1,28 +1,29 @@
-"""Time each job beside its peer, and print the ratios as Markdown.
+"""Time whole commands beside the last release, and single jobs beside their peers. It prints Markdown.
 
-python benchmarks/speed.py [--corpus DIR] [--quick] [--only JOB]...
+python benchmarks/speed.py [--corpus DIR] [--only ROW]... [--quick] [--keep DIR]
 """
 
 import argparse
+import io
+import json
 import os
 import shutil
+import subprocess
 import sys
 import tempfile
 import time
-import warnings
+import zipfile
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import combinations, count
 from pathlib import Path
 from random import Random
 from statistics import median
 from typing import Any
 
 import numpy as np
-import pokerkit
-import treys
 from generated import generate, warm_up
-from measuring import HOLDEMML, machine, print_table, run, verdict
+from measuring import HOLDEMML, Cost, machine, print_table, run
+from peers import open_spiel_play, pokerkit_play, treys_strength
 
 from holdemml.agents import Agent, play_match
 from holdemml.engine import Move, View, decisions, hand_strength
@@ -30,12 +31,10 @@ from holdemml.engine.cards import DECK
 from holdemml.models.features import HOLDING_START, features
 from holdemml.models.paper.fit import PAPER_COLUMNS, as_forest, fit_classifier
 from holdemml.models.paper.model import PAPER_CLASSES, class_probabilities, paper_class
-from holdemml.parsers import Reading, read_hands
-from holdemml.parsers.format import Entry
-from holdemml.parsers.io.files import find_logs
-from holdemml.parsers.io.split import split_log
-from holdemml.pipeline.stages.convert import convert
-from holdemml.pipeline.stages.extract import extract
+from holdemml.parsers import read_hands
+
+RELEASE = "9689b2e"
+ROOT = Path(__file__).parents[1]
 
 Job = Callable[[], int]
 """Does some work, and says how many hands or calls that was."""
@@ -62,132 +61,144 @@ class Trivial(Agent):
         return view.fold() if point < self.fold else view.call() if point < self.call else view.raise_to(0)
 
 
-def pokerkit_play(hands: int, fold: float, call: float) -> int:
-    draw = Random(0).random
-    game = pokerkit.NoLimitTexasHoldem(tuple(pokerkit.Automation), True, 0, (50, 100), 100)
-    for _ in range(hands):
-        state = game(10_000, 6)
-        while state.status:
-            point = draw()
-            if point < fold and state.checking_or_calling_amount:
-                state.fold()
-            elif point >= call and state.can_complete_bet_or_raise_to():
-                state.complete_bet_or_raise_to()
-            else:
-                state.check_or_call()
-    return hands
-
-
-def open_spiel_play(hands: int, fold: float, call: float) -> int:
-    """With its usual abstraction of the bets, in which the least raise is the pot."""
-    import pyspiel
-
-    rng = Random(0)
-    game = pyspiel.load_game(
-        "universal_poker(betting=nolimit,numPlayers=6,numRounds=4,blind=50 100 0 0 0 0,firstPlayer=3 1 1 1,"
-        f"numSuits=4,numRanks=13,numHoleCards=2,numBoardCards=0 3 1 1,stack={' '.join(['10000'] * 6)},"
-        "bettingAbstraction=fcpa)"
-    )
-    for _ in range(hands):
-        state, deck = game.new_initial_state(), rng.sample(range(52), 17)
-        while not state.is_terminal():
-            if state.is_chance_node():
-                state.apply_action(deck.pop())
-                continue
-            point = rng.random()
-            action = 0 if point < fold else 1 if point < call else 2
-            state.apply_action(action if action in state.legal_actions() else 1)
-        state.returns()
-    return hands
-
-
-def pokerkit_reader(source: Path, hands: int) -> Job:
-    """Parse and replay hands from all over a source. Finding and unpacking them is not timed."""
-    found = (item for log in find_logs([source]) for item in split_log(log, Reading()))
-    texts = Random(0).sample([item.text for item in found if isinstance(item, Entry)], hands)
-
-    def read() -> int:
-        for text in texts:
-            for history in pokerkit.HandHistory.from_pokerstars(text + "\n\n"):
-                for _ in history:
-                    pass
-        return hands  # those that it gives up on count too, in its favour
-
-    return read
-
-
-def treys_strength(cards: list[str], board: list[str]) -> tuple[float, float, float]:
-    """HS, PPot and NPot as Billings and others define them, with our own rank kept for each run-out."""
-    rank = treys.Evaluator().evaluate
-    ours, flop = [list(map(treys.Card.new, some)) for some in (cards, board)]
-    rest = [card for card in map(treys.Card.new, DECK) if card not in ours + flop]
-    now, last = rank(ours, flop), {more: rank(ours, [*flop, *more]) for more in combinations(rest, 2)}
-    counts = [[0, 0, 0] for _ in range(3)]  # by behind, tied or ahead: now, and then at the river
-    for theirs in map(list, combinations(rest, 2)):
-        other = rank(theirs, flop)
-        row = counts[(now < other) + (now <= other)]
-        for more in combinations([card for card in rest if card not in theirs], 2):
-            other = rank(theirs, [*flop, *more])
-            row[(last[more] < other) + (last[more] <= other)] += 1
-    behind, tied, ahead = map(sum, counts)
-    return (
-        (ahead + tied / 2) / (behind + tied + ahead),
-        (counts[0][2] + counts[0][1] / 2 + counts[1][2] / 2) / (behind + tied / 2),
-        (counts[2][0] + counts[2][1] / 2 + counts[1][0] / 2) / (ahead + tied / 2),
-    )
-
-
 def rate(job: Job) -> float:
     start = time.process_time()
     return job() / (time.process_time() - start)
 
 
-def row(
-    job: str, peer: str, theirs: float, ours: float, target: int | None, unit: str = "hands"
-) -> list[str]:
+def row(job: str, peer: str, theirs: float, ours: float, unit: str = "hands") -> list[str]:
     def shown(rate: float) -> str:
         if unit == "hands":
             return f"{rate:,.0f} hands/s"
         scale, name = (1, "s") if rate < 1 else (1e3, "ms") if rate < 1e3 else (1e6, "µs")
         return f"{scale / rate:.1f} {name}"
 
-    goal = verdict(f"{target:,}", ours >= target * theirs) if target else ""
-    return [job, f"{peer}: {shown(theirs)}", shown(ours), f"{ours / theirs:,.1f}", goal]
+    return [job, f"{peer}: {shown(theirs)}", shown(ours), f"{ours / theirs:,.1f}"]
+
+
+class Version:
+    """One version of the commands, with a cache, clones and tables of its own."""
+
+    def __init__(self, home: Path, corpus: Path, code: Path | None = None) -> None:
+        self.home, self.corpus = home, corpus
+        self.env = {"HOLDEMML_DATA": str(home / "data")} | ({"PYTHONPATH": str(code)} if code else {})
+        home.mkdir(parents=True, exist_ok=True)
+
+    def run(self, *arguments: object, cold: bool = False) -> Cost:
+        """Its output is the folder "out", which starts empty. A cold run has an empty cache too."""
+        for name in ("out", "cold"):
+            shutil.rmtree(self.home / name, ignore_errors=True)
+        cache = self.home / ("cold" if cold else "cache")
+        return run(*HOLDEMML, *arguments, cache=cache, env=self.env, cwd=self.home)
+
+    def made(self, command: str, source: str, *options: object) -> Path:
+        """The output of a command, which is run once."""
+        if not (path := self.home / f"{command}-{source}").exists():
+            self.run(command, self.corpus / f"{source}.zip", *options, "-o", path)
+        return path
+
+    @property
+    def clones(self) -> Path:
+        return self.made("train", "pluribus-text-train", "--top", 6)
+
+
+def release_in(folder: Path) -> Path:
+    """The release's code, from the repository's history."""
+    if not (package := folder / "holdemml").exists():
+        archive = subprocess.check_output(["git", "archive", "--format=zip", RELEASE], cwd=ROOT)
+        zipfile.ZipFile(io.BytesIO(archive)).extractall(package)
+    return folder
 
 
 class Bench:
     def __init__(self, corpus: Path, scratch: Path, quick: bool) -> None:
-        self.observed, self.known = corpus / "stars-observed.zip", corpus / "pluribus-text-train.zip"
-        self.rounds, self.shrink = (1, 5) if quick else (3, 1)
-        self._folders = (scratch / str(at) for at in count())
+        self.corpus, self.scratch = corpus, scratch
+        self.known = corpus / "pluribus-text-train.zip"
+        self.rounds, self.shrink = (1, 4) if quick else (3, 1)
+        self.ours = Version(scratch / "ours", corpus)
+        self.match_rate = 0.0
+        """Hands a second of the whole `match` command, once that row has run."""
 
-    def folder(self) -> Path:
-        return next(self._folders)
+    def beside_release(
+        self,
+        title: str,
+        command: Callable[[Version], list[Any]],
+        *,
+        cores: int = 1,
+        cold: bool = False,
+        warm: Any = None,
+    ) -> tuple[list[str], float]:
+        """A row, and our seconds: CPU on one core, else wall time. A first, untimed run adds `warm`."""
+        versions = (
+            Version(self.scratch / "release", self.corpus, release_in(self.scratch / "code")),
+            self.ours,
+        )
+        calls = [partial(version.run, *command(version), "--jobs", cores, cold=cold) for version in versions]
+        for call in [] if cold else calls:
+            call(*warm or ())
+        rounds = [[call() for call in calls] for _ in range(1 if cold or cores > 1 else self.rounds)]
+        theirs, ours = (
+            median(cost.cpu_seconds if cores == 1 else cost.seconds for cost in costs)
+            for costs in zip(*rounds, strict=True)
+        )
+        return [title, f"{theirs:.1f} s", f"{ours:.1f} s", f"{theirs / ours:.1f}"], ours
+
+    def match(self) -> Rows:
+        hands = 60_000 // self.shrink
+        title = f"`match` of six clones, `--plain`, {hands:,} hands"
+        found, seconds = self.beside_release(
+            title, lambda v: ["match", v.clones, "--plain", "--hands", hands]
+        )
+        self.match_rate = hands / seconds
+        yield found
+
+    def luck(self) -> Rows:
+        hands = 12_000 // self.shrink
+        title = f"the same with the luck taken out, {hands:,} hands"
+        yield self.beside_release(title, lambda v: ["match", v.clones, "--hands", hands])[0]
+
+    def train(self) -> Rows:
+        command = ["train", self.corpus / "pluribus-observed-train.zip", "--top", 6, "-o", "out"]
+        title = "`train` six players on pluribus-observed-train, two cores"
+        yield self.beside_release(title, lambda _: command, cores=2, warm=("--top", 1))[0]
+
+    def demo(self) -> Rows:
+        yield self.beside_release(
+            "`demo` from an empty cache, two cores", lambda _: ["demo", "-o", "out"], cores=2, cold=True
+        )[0]
+
+    def convert(self) -> Rows:
+        command = ["convert", self.corpus / "stars-observed.zip", "-o", "out"]
+        yield self.beside_release("`convert` of stars-observed", lambda _: command)[0]
+
+    def stats(self) -> Rows:
+        title = "`stats` from the extracted tables of gg-hero"
+        yield self.beside_release(
+            title, lambda v: ["stats", v.made("extract", "gg-hero"), "--player", "Hero"]
+        )[0]
+
+    def cold(self) -> Rows:
+        for title, command in {
+            "`extract` of pluribus-text-train": lambda _: ["extract", self.known, "-o", "out"],
+            "`match` of six clones, `--plain`, 10,000 hands": lambda v: ["match", v.clones, "--plain"],
+        }.items():
+            yield self.beside_release(title, command)[0]
+            yield self.beside_release("… from an empty cache", command, cold=True)[0]
 
     def rates(self, *jobs: Job) -> list[float]:
         """The median rate of each. They take turns, so that a busy spell falls on all alike."""
         rounds = [list(map(rate, jobs)) for _ in range(self.rounds)]
         return list(map(median, zip(*rounds, strict=True)))
 
-    def _commands(self, peer: float, hands: int, command: Callable[[], list[Any]]) -> Rows:
-        warm = run(*HOLDEMML, *command(), "--jobs", 1)
-        yield row("… as a command, with start-up", "pokerkit", peer, hands / warm.cpu_seconds, None)
-        if self.shrink == 1:
-            cold = run(*HOLDEMML, *command(), "--jobs", 1, cache=self.folder())
-            yield row("… the same, caches cold", "pokerkit", peer, hands / cold.cpu_seconds, None)
-
-    def _stage(self, stage: Callable[..., Any], source: Path, target: int) -> Rows:
-        hands, name = stage([source], self.folder()).hands, stage.__name__
-        reader = pokerkit_reader(source, 500 // self.shrink)
-        peer, ours = self.rates(reader, lambda: stage([source], self.folder()).hands)
-        yield row(f"`{name}` of {source.stem}", "pokerkit, parse and replay", peer, ours, target)
-        yield from self._commands(peer, hands, lambda: [name, source, "-o", self.folder()])
-
-    def convert(self) -> Rows:
-        return self._stage(convert, self.observed, 30)
-
-    def extract(self) -> Rows:
-        return self._stage(extract, self.known, 10)
+    def reading(self) -> Rows:
+        """Both as whole commands. pokerkit writes nothing."""
+        with zipfile.ZipFile(self.corpus / "stars-observed.zip") as archive:
+            log = archive.extract(max(archive.infolist(), key=lambda member: member.file_size), self.scratch)
+        command = partial(self.ours.run, "convert", log, "-o", "out", "--jobs", 1, "--json")
+        hands, seconds = json.loads(command().output)["hands"], command().cpu_seconds
+        peer = run(sys.executable, Path(__file__).with_name("peers.py"), log).cpu_seconds
+        title = f"`convert` of the largest file of stars-observed, {hands:,} hands, as a command"
+        yield row(title, "pokerkit, parse and replay", hands / peer, hands / seconds)
 
     def strength(self) -> Rows:
         """`hand_strength` counts afresh each time: it reads no stored table."""
@@ -196,7 +207,7 @@ class Bench:
         peer = rate(lambda: theirs.extend(treys_strength(*spots[0])) or 1)
         np.testing.assert_allclose(hand_strength(*spots[0])[:3], theirs, atol=1e-9)
         [ours] = self.rates(lambda: len([hand_strength(*spot) for spot in spots]))
-        yield row("exact HS, PPot and NPot on a new flop", "a loop over treys", peer, ours, 1000, "calls")
+        yield row("exact HS, PPot and NPot on a new flop", "a loop over treys", peer, ours, "calls")
 
     def model(self) -> Rows:
         """The paper's model: 100 trees on its eight features, here fitted to 3,000 decisions on the flop."""
@@ -216,7 +227,7 @@ class Bench:
             lambda: len([fitted.predict_proba(one[None, columns]) for one in asked[: 300 // self.shrink]]),
             lambda: sum(len(chances()) for _ in range(50)),
         )
-        yield row("one decision's forest, same probabilities", "scikit-learn", peer, ours, 200, "calls")
+        yield row("one decision's forest, same probabilities", "scikit-learn", peer, ours, "calls")
 
     def _match(self, agents: list[Any], hands: int) -> Job:
         def play() -> int:
@@ -236,19 +247,33 @@ class Bench:
                 partial(open_spiel_play, hands // 2, *habit),
                 self._match(agents, hands),
             )
-            yield row(f"six-max, trivial Python agents: {name}", "pokerkit", peer, ours, 40)
-            yield row("… beside an engine in C++", "open_spiel", spiel, ours, None)
+            yield row(f"six-max, trivial Python agents: {name}", "pokerkit", peer, ours)
+            yield row("… beside an engine in C++", "open_spiel", spiel, ours)
+            if self.match_rate:
+                yield row("… the whole `match` of six clones", "open_spiel", spiel, self.match_rate)
 
-    def clones(self) -> Rows:
-        clones, hands = self.folder(), 12_000 // self.shrink
-        run(*HOLDEMML, "train", self.known, "--top", 6, "-o", clones)
-        match = self._match([str(clones)], hands)
-        match()
-        peers = [partial(pokerkit_play, 200 // self.shrink, *habit) for habit in HABITS.values()]
-        *rates, ours = self.rates(*peers, match)
-        for name, peer in zip(HABITS, rates, strict=True):
-            yield row("six-max, six clones, `--plain`", f"pokerkit, {name}", peer, ours, 10)
-        yield from self._commands(rates[-1], hands, lambda: ["match", clones, "--plain", "--hands", hands])
+    def simulate(self, hands: int) -> Rows:
+        command = partial(self.ours.run, "simulate", self.ours.clones, "--seats", 6, "-o", "out", "--hands")
+        command(8000)
+        small, large = command(hands // 10), command(hands)
+        parts = sorted((self.ours.home / "out" / "hands").glob("*.parquet"))
+        sample = parts[:: max(len(parts) // 3, 1)]
+        checked = json.loads(
+            run(*HOLDEMML, "validate", *sample, "--json", cache=self.ours.home / "cache").output
+        )
+        assert checked["hands"] and not checked["problems"], checked
+        for count, cost in ((hands // 10, small), (hands, large)):
+            times = (
+                f"{cost.seconds:.0f} s",
+                f"{cost.cpu_seconds:.0f} s",
+                f"{cost.cpu_seconds / small.cpu_seconds:.1f}",
+            )
+            yield [
+                f"{count:,}",
+                *times,
+                f"{cost.peak_bytes / 1e9:.2f} GB",
+                f"{checked['hands']:,}" if cost is large else "",
+            ]
 
     def start(self) -> Rows:
         commands = {"": (sys.executable, "-c", "import typer"), "holdemml --help": (*HOLDEMML, "--help")}
@@ -257,48 +282,68 @@ class Bench:
             [run(*command).seconds for command in commands.values()] for _ in range(1 + 3 * self.rounds)
         ]
         bare, *times = map(median, zip(*rounds[1:], strict=True))
-        for name, seconds, most in zip(list(commands)[1:], times, (5, 20), strict=True):
-            goal = verdict(f"at most {most}", seconds <= most * bare)
-            yield [f"`{name}`", f"{bare:.3f} s", f"{seconds:.3f} s", f"{seconds / bare:.1f}", goal]
+        for name, seconds in zip(list(commands)[1:], times, strict=True):
+            yield [f"`{name}`", f"{bare:.3f} s", f"{seconds:.3f} s", f"{seconds / bare:.1f}"]
 
     def cores(self, hands: int) -> Rows:
-        logs, output = self.folder(), self.folder()
-        generate(logs, hands, hands // 2)
-        warm_up(hands, self.folder())
-        for stage in ("convert", "extract"):
-            times = []
-            for jobs in (1, 2):
-                times.append(run(*HOLDEMML, stage, logs, "-o", output, "--jobs", jobs).seconds)
-                shutil.rmtree(output)
-            one, two = times
-            goal = verdict("1.7", one >= 1.7 * two)
-            yield [f"`{stage}`", f"{one:.1f} s", f"{two:.1f} s", f"{one / two:.2f}", goal]
+        with tempfile.TemporaryDirectory() as folder:
+            logs, output = Path(folder, "logs"), Path(folder, "out")
+            generate(logs, hands, hands // 2)
+            warm_up(hands, Path(folder, "warm"))
+            for stage in ("convert", "extract"):
+                times = []
+                for jobs in (1, 2):
+                    times.append(run(*HOLDEMML, stage, logs, "-o", output, "--jobs", jobs).seconds)
+                    shutil.rmtree(output)
+                one, two = times
+                yield [f"`{stage}`", f"{one:.1f} s", f"{two:.1f} s", f"{one / two:.2f}"]
 
 
-RATIOS = ("convert", "extract", "strength", "model", "engine", "clones")
+BESIDE_RELEASE = ("match", "luck", "train", "demo", "convert", "stats", "cold")
+BESIDE_PEERS = ("reading", "strength", "model", "engine")
+ROWS = (*BESIDE_RELEASE, *BESIDE_PEERS, "simulate", "start", "cores")
+WITHOUT_CORPUS = {"demo", "strength", "engine", "start", "cores"}
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Time each job beside its peer.")
+    parser = argparse.ArgumentParser(description="Time each job beside the last release or a peer.")
     parser.add_argument("--corpus", type=Path, default=os.environ.get("HOLDEMML_CORPUS"), metavar="DIR")
-    parser.add_argument("--only", action="append", choices=[*RATIOS, "start", "cores"])
-    parser.add_argument("--quick", action="store_true", help="one short round, and no cold runs")
+    parser.add_argument("--only", action="append", choices=ROWS)
+    parser.add_argument("--quick", action="store_true", help="one round, and shorter matches")
+    parser.add_argument(
+        "--keep", type=Path, metavar="DIR", help="keep caches and clones here for the next run"
+    )
     parser.add_argument("--hands", type=int, default=200_000, help="for two cores against one")
+    parser.add_argument("--simulated", type=int, default=1_000_000, metavar="N", help="hands to simulate")
     options = parser.parse_args()
-    chosen = options.only or [*RATIOS, "start", "cores"]
-    if not options.corpus and {"convert", "extract", "model", "clones"} & set(chosen):
-        parser.error("give --corpus, a folder with stars-observed.zip and pluribus-text-train.zip")
-    warnings.filterwarnings("ignore", module="pokerkit")
+    chosen = options.only or ROWS
+    if not options.corpus and not WITHOUT_CORPUS.issuperset(chosen):
+        parser.error("give --corpus, a folder with the archives that docs/speed.md lists")
     print(f"Measured on {machine()}.\n")
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(options.corpus or Path(), Path(scratch), options.quick)
-        if jobs := [getattr(bench, name) for name in RATIOS if name in chosen]:
-            rows = (row for job in jobs for row in job())
-            print_table(["job, one core each", "peer", "holdemml", "times as fast", "target"], rows)
+        bench = Bench(
+            (options.corpus or Path()).absolute(), (options.keep or Path(scratch)).absolute(), options.quick
+        )
+        for names, columns in (
+            (BESIDE_RELEASE, ["as a whole command", "release 1.0", "now", "times as fast"]),
+            (BESIDE_PEERS, ["job, one core each", "peer", "holdemml", "times as fast"]),
+        ):
+            if jobs := [getattr(bench, name) for name in names if name in chosen]:
+                print_table(columns, (row for job in jobs for row in job()))
+        if "simulate" in chosen:
+            columns = [
+                "hands of six clones to tables",
+                "time",
+                "CPU",
+                "times as long",
+                "largest process",
+                "validated",
+            ]
+            print_table(columns, bench.simulate(options.simulated))
         if "start" in chosen:
-            print_table(["start-up", "`import typer`", "holdemml", "times as long", "target"], bench.start())
+            print_table(["start-up", "`import typer`", "holdemml", "times as long"], bench.start())
         if "cores" in chosen:
-            columns = [f"{options.hands:,} hands", "`--jobs 1`", "`--jobs 2`", "times as fast", "target"]
+            columns = [f"{options.hands:,} hands", "`--jobs 1`", "`--jobs 2`", "times as fast"]
             print_table(columns, bench.cores(options.hands))
 
 

@@ -47,7 +47,7 @@ PAPER_FEATURES = (
 
 BOARD_START = len(SITUATION)
 HOLDING_START = BOARD_START + len(BOARD)
-_HASH = np.random.default_rng(0).integers(2**64, size=len(HOLDING), dtype=np.uint64)
+_HASH = np.random.default_rng(0).integers(2**64, size=len(FEATURES), dtype=np.uint64)
 
 
 def features(view: View) -> NDArray[np.float32]:
@@ -90,5 +90,11 @@ def distinct_holdings(board: Cards) -> tuple[NDArray[np.float32], NDArray[np.int
     Suits seldom matter, so a model that is asked about every holding has far fewer than 1,326 to answer.
     """
     rows = np.ascontiguousarray(card_rows(board, EVERY_HOLDING)[:, len(BOARD) :])
-    _, first, which = np.unique(rows.view(np.uint32) @ _HASH, return_index=True, return_inverse=True)
+    first, which = distinct_rows(rows)
     return rows[first], which
+
+
+def distinct_rows(rows: NDArray[np.float32]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """The first of each set of equal rows, and which of those each row is."""
+    hashes = rows.view(np.uint32) @ _HASH[: rows.shape[1]]
+    return np.unique(hashes, return_index=True, return_inverse=True)[1:]
