@@ -11,6 +11,7 @@ from ..engine.view import CALL, FOLD
 from ..models.clone import Clone
 from ..models.features import HOLDING_START, distinct_holdings, distinct_rows, features
 from ..models.features.cards import BOARD, EVERY_HOLDING, card_rows
+from ..models.field.ramps import USED
 from ..models.field.translation import handicap, stand_ins
 from ..models.model import Model
 from ..models.paper.model import PaperModel
@@ -68,8 +69,10 @@ class CloneAgent(Agent):
             rows = decisions.features
         else:
             rows = np.array([self._question(view)[1] for view in decisions.views()])
-        # Before the flop, many of a large batch's decisions are the same.
-        first, which = distinct_rows(rows) if len(rows) > _FEW else (slice(None), slice(None))
+        # Before the flop, many of a large batch's decisions are the same to the model.
+        first, which = (
+            distinct_rows(rows.take(USED, axis=1)) if len(rows) > _FEW else (slice(None), slice(None))
+        )
         found = model.predict_rows(rows[first]).astype(np.float64)[which]
         big_blind = decisions.game.big_blind
         stakes = Stakes(

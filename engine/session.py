@@ -6,7 +6,7 @@ from ..schema.hand import Cards
 from .deal import Deal
 from .events import Event
 from .game import Game
-from .stats.counts import STRANGER, Counts
+from .stats.counts import STRANGER
 
 
 class Session:
@@ -81,7 +81,7 @@ class Session:
         self.hands += 1
         return nets
 
-    def add(self, hands: int, totals: Sequence[int], counts: Sequence[Counts]) -> None:
+    def add(self, hands: int, totals: Sequence[int], counts: Sequence[Sequence[int]]) -> None:
         """Settle hands that were played side by side, given what they add for each player."""
         self.hands += hands
         self.totals = [before + added for before, added in zip(self.totals, totals, strict=True)]

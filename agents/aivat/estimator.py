@@ -25,7 +25,7 @@ from .control_variates import PAID, STEP, Betting, Floats, Ints, imagine, mean_l
 _IMAGINED_DEALS = 48
 _CANDIDATES = 100
 """About how many holdings an agent is asked about after the flop."""
-_BIG_POT, _BIG_POT_HEADS_UP = 1.0, 0.3
+_BIG_POT, _BIG_POT_HEADS_UP = 1.25, 0.3
 """Reading ranges is slow, so it is kept for the pots above this many times the root mean square pot."""
 _TOLERANCE = 1e-3
 _NO_POTS = np.zeros((0, 2), np.int64)

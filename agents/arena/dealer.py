@@ -27,6 +27,7 @@ from .many_tables import ManyTables
 from .watchdog import Clock, watched
 
 _FIRST_BLOCK, _GROWTH, _LARGEST_BLOCK = 64, 7, 4096
+_RECENT = 251  # a prime, so that every seat meets them all
 _MIXED_BLOCK = 256
 """The largest beside agents that answer one at a time, which may be slow."""
 
@@ -46,7 +47,7 @@ class Dealer:
     """Plays a session, and keeps each hand's moves, nets and luck. Players are numbered as in the session.
 
     Agents that learn, and stacks that carry, need the hands in turn. Otherwise, if an agent answers in
-    batches, a block of hands is played at once, and all of them see the counts from before the block.
+    batches, a block of hands is played at once, and they see counts from shortly before it.
     `on_hand` is given each finished hand, and the player in each of its seats.
     """
 
@@ -67,6 +68,9 @@ class Dealer:
         self.clock = Clock()
         self.adjuster = Adjuster(self._time) if adjust else None
         self._listeners: dict[int, Callable[[Event], None]] = {}
+        self._recent = np.array([session.counts])
+        """The counts after each of the latest hands. A block's hands take them in turn, and do not share one
+        set, because a clone's choice among like amounts of a raise varies with the counts."""
         self._deal: Deal | None = None
         self._block: ManyTables | None = None
 
@@ -173,8 +177,9 @@ class Dealer:
 
     def _play_block(self, deals: DealArrays, orders: Ints, stacks: Ints | None) -> None:
         session = self.session
-        tables = Tables(session.game, session.names, session.counts, orders, deals.cards, stacks)
-        self._block = block = ManyTables(tables, deals, session.counts, self.clock, bool(self.adjuster))
+        counts = self._recent[np.arange(len(orders)) % len(self._recent)]
+        tables = Tables(session.game, session.names, counts, orders, deals.cards, stacks)
+        self._block = block = ManyTables(tables, deals, self.clock, bool(self.adjuster))
         block.play(self.agents, session.names)
         if self.clock.abandoned:
             raise SystemExit
@@ -191,7 +196,9 @@ class Dealer:
         kinds = actions[:, KIND]
         self.moves.frombytes((actions[:, AMOUNT] * (kinds == RAISES) * len(KINDS) + kinds).tobytes())
         self.nets.frombytes(nets.astype(np.float64).tobytes())
-        session.add(block.hands, nets.sum(axis=0).tolist(), tables.counts(block.hands))
+        added = tables.counts(block.hands)
+        self._recent = (session.counts + added.cumsum(axis=0))[block.hands // 2 :][-_RECENT:]
+        session.add(block.hands, nets.sum(axis=0).tolist(), added.sum(axis=0).tolist())
         self._block = None
         if block.blamed:
             self._deal = tables.deal(block.hands)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...engine import Counts, View
+from ...engine import View
 from ...engine.fast.state import NOBODY
 from ...engine.fast.tables import Ints, Tables
 from ...engine.kinds import RAISES
@@ -20,16 +20,14 @@ from .watchdog import Clock
 class ManyTables:
     """Gives the moves that playing the same hands one at a time would."""
 
-    def __init__(
-        self, tables: Tables, deals: DealArrays, counts: Sequence[Counts], clock: Clock, adjust: bool
-    ) -> None:
+    def __init__(self, tables: Tables, deals: DealArrays, clock: Clock, adjust: bool) -> None:
         self.tables, self.hands = tables, len(tables.orders)
         """Only the first `hands` count: those before any fault."""
         self.blamed: Blamed | None = None
         self.asked = 0
         """The hand that an agent is being asked about, or the first of them."""
         self.record = BlockRecord(tables) if adjust else None
-        self._deals, self._clock, self._features = deals, clock, TableFeatures(tables, counts)
+        self._deals, self._clock, self._features = deals, clock, TableFeatures(tables)
         self._draws = np.zeros((*tables.orders.shape, 4), np.int64)
         """How many each seat has made in each round."""
 

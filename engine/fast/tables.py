@@ -39,8 +39,9 @@ def _rank_many(masks: Ints) -> None:
 
 
 class Tables:
-    """A hand at each of many tables. Players are numbered by their places in `names` and `counts`.
+    """A hand at each of many tables. Players are numbered by their places in `names`.
 
+    `counts` is (hands, players, 8), the fields of `Counts`.
     `orders` is (hands, seats), the player in each seat; `stacks`, if given, has the same shape. `cards` has
     indices into `DECK`: two for each seat, and then the board.
     """
@@ -49,13 +50,14 @@ class Tables:
         self,
         game: Game,
         names: Sequence[str],
-        counts: Sequence[Counts],
+        counts: Ints,
         orders: Ints,
         cards: Ints,
         stacks: Ints | None = None,
     ) -> None:
         self.game, self.orders, self.cards = game, orders, cards
-        self._names, self._counts = names, tuple(counts)
+        self._names, self.known = names, counts[np.arange(len(orders))[:, None], orders]
+        """(hands, seats, 8): the counts that each hand is played with."""
         hands, seats = orders.shape
         each = [None] if stacks is None else stacks.tolist()
         self.setups = [game.setup([""] * seats, stacks=own) for own in each]
@@ -99,7 +101,7 @@ class Tables:
         order, cards = self.orders[hand].tolist(), [DECK[card] for card in self.cards[hand].tolist()]
         setup = self.setups[self.which[hand]]._replace(
             names=tuple([self._names[player] for player in order]),
-            counts=tuple([self._counts[player] for player in order]),
+            counts=tuple(map(Counts._make, self.known[hand].tolist())),
         )
         return Deal(self.game, setup, list(zip(cards[:-5:2], cards[1:-5:2], strict=True)), tuple(cards[-5:]))
 
@@ -134,18 +136,19 @@ class Tables:
             nets[hand] = self.deal(hand).nets
         return nets
 
-    def counts(self, hands: int) -> list[Counts]:
-        """What the first so many hands add to each player's counts."""
+    def counts(self, hands: int) -> Ints:
+        """(hands, players, 8): what each of the first so many hands adds to the players' counts."""
         hand, round, seat, kind, _, to_call, could_raise = self.actions(hands).T
-        places, players = hand * self.orders.shape[1] + seat, self.orders.ravel()
+        players = len(self._names)
+        places = hand * players + self.orders[hand, seat]
         raised, called = kind == RAISES, (kind == CALLS) & (to_call > 0)
         preflop, faced = round == 0, (round > 0) & (to_call > 0)
 
         def times(chosen: NDArray[np.bool_]) -> Ints:
-            return np.bincount(players[places[chosen]], minlength=len(self._names))
+            return np.bincount(places[chosen], minlength=hands * players)
 
         def in_hands(chosen: NDArray[np.bool_]) -> Ints:
-            return np.bincount(players[np.unique(places[preflop & chosen])], minlength=len(self._names))
+            return np.minimum(times(preflop & chosen), 1)
 
         columns = {
             "vpip_chances": in_hands(preflop),
@@ -157,4 +160,6 @@ class Tables:
             "bets_faced": times(faced),
             "folds": times(faced & (kind == FOLDS)),
         }
-        return list(map(Counts._make, np.array([columns[name] for name in Counts._fields]).T.tolist()))
+        return np.column_stack([columns[name] for name in Counts._fields]).reshape(
+            hands, players, len(columns)
+        )

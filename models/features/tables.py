@@ -1,11 +1,8 @@
 """`features` at many tables at once, kept up to date as their hands are played."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from numpy.typing import NDArray
 
-from ...engine import Counts
 from ...engine.fast.tables import Tables
 from .cards import many_card_rows, preflop_rows
 from .history import History
@@ -14,11 +11,11 @@ from .situation import situation_rows
 
 
 class TableFeatures:
-    """`counts` are those of the tables' players. Every action must be given to `note`."""
+    """Every action must be given to `note`."""
 
-    def __init__(self, tables: Tables, counts: Sequence[Counts]) -> None:
+    def __init__(self, tables: Tables) -> None:
         self._tables = tables
-        self._history = History.of(tables.setups, tables.which, np.array(counts)[tables.orders])
+        self._history = History.of(tables.setups, tables.which, tables.known)
         self._cards = preflop_rows()[tables.holdings]
         self._rounds = np.zeros(len(tables.orders), np.int64)
         """The round that `_cards` is for, in each hand."""

@@ -44,13 +44,14 @@ class TenLines(Agent):
 
 @pytest.fixture
 def one_at_a_time(monkeypatch):
-    """Plays each block in the plain engine, with the counts from before it."""
+    """Plays each block in the plain engine, with counts from the latter half of the block before."""
 
     def play_block(self, deals, orders, stacks):
-        before, deal = list(self.session.counts), Session.deal
+        deal, after = Session.deal, []
+        recent = getattr(self, "recent", [list(self.session.counts)])
 
         def with_old_counts(session, *arguments, **options):
-            now, session.counts = session.counts, before
+            now, session.counts = session.counts, recent[len(after) % len(recent)]
             try:
                 return deal(session, *arguments, **options)
             finally:
@@ -60,6 +61,8 @@ def one_at_a_time(monkeypatch):
             patch.setattr(Session, "deal", with_old_counts)
             for dealt, order in zip(deals.unpacked(), orders.tolist(), strict=True):
                 self._play_hand(dealt, order, None)
+                after.append(list(self.session.counts))
+        self.recent = after[len(after) // 2 :]
 
     return lambda: monkeypatch.setattr(Dealer, "_play_block", play_block)
 
@@ -76,8 +79,9 @@ def assert_same(fast, plain):
 @pytest.mark.parametrize(
     "game", [Game(), Game(ante=10, straddle=200, rake=0.05, rules=standard_rules("fixed"))]
 )
-def test_blocks_give_the_moves_of_the_plain_engine(game, one_at_a_time):
-    agents = [Batched, TenLines, Batched, "random"]
+def test_blocks_give_the_moves_of_the_plain_engine(game, one_at_a_time, monkeypatch):
+    monkeypatch.setattr("holdemml.agents.arena.dealer._FIRST_BLOCK", 5)
+    agents = [Batched, TenLines, "base", "random"]
     fast = play_match(agents, 200, seed=3, game=game, statistics=True)
     one_at_a_time()
     assert_same(fast, play_match(agents, 200, seed=3, game=game, statistics=True))
@@ -123,7 +127,7 @@ class Hangs(TenLines):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("other", "how"), [("call", lambda: None), (Batched, lambda: time.sleep(3600))])
+@pytest.mark.parametrize(("other", "how"), [("call", lambda: None), (Batched, lambda: time.sleep(2700))])
 def test_a_bot_that_hangs_is_named_and_the_hands_before_it_are_kept(other, how):
     play_match([other, "call"], 40, plain=True)  # compiles
     result = play_match([other, lambda: Hangs(how)], 4000, plain=True, move_seconds=1.5)
@@ -137,7 +141,7 @@ def test_ctrl_c_keeps_the_hands_played():
         def policy(self, view):
             if view.setup.counts[view.seat].vpip_chances == 50:
                 signal.raise_signal(signal.SIGINT)
-                time.sleep(3600)
+                time.sleep(2700)
             return view.call()
 
     before = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
@@ -150,10 +154,10 @@ def test_ctrl_c_keeps_the_hands_played():
 def test_too_few_agents_are_copied_and_too_many_take_turns():
     result = play_match(["call", "random"], 50, seats=5, plain=True)
     assert result.names == ["call", "random", "call-2", "random-2", "call-3"] and result.seats == 5
-    for agents, seats in ((4, 3), (12, 6)):
-        result = play_match(["random"] * agents, 360, seats=seats, plain=True)
+    for agents, seats in ((3, 2), (9, 5)):
+        result = play_match(["random"] * agents, 270, seats=seats, plain=True)
         assert {len(hand.seats) for hand in result.played_hands()} == {seats}
-        assert {agent.hands for agent in result.agents} == {360 * seats // agents}
+        assert {agent.hands for agent in result.agents} == {270 * seats // agents}
 
 
 def test_carried_stacks_are_those_of_the_log():

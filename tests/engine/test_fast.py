@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from holdemml.agents.bots.betting import history
-from holdemml.engine import Counts, Game
+from holdemml.engine import Game
 from holdemml.engine.fast.state import NOBODY
 from holdemml.engine.fast.tables import Tables
 from holdemml.engine.kinds import kind_of
@@ -66,10 +66,10 @@ def offer_of(table):
 def test_many_tables_follow_the_plain_engine_move_for_move(game, seats, deepest, seed):
     rng, choose = np.random.default_rng(seed), Random(seed).choice
     orders, decks = (rng.permuted(np.tile(np.arange(n), (HANDS, 1)), axis=1) for n in (11, 52))
-    counts = [Counts(*sorted(rng.integers(50, size=8).tolist(), reverse=True)) for _ in range(11)]
+    counts = -np.sort(-rng.integers(50, size=(HANDS, 11, 8)))
     stacks = rng.integers(1, deepest, (HANDS, seats))
     tables = Tables(game, list("abcdefghijk"), counts, orders[:, :seats], decks[:, : 2 * seats + 5], stacks)
-    tracked, deals = TableFeatures(tables, counts), [tables.new_deal(hand) for hand in range(HANDS)]
+    tracked, deals = TableFeatures(tables), [tables.new_deal(hand) for hand in range(HANDS)]
     while True:
         assert list(map(offer, tables.states)) == [offer_of(deal.table) for deal in deals]
         if not len(hands := np.flatnonzero(tables.states["actor"] != NOBODY)):
@@ -85,10 +85,8 @@ def test_many_tables_follow_the_plain_engine_move_for_move(game, seats, deepest,
             deals[hand].act(move)
 
     assert tables.nets(HANDS).tolist() == [deal.nets for deal in deals]
-    added = [Counts()] * 11
-    for deal, order in zip(deals, orders, strict=True):
-        for player, own in zip(order, deal.table.counts(), strict=False):
-            added[player] = added[player].plus(own)
-    assert tables.counts(HANDS) == added
+    added = np.zeros_like(counts)
+    added[np.arange(HANDS)[:, None], orders[:, :seats]] = [deal.table.counts() for deal in deals]
+    assert np.array_equal(tables.counts(HANDS), added)
     table = deals[0].table
     assert offer(history(table.setup, table.actions)[0][-1]) == offer_of(table)
