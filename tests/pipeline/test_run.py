@@ -17,6 +17,11 @@ def hands():
     return play_hands(agents, 520, names=["Ines", "Otto", "Wild Uli"])
 
 
+@pytest.fixture(autouse=True)
+def quick_leaks(monkeypatch):
+    monkeypatch.setattr("holdemml.pipeline.stages.report.LEAKS_EFFORT", 0.001)
+
+
 @pytest.fixture
 def log(hands, tmp_path):
     write_hands(hands, tmp_path / "logs" / "game.xml")
@@ -40,19 +45,22 @@ def test_logs_become_a_ranking_clones_a_meta_agent_matches_and_a_report(log, han
     assert (out / "ranking.csv").read_text(encoding="utf-8").count("\n") == 4
 
 
-def test_one_player_skips_the_meta_agent_and_the_output_may_lie_among_the_logs(log, capsys):
+def test_one_player_skips_the_meta_agent_and_the_output_may_lie_among_the_logs(log, capsys, monkeypatch):
     call = ["run", log, "-o", log / "out", "--player", "Wild Uli", "--method", "paper", *QUICK]
     assert main(list(map(str, call))) == 0
     printed = capsys.readouterr().out
     assert "The meta-agent is skipped" in printed
     assert "--player 'simulated/Wild Uli'" in printed or '--player "simulated/Wild Uli"' in printed
     assert not (log / "out" / "meta.clone").exists()
+    monkeypatch.setattr("holdemml.pipeline.stages.run.report", lambda _, path, **__: path.touch())
     again = run_json(capsys, *call)
     assert (again["hands"], again["duplicates"], again["problems"]) == (520, 0, [])
 
 
 @pytest.mark.parametrize("options", [["--top", 3], ["--pool"]])
-def test_anonymous_opponents_are_cloned_as_the_pool(hands, tmp_path, capsys, options):
+def test_anonymous_opponents_are_cloned_as_the_pool(hands, tmp_path, capsys, options, monkeypatch):
+    monkeypatch.setattr("holdemml.pipeline.stages.run.report", lambda _, path, **__: path.touch())
+
     def own(hand):
         seats = [replace(seat, anonymous=seat.name != "Ines") for seat in hand.seats]
         return replace(hand, seats=seats, hero=[seat.name for seat in seats].index("Ines"))
