@@ -67,10 +67,10 @@ def proposed(log: Path, output: Path, count: int) -> None:
 
 
 CASES = {
-    "`convert`: blank lines after a hand": (blank_lines, converted, 100_000),
-    "`convert`: rejected hands": (rejected_hands, converted, 1_000),
-    "`aliases`: like names": (like_names, proposed, 300),
-    "`aliases`: names on one id": (lambda count: like_names(count, "kiosk"), proposed, 300),
+    "`convert`: blank lines after a hand": (blank_lines, converted, 20_000),
+    "`convert`: rejected hands": (rejected_hands, converted, 2_000),
+    "`aliases`: like names": (like_names, proposed, 1_000),
+    "`aliases`: names on one id": (lambda count: like_names(count, "kiosk"), proposed, 1_000),
 }
 
 

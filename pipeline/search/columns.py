@@ -56,10 +56,12 @@ class Money(NamedTuple):
 class Columns:
     """Arrays run by hand, by seat (the rows of the results table), or by action."""
 
-    def __init__(self, part: StoredPart) -> None:
-        self.part = part
-        self._read: dict[tuple[str, str], Any] = {}
-        self.firsts = first_rows(part.results(["seat"]))
+    def __init__(self, part: StoredPart, of_hands: Sequence[str] = (), of_seats: Sequence[str] = ()) -> None:
+        """Opening a file costs more than most columns do, so those that are named here are read together."""
+        self.part, self._together = part, of_hands
+        self._hands: dict[str, Any] = {}
+        self._seats = _by_name(results := part.results(["seat", *of_seats]))
+        self.firsts = first_rows(results)
         """Each hand's first row among the seats, and then the number of rows."""
         self.count, self.sizes = len(self.firsts) - 1, np.diff(self.firsts)
         self.hand_of = np.repeat(np.arange(self.count), self.sizes)
@@ -67,15 +69,17 @@ class Columns:
 
     def of_hands(self, name: str) -> Any:
         """A column of the hands table, or a path to one field of a nested column."""
-        if ("hands", name) not in self._read:
-            self._read["hands", name] = self.part.hands([name]).column(0).combine_chunks()
-        return self._read["hands", name]
+        if not self._hands and self._together:
+            self._hands = _by_name(self.part.hands(self._together))
+        if name not in self._hands:
+            self._hands[name] = self.part.hands([name]).column(0).combine_chunks()
+        return self._hands[name]
 
     def of_seats(self, name: str) -> Any:
         """A column of the results table."""
-        if ("results", name) not in self._read:
-            self._read["results", name] = self.part.results([name]).column(0).combine_chunks()
-        return self._read["results", name]
+        if name not in self._seats:
+            self._seats |= _by_name(self.part.results([name]))
+        return self._seats[name]
 
     def any_seat(self, seats: Mask) -> Mask:
         """By hand: whether any of its seats is marked."""
@@ -133,7 +137,8 @@ class Columns:
     @cached_property
     def last_round(self) -> Ints:
         """By hand, the round in which it ended: the river, if there was a showdown."""
-        last = np.append(self.actions.round, 0)[self.actions.starts[1:] - 1]
+        starts = self.actions.starts
+        last = np.append(self.actions.round, 0)[np.where(np.diff(starts), starts[1:] - 1, -1)]
         return np.where(self.showdown, 3, last)
 
     @cached_property
@@ -191,6 +196,10 @@ class Columns:
         hands = np.flatnonzero(numbers(boards.value_lengths()))
         first = pc.list_element(boards.take(hands), 0)
         return hands, codes(pc.list_slice(first, 0, 3).flatten(), DECK).reshape(-1, 3)
+
+
+def _by_name(table: pa.Table) -> dict[str, Any]:
+    return {name: table[name].combine_chunks() for name in table.column_names}
 
 
 def _previous(groups: Ints, values: Ints, first: Ints) -> Ints:

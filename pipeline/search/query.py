@@ -1,6 +1,7 @@
 """What a search asks for, and the hands of one part that it finds. A hit is a hand seen from one seat."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -54,6 +55,12 @@ class Query:
     """The text "none" stands for no currency."""
     ending: str | None = None
     then: NextMove | None = None
+
+    @cached_property
+    def spellings(self) -> list[str]:
+        """The holdings of `cards` as the results table writes them, in either order."""
+        weights = self.cards
+        return ["".join(cards) for cards, at in HOLDING_INDEX.items() if weights is None or weights[at] > 0]
 
     @property
     def names_a_seat(self) -> bool:
@@ -136,8 +143,7 @@ def _fitting_seats(query: Query, columns: Columns) -> Mask:
     if query.position and seats.any():
         seats &= at_position(query.position, columns)
     if query.cards is not None and seats.any():
-        wanted = ["".join(cards) for cards, at in HOLDING_INDEX.items() if query.cards[at] > 0]
-        seats &= codes(columns.of_seats("cards"), wanted) >= 0
+        seats &= codes(columns.of_seats("cards"), query.spellings) >= 0
     if query.statistic and seats.any():
         taken = columns.of_seats(query.statistic)
         seats &= flags(taken.is_valid() if query.took is None else pc.equal(taken, query.took)) == 1

@@ -93,15 +93,15 @@ class Found:
 
     count: int = 0
     hands: list[FoundHand] = field(default_factory=list)
-    player: Player | None = None
-    """Who was searched for, or the logs' owner. The others are the pool."""
+    players: set[Player] = field(default_factory=set)
+    """Who was searched for, or else the owners of the hands found. The others are the pool."""
     following: Counter[NextMove] = field(default_factory=Counter)
     ended: Counter[str] = field(default_factory=Counter)
     """By the round in which all but one had folded, or `showdown`."""
     seats: Counter[int] = field(default_factory=Counter)
     """By the number of players dealt in."""
     winnings: dict[bool, Winnings] = field(default_factory=dict)
-    """Of `player` under True, and of the pool under False. The pool's need a position or cards."""
+    """Of `players` under True, and of the pool under False. The pool's need a position or cards."""
     currencies: set[str | None] = field(default_factory=set)
 
     @property
@@ -116,7 +116,9 @@ class Found:
         ]
 
     def who(self, own: bool) -> str:
-        return self.player.name if own and self.player else POOL
+        if not own:
+            return POOL
+        return min(self.players).name if len(self.players) == 1 else "the owners"
 
     def summary(self) -> dict[str, Any]:
         """The search as `hands --json` prints it."""
@@ -140,11 +142,12 @@ def search(archive: Archive, query: Query, *, sort: Order = "time", top: int = 1
 
     Amounts are sorted as money, or in big blinds if the hands found are of several currencies.
     """
-    found = Found(player=query.player if isinstance(query.player, Player) else None)
+    found = Found(players={query.player} if isinstance(query.player, Player) else set())
+    needed = _likely_columns(query, sort)
     candidates, picked = [np.empty(0, _CANDIDATE)], False
     with progress("Searching", len(archive.parts)) as advance:
         for at, part in enumerate(archive.parts):
-            columns = Columns(part)
+            columns = Columns(part, *needed)
             if columns.count and (hits := find(query, columns, losers=sort == "net")):
                 _add_up(found, query, columns, hits)
                 picked |= hits.picked.any()
@@ -167,6 +170,27 @@ def search(archive: Archive, query: Query, *, sort: Order = "time", top: int = 1
     return found
 
 
+def _likely_columns(query: Query, sort: Order) -> tuple[list[str], list[str]]:
+    """Of the hands, and of the results. Any that is left out is still read when it is needed."""
+    sized = query.line and any(step.in_pots or step.kind == "all-in" for step in query.line.steps)
+    of_hands = {
+        "actions big_blind currency scale": True,
+        "time": sort == "time" or query.since or query.until,
+        "posts returned transfers": sort == "pot" or sized,
+        "boards": query.textures,
+    }
+    of_seats = {
+        "hero showdown net_chips": True,
+        "player": isinstance(query.player, Player) or query.vs,
+        "position": query.position or (query.line and any(step.position for step in query.line.steps)),
+        "cards": query.cards is not None,
+    }
+    hands, seats = (
+        " ".join(names for names, wanted in one.items() if wanted) for one in (of_hands, of_seats)
+    )
+    return (["hand", "key"] if query.id else hands.split()), ([] if query.id else seats.split())
+
+
 def _add_up(found: Found, query: Query, columns: Columns, hits: Hits) -> None:
     def tally(*values: Any) -> Iterator[tuple[tuple, int]]:
         groups, rows = distinct_rows(*values)
@@ -180,9 +204,10 @@ def _add_up(found: Found, query: Query, columns: Columns, hits: Hits) -> None:
             found.following[
                 NextMove(POSITIONS[position] if position >= 0 else None, own, ACTION_KINDS[kind])
             ] += count
-    if not found.player and columns.owner.any():
-        row = int(columns.owner.argmax())
-        found.player = Player(*[columns.of_seats(name)[row].as_py() for name in ("site", "player")])
+    if not isinstance(query.player, Player) and columns.owner.any():
+        rows = np.flatnonzero(columns.owner & np.isin(columns.hand_of, hits.hands))
+        names = [columns.of_seats(name).take(rows) for name in ("site", "player")]
+        found.players.update(map(Player._make, distinct_rows(*names)[0]))
 
     chips = columns.of_seats("net_chips").take(hits.rows)
     own = columns.owner[hits.rows] | isinstance(query.player, Player)

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...parsers import Reading
-from ...parsers.format import room
+from ...parsers.format import formats
 from ...parsers.identity.aliases import Sheet, escaped, read_aliases, read_sheet
 from ...parsers.io.own_output import is_aliases_file
 from ...schema import Player
@@ -51,7 +51,7 @@ class _Evidence:
 
 def _has_nicknames(site: str) -> bool:
     """Whether a player types any name on sitting down. A person's site may be several, joined by "+"."""
-    return any(getattr(room(one), "nicknames", False) for one in site.split("+"))
+    return any(f.nicknames and getattr(f, "site", None) in site.split("+") for f in formats().values())
 
 
 def _gather(archive: Archive, hands: Counter[Player]) -> _Evidence:

@@ -68,10 +68,9 @@ def report(
     if Path(output).suffix.lower() not in (".html", ".htm"):
         raise UsageError(f"{output}: the report is a web page, so end its name with .html")
     check_outputs([output], [recipe.path for recipe in found if recipe.path])
-    opened = [open_clone(recipe.path) for recipe in found if recipe.path and clone_files(recipe.path)]
-    people = _people(
-        opened, [recipe for recipe in found if not clone_files(recipe.path or "-")], default_game(found)
-    )
+    stored = {recipe.name: recipe.path for recipe in found if recipe.path and clone_files(recipe.path)}
+    opened = [open_clone(path) for path in stored.values()]
+    people = _people(opened, [recipe for recipe in found if recipe.name not in stored], default_game(found))
     entrants = [Entrant(person.agent, person.game, person.tables) for person in people]
     for person, counts in zip(people, self_play(entrants, seed), strict=True):
         person.habits = counts

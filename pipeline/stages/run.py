@@ -22,6 +22,7 @@ from ..store.folder import hands_folder, scratch_folder
 from ..store.spec import TableSpec
 from ..terminal.console import print_section, say
 from ..terminal.import_summary import print_summary, summary_json
+from ..terminal.leaks import print_leaks
 from ..terminal.match import print_match
 from ..terminal.ranking import print_ranking
 from ..terminal.tournaments import print_tournaments
@@ -29,9 +30,10 @@ from ..terminal.training import print_trained
 from .combine import combine
 from .convert import file_names, plan_files
 from .extract import plan_tables
+from .leaks import Leaks
 from .match import match
 from .rank import LISTED, Ranking, alias_warnings, rank, write_csv
-from .report import report
+from .report import quick_leaks, report
 from .tournaments import TournamentResults, tournaments
 from .train import MIN_HANDS, Trained, by_default, mostly_anonymous, train
 
@@ -39,6 +41,8 @@ MATCH_HANDS = 3_000
 BOTS = ("hsb", "call", "random", "regular", "simplebot", "smart", "rollout", "power", "threshold")
 """The opponents of the match, as many of them as fill the clones' usual table."""
 _LEADERS = 10
+_QUICK_HANDS = 1_000
+"""Shorter matches than this ask for a quick run, which does not look for leaks."""
 _RANKING, _META, _REPORT = "ranking.csv", "meta.clone", "report.html"
 
 
@@ -56,6 +60,8 @@ class Job:
     clones_match: MatchResult | None = None
     """The clones against each other, when there are several."""
     notes: list[str] = field(default_factory=list)
+    leaks: list[Leaks] = field(default_factory=list)
+    """Of each clone, from a quick search."""
 
     @property
     def report(self) -> Path:
@@ -69,6 +75,7 @@ class Job:
             "meta": self.meta,
             "match": self.match and self.match.summary(),
             "clones_match": self.clones_match and self.clones_match.summary(),
+            "leaks": [one.summary() for one in self.leaks],
             "report": self.report,
             "notes": [*self.ranking.notes, *self.notes],
         }
@@ -129,6 +136,9 @@ def run(
             [one._replace(path=cloned.path / one.path.name) for one in clones],
         )
         section("Clones", print_trained, job.clones)
+        for clone, path in clones if hands >= _QUICK_HANDS else ():
+            job.leaks.append(quick_leaks(path, clone.experience.seats[1], seed))
+            section(f"Leaks of {clone.name}", print_leaks, job.leaks[-1])
         meta = _combine(job, clones, own, switch)
         section("Meta-agent", say, job.notes[-1])
 
@@ -147,6 +157,7 @@ def run(
             tournaments=results,
             simulated=simulated,
             seed=seed,
+            leaks=job.leaks,
         )
     return job
 

@@ -88,9 +88,9 @@ def _rounds(hand: Hand, places: list[str], gave_up: set[int]) -> list[tuple[int,
             words = [places[action.seat], _VERBS[action.kind], _bb(chips, hand) if chips else ""]
             rounds[-1][2].append(" ".join(words).strip() + ("" if table.stacks[action.seat] else " (all-in)"))
     pot = table.pot - (hand.returned.amount if hand.returned else 0)
-    rounds += [(round, pot, []) for round in range(rounds[-1][0] + 1, table.round + 1)]
+    rounds += [(round, pot, []) for round in range(rounds[-1][0] + 1, len(hand.board) - 1)]
     if not rounds[0][2]:
-        rounds[0][2].append("all fold")
+        rounds[0][2].append("all fold" if hand.actions else "no betting")
     return rounds
 
 
@@ -123,12 +123,13 @@ def print_found(found: Found, *, after_line: bool) -> None:
     ]
     say(f"\nThey ended {', '.join(ended)}.")
     for own, sums in found.winnings.items():
-        figures = sums.summary()
+        figures, who = sums.summary(), found.who(own)
+        who = who if own and len(found.players) == 1 else f"The {who.removeprefix('the ')}"
         amounts = ", ".join(_money(net, currency) for currency, net in sums.net.items())
         interval = (
             " (95% interval {:+z.2f} to {:+z.2f})".format(*figures["interval"]) if sums.hands > 1 else ""
         )
         say(
-            f"{found.who(own) if own else 'The pool'} won {sums.won:,} of {counted(sums.hands, 'hand')}:"
+            f"{who} won {sums.won:,} of {counted(sums.hands, 'hand')}:"
             f" {sums.net_bb:+z,.1f} bb ({amounts}), or {figures['mean']:+z.2f} bb a hand{interval}."
         )

@@ -70,7 +70,7 @@ def frames(setup: Setup, actions: Sequence[Action], board: Cards, cards: Cards) 
         table.act(move_of(action))
         bets[action.seat] = action.amount or bets[action.seat]
         add(action.round, bets, {"seat": action.seat} | made)
-    for round in range(found[-1]["round"] + 1, table.round + 1):
+    for round in range(found[-1]["round"] + 1, len(board) - 1):
         add(round, table.bets)
     return found
 

@@ -82,16 +82,22 @@ def values(dealt: TableHand, mistakes: Mistakes) -> Json:
 def _decisions(dealt: TableHand, seat: int) -> Json:
     steps = [step for step in dealt.steps if step.view.seat == seat]
     own_cards = dealt.deal.holdings[dealt.hero]
-    decisions = [_decision(step) for step in steps if step.policy]
+    given, chosen = [s for s in steps if not s.policy], [s for s in steps if s.policy]
+    decisions, after_line = [_decision(step) for step in chosen], None
     held, any_size, why_not = RangeTracker(own_cards), RangeTracker(own_cards), None
+
+    def range_at(step: Step) -> Json:
+        equity = equity_against(own_cards, step.view.board, held.weights, samples=_RUN_OUTS)
+        return {"grid": held.grid(), "share": any_size.share, "equity": equity}
+
     try:
-        for step in [
-            step for step in steps if not step.policy
-        ]:  # a drill's line, whose sizes are not its own
-            for tracker in (held, any_size):
-                tracker.remove(step.view.board)
-                narrow(tracker, model_of(step.agent), step.view, step.move, LEAST_LIKELIHOOD)
-        for step, decision in zip([step for step in steps if step.policy], decisions, strict=True):
+        if given and given[-1].move.kind != "fold":
+            for step in given:  # a drill's line, whose sizes need not be the agent's own
+                held.remove(step.view.board)
+                narrow(held, model_of(step.agent), step.view, step.move, LEAST_LIKELIHOOD)
+            any_size = held.copy()
+            after_line = situation(given[-1].view) | {"moves": [], "range": range_at(given[-1])}
+        for step, decision in zip(chosen, decisions, strict=True):
             held.remove(step.view.board)
             any_size.remove(step.view.board)
             exact, kind = _likelihoods(step, any_size.weights > 0)
@@ -99,13 +105,12 @@ def _decisions(dealt: TableHand, seat: int) -> Json:
             any_size.update(kind)
             if not held.weights.any():
                 raise _NoRange("It answers differently when asked again, so its range cannot be worked out.")
-            equity = equity_against(own_cards, step.view.board, held.weights, samples=_RUN_OUTS)
-            decision["range"] = {"grid": held.grid(), "share": any_size.share, "equity": equity}
+            decision["range"] = range_at(step)
     except _NoRange as reason:
         why_not = str(reason)
     agent = steps[0].agent if steps else None
     tactic = agent.name if agent and agent.name != dealt.deal.table.setup.names[seat] else None
-    return {"decisions": decisions, "no_range": why_not, "tactic": tactic}
+    return {"decisions": decisions, "after_line": after_line, "no_range": why_not, "tactic": tactic}
 
 
 def _decision(step: Step) -> Json:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from decimal import Decimal
 from functools import cache
 from itertools import combinations
+from pathlib import Path
 from random import Random
 
 import numpy as np
@@ -27,7 +28,9 @@ from holdemml.parsers import write_hands
 from holdemml.pipeline import hands, open_archive
 from holdemml.pipeline.cli import main
 from holdemml.pipeline.search.textures import has_textures, parse_textures
-from holdemml.schema import Rules
+from holdemml.pipeline.terminal.hands import hand_lines
+from holdemml.pipeline.web.frames import frames
+from holdemml.schema import ROUNDS, Rules
 from holdemml.schema.hand import hand_key
 
 GAMES = [
@@ -218,6 +221,23 @@ def test_money_of_two_currencies_is_sorted_in_big_blinds_and_never_added(tmp_pat
     assert list(found.to_frame().net_bb) == worst
 
 
+def test_several_owners_are_not_given_one_name(tmp_path):
+    write_hands([replace(hand, hero=0) for hand in records()[:20]], tmp_path / "log.xml")
+    assert [row["player"] for row in hands(tmp_path / "log.xml").summary()["results"]] == ["the owners"]
+
+
+def test_hands_with_no_action_or_an_absent_player_are_found_and_printed():
+    cases = Path(__file__).parents[1] / "parsers" / "cases"
+    found = hands(
+        [cases / "gg-flipout.txt", cases / "stars-absent-all-in-player-folds.txt"], sort="pot", top=0
+    )
+    assert found.ended["showdown"] == sum(len(one.hand.remaining()) > 1 for one in found.hands) > 0
+    for one in found.hands:
+        rounds = [line.split()[0] for line in hand_lines(one) if line.split()[0] in ROUNDS]
+        drawn = frames(setup_of(one.hand), one.hand.actions, one.hand.board, ())
+        assert len(rounds) == drawn[-1]["round"] + 1 == max(len(one.hand.board) - 1, 1)
+
+
 def test_a_hand_is_printed_with_its_units(tmp_path, capsys):
     game = Game(small_blind=25, big_blind=50, stack=5000)
     deal = Deal(
@@ -280,6 +300,6 @@ def test_the_biggest_losses_of_real_logs_are_those_of_a_separate_count(corpus):
     with gzip.open(corpus / "stars-hero.net.csv.gz", "rt", encoding="utf-8") as file:
         nets = {(row["hand"], row["player"]): Decimal(row["net"]) for row in csv.DictReader(file)}
     found = hands(corpus / "stars-hero.zip", sort="net")
-    own = sorted(net for (_, player), net in nets.items() if player == found.player.name)
+    own = sorted(net for (_, player), net in nets.items() if player == found.who(True))
     listed = [row["net"] for row in found.summary()["hands"] if (row["hand"], row["player"]) in nets]
     assert len(listed) >= 5 and listed == own[: len(listed)]

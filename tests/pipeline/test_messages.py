@@ -55,7 +55,6 @@ def at(tmp_path_factory):
 def impatient(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(console, "_QUIET_SECONDS", -1)
-    monkeypatch.setattr("holdemml.pipeline.stages.report.LEAKS_EFFORT", 0.001)
 
 
 @pytest.mark.slow

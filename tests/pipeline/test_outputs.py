@@ -55,6 +55,7 @@ def brief_run(monkeypatch):
     monkeypatch.setattr(run_stage, "match", lambda *_, **__: None)
     monkeypatch.setattr(run_stage, "print_match", lambda _: None)
     monkeypatch.setattr(run_stage, "report", report)
+    monkeypatch.setattr(run_stage, "_QUICK_HANDS", float("inf"))
     write_hands(play_hands([load_agent("call")] * 3, 31, names=["Ida", "Jo", "Kit"]), "logs/game.xml")
 
 

@@ -463,6 +463,8 @@ def test_a_river_decision_is_valued_by_arithmetic_and_mistakes_add_up_once(tmp_p
     assert again["mistakes"] == {"hands": 2, "decisions": 2, "count": 1, "cost": pytest.approx(54)}
     review = player.client.get("/api/review/1").json()
     assert [step["moves"][0]["kind"] for step in review["you"]["decisions"]] == ["call"]
+    grid = review["opponents"][0]["after_line"]["range"]["grid"]
+    assert [name for name, weight in zip(CLASSES, grid, strict=True) if weight] == ["AA"]
     assert player.client.get("/api/values/3").status_code == 404
 
 

@@ -8,6 +8,7 @@ from urllib.parse import urlencode
 import httpx
 import pytest
 from home_game import RIVAL, records, workspace
+from joblib import effective_n_jobs
 
 from holdemml.engine import decisions
 from holdemml.engine.cards import CLASSES
@@ -15,8 +16,9 @@ from holdemml.pipeline import archive
 from holdemml.pipeline.cli import main
 from holdemml.pipeline.messages import progress
 from holdemml.pipeline.web.hand_log import HandLog
-from holdemml.pipeline.web.study.jobs import Job
+from holdemml.pipeline.web.study.jobs import Job, on_these_workers
 from holdemml.pipeline.web.study.routes import study_application
+from holdemml.pipeline.workers import workers
 
 
 @pytest.fixture(scope="module")
@@ -55,7 +57,7 @@ def test_every_figure_of_a_player_leads_to_just_its_hands(get):
 def test_each_next_move_and_each_ending_leads_to_its_hands(get):
     found = get("hands", line="BTN r")
     assert {(group["who"], group["position"]) for group in found["next"]} == {
-        ("PokerStars/Ada", "SB"),
+        ("Ada", "SB"),
         ("pool", "SB"),
     }
     for move in [move for group in found["next"] for move in group["moves"]]:
@@ -166,6 +168,15 @@ def test_a_job_reports_its_progress_and_then_its_result():
     while "progress" in (reply := job.reply()):
         pass
     assert reply == {"done": True}
+
+
+def test_a_job_gets_the_workers_that_the_command_was_given():
+    with workers(jobs=3):
+        carried = on_these_workers()
+    job = Job(lambda: {"jobs": effective_n_jobs(None)}, carried)
+    while "progress" in (reply := job.reply()):
+        pass
+    assert reply == {"jobs": 3}
 
 
 def test_a_file_is_no_folder_of_clones(tmp_path, capsys):

@@ -11,6 +11,7 @@ function chooser(candidates, values, redraw) {
   const node = el("form", el("div.checks", boxes), el("div.actions", el("button.drill", "Train")));
   node.onsubmit = (event) => {
     event.preventDefault();
+    scrollTo(0, 0);
     redraw(ask("study/train", { players: new FormData(node).getAll("players") }));
   };
   return node;

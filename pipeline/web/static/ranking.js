@@ -31,7 +31,7 @@ export async function rankingView(values) {
               ["Player", (row) => [w.link(named(row.player), "player", { name: row.id }), row.id === owner && el("span.badge", "you"), row.cloned && el("span.badge", "clone")], "text.who"],
               [sorts("Hands", "hands"), (row) => hands(row, plain(row.hands))],
               [sorts("Won", "earnings"), (row) => hands(row, w.money(row.earnings, row.currency), { sort: "pot" }), "wide"],
-              [sorts("bb/100", "bb_per_100"), (row) => w.gain(row.bb_per_100)],
+              [sorts("bb/100", "bb_per_100"), (row) => hands(row, w.gain(row.bb_per_100), { sort: row.bb_per_100 < 0 ? "net" : "won" })],
               ["95% interval", (row) => el("small", w.between(row.interval)), "wide"],
               [sorts("Estimate", "estimate"), (row) => w.gain(row.estimate)],
               [sorts("VPIP", "vpip"), (row) => figure(row, "vpip"), "wide"],

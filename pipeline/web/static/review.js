@@ -34,7 +34,7 @@ function decision(player, made) {
       el("dd", `${Math.round(100 * range.equity)}%`),
     );
   const numbers = el("div.numbers", el("ul.bars", rows(moves).map(chanceRow)), facts);
-  return el("div.decision", situation(made), numbers, range && rangeGrid(range.grid, player.class));
+  return el("div.decision", moves.length ? situation(made) : el("h4", "After the drill's line", smallCards(made.board)), numbers, range && rangeGrid(range.grid, player.class));
 }
 
 function heading(player) {
@@ -49,12 +49,13 @@ function heading(player) {
 }
 
 function opponent(player, at) {
+  const shown = [player.after_line, ...player.decisions].filter(Boolean);
   const node = el(
     "details.player",
     el("summary", heading(player)),
     player.tactic && quiet("Playing as ", named(player.tactic), "."),
     player.no_range && quiet(player.no_range),
-    player.decisions.length ? player.decisions.map((made) => decision(player, made)) : quiet("It had no decision to make."),
+    shown.length ? shown.map((made) => decision(player, made)) : quiet("It had no decision to make."),
   );
   node.open = at === 0 || player.decisions.some(({ moves }) => moves.some((move) => move.made && move.kind !== "fold"));
   return node;

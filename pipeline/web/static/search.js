@@ -8,13 +8,15 @@ const SORTS = [["time", "Latest"], ["net", "Biggest losses"], ["won", "Wins"], [
 const MOVES = { fold: "Fold", check: "Check", call: "Call", bet: "Bet", raise: "Raise" };
 const ENDINGS = Object.fromEntries([...ROUNDS.map((round, at) => [round.toLowerCase(), at ? `On the ${round.toLowerCase()}` : "Before the flop"]), ["showdown", "At a showdown"]]);
 
+const whose = (name) => (name === w.POOL ? "The pool" : named(name));
+
 // `values` is the search that found them. Each figure leads to its own hands.
 export function nextMoves({ next }, values) {
   return next.slice(0, 4).map(({ position, who, count, moves }) => {
     const rows = moves.map(({ kind, count: made, then }) =>
       bar(KINDS[kind], w.link([MOVES[kind], el("small", ` ${plain(made)}`)], "hands", { ...values, then }), percent(made / count), made / count),
     );
-    return el("div.next", el("h4", named(w.nameOf(who)), position && `in ${position}`, el("small", counted(count, "time"))), el("ul.bars", rows));
+    return el("div.next", el("h4", whose(who), position && `in ${position}`, el("small", counted(count, "time"))), el("ul.bars", rows));
   });
 }
 
@@ -75,7 +77,7 @@ async function results(values) {
     el(
       "div.summary",
       found.next.length > 0 && w.sheet(values.line ? "What was done next" : "The first move", nextMoves(found, kept), spot && el("div.actions", w.buttonLink("Open the spot", "spot", spot), w.drillLink(spot))),
-      w.sheet("How they ended", endings(found, kept), result && [el("h4", "For ", named(w.nameOf(result.who))), el("div.tiles", totals)]),
+      w.sheet("How they ended", endings(found, kept), result && [el("h4", whose(result.who), el("small", counted(result.hands, "hand"))), el("div.tiles", totals)]),
     ),
   );
 }

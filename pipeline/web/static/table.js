@@ -15,6 +15,8 @@ let stops = [];
 let hurry = false;
 let panel = "action";
 let reviewing = 0;
+// Values are asked for one hand at a time, so that a fast player's moves never wait for a connection.
+let valuing = Promise.resolve();
 let lastTap = -Infinity;
 
 const mode = () => $("controls").dataset.mode;
@@ -182,7 +184,7 @@ async function loadReview(number, focus) {
       if (focus) ($(focus).disabled ? $("review") : $(focus)).focus({ preventScroll: true });
       if (focus && mode() !== "wait") number === state.hand.number ? showPresent() : showPast(review.hand);
     }
-    const { decisions, note, mistakes } = await ask(`values/${number}`);
+    const { decisions, note, mistakes } = await (valuing = valuing.catch(() => null).then(() => ask(`values/${number}`)));
     drawMistakes(mistakes);
     if (reviewing === number && $("own")) fill($("own"), ownDecisions(decisions ?? review.you.decisions, note));
   } catch (error) {

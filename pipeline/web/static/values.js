@@ -1,6 +1,6 @@
 // The value of each move at one decision. Values are in big blinds, and count from that decision: a fold is 0.
 
-import { KINDS, bar, el, moveText, plain, quiet, withSign } from "./parts.js";
+import { KINDS, bar, el, moveText, percent, plain, quiet, withSign } from "./parts.js";
 
 export function valueBars(moves) {
   const values = moves.map((move) => move.ev);
@@ -8,7 +8,7 @@ export function valueBars(moves) {
   const rows = moves.map((move) => {
     const margin = move.interval && (move.interval[1] - move.interval[0]) / 2;
     const figure = [withSign(move.ev, 2), margin >= 0.005 && el("small", ` ±${margin.toFixed(2)}`)];
-    const label = [moveText(move), move.made && el("span.unseen", " (chosen)"), move.best && el("span.best", "best")];
+    const label = [moveText(move), move.chance >= 0.005 && el("small", ` played ${percent(move.chance)}`), move.made && el("span.unseen", " (chosen)"), move.best && el("span.best", "best")];
     // A bar runs from zero: to the right for a gain, and to the left for a loss.
     const [from, to] = [Math.min(move.ev, 0), Math.max(move.ev, 0)].map((end) => (end - low) / (high - low || 1));
     const row = bar(`${KINDS[move.kind]}.${move.made ? "made" : ""}`, label, figure, to + 0.004);

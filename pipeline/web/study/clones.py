@@ -30,13 +30,14 @@ _ENOUGH_HANDS = 500
 def clones(space: Workspace, fields: Fields) -> Json:
     """The clones and the candidates, or the progress of the training that is under way."""
     failure = None
-    if space.training:
+    if job := space.training:
+        if progress := job.wait():
+            return progress
+        space.training = None
         try:
-            if "progress" in (reply := space.training.reply()):
-                return reply
+            job.reply()
         except UsageError as error:
             failure = f"The training failed: {error}."
-        space.training = None
     counts = space.archive.players()
     people: dict[Who, int] = {
         who: hands for who, hands in counts.most_common(_OFFERED) if hands >= LEAST_HANDS
@@ -63,7 +64,7 @@ def start_training(space: Workspace, order: Json) -> Json:
         raise UsageError("Some clones are still being trained: wait for those first.")
     chosen: list[Who] = [space.who(name) for name in names]
 
-    space.training = Job(partial(_train, space, chosen))
+    space.training = Job(partial(_train, space, chosen), space.workers)
     return {}
 
 

@@ -53,11 +53,8 @@ def find_hands(space: Workspace, fields: Fields) -> Json:
     sort, top = choice(fields, "sort", get_args(Order)) or "time", whole(fields, "top", 1, 10**9, 10)
     found = search(space.archive, query, sort=sort, top=min(top, _MOST_LISTED))  # type: ignore[arg-type]
 
-    def who(own: bool) -> str:
-        return str(found.player) if own else POOL
-
     groups = [
-        {"position": position, "who": who(own), "count": sum(moves.values())}
+        {"position": position, "who": found.who(own), "count": sum(moves.values())}
         | {
             "moves": [
                 {"kind": kind, "count": count, "then": f"{position or ''}:{own:d}:{kind}"}
@@ -69,7 +66,9 @@ def find_hands(space: Workspace, fields: Fields) -> Json:
     return found.summary() | {
         "hands": [listed(one) for one in found.hands],
         "next": groups,
-        "result": next(({"who": who(own)} | sums.summary() for own, sums in found.winnings.items()), None),
+        "result": next(
+            ({"who": found.who(own)} | sums.summary() for own, sums in found.winnings.items()), None
+        ),
         "spot": _spot_of(space, query, found),
     }
 

@@ -25,7 +25,7 @@ from ...stages.rank import Ranking, Standing, rank
 from ...stages.stats import owner
 from ...store.tables import hands_in
 from ..frames import Json
-from .jobs import Job
+from .jobs import Job, on_these_workers
 
 _RAKED_HANDS = 3000
 
@@ -45,6 +45,7 @@ def who_is(clone: Clone) -> Who:
 class Workspace:
     def __init__(self, archive: Archive, sources: list[Path], folder: Path, reading: Reading | None) -> None:
         self.archive, self.sources, self.folder, self.reading = archive, sources, folder, reading
+        self.workers = on_these_workers()
         self.training: Job | None = None
         self.hand = lru_cache(maxsize=64)(self._find_hand)
         self.load_clones()
@@ -76,7 +77,7 @@ class Workspace:
     def job(self, key: Hashable, work: Callable[[], Json]) -> Json:
         """The result of work that is done once for each key and set of clones, or else its progress."""
         if key not in self._jobs:
-            self._jobs[key] = Job(work)
+            self._jobs[key] = Job(work, self.workers)
         return self._jobs[key].reply()
 
     def who(self, name: str | None) -> Who:
