@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from ...agents.agent import Agent
-from ...agents.bots.spots import played
+from ...agents.bots.spots import played, table_at
 from ...agents.exploit.policies import Floats, policy_rows, seen, sound_player
 from ...agents.exploit.ranges import narrow
 from ...agents.exploit.values import move_values
@@ -52,6 +52,8 @@ class Option(NamedTuple):
     interval: tuple[float, float] | None
     by_class: list[float]
     """Its probability for each of the 169 classes."""
+    seen: int | None = None
+    """For a raise, the real decisions behind the next player's answer to it."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -73,7 +75,14 @@ class Answer:
 
     def summary(self) -> dict[str, Any]:
         """As `ask --json` prints it."""
-        keys = ["kind", "to", "text", "share", *(["chance", "ev", "interval"] if self.view.cards else [])]
+        keys = [
+            "kind",
+            "to",
+            "text",
+            "share",
+            "seen",
+            *(["chance", "ev", "interval"] if self.view.cards else []),
+        ]
         return {
             name: getattr(self, name) for name in ("line", "actor", "pot", "to_call", "seen", "players")
         } | {
@@ -88,7 +97,10 @@ class Answer:
 
     def to_frame(self) -> Any:
         """A row for each move."""
-        return frame([option._asdict() for option in self.moves], Option._fields[:-1])
+        return frame(
+            [option._asdict() for option in self.moves],
+            [name for name in Option._fields if name != "by_class"],
+        )
 
 
 def ask(
@@ -147,6 +159,7 @@ def ask(
             chances[at] if chances else None,
             *(values[at][1:] if values else (None, None)),
             (np.bincount(HOLDING_CLASS[holdings], weights * rows[:, at], len(CLASSES)) / in_class).tolist(),
+            _seen_answering(view, move, seated),
         )
         for at, move in enumerate(listed)
     ]
@@ -216,6 +229,14 @@ def _ranges(view: View, agents: Sequence[Agent]) -> dict[int, RangeTracker]:
                 f" ({ROUNDS[action.round]}), so that move is taken to say nothing of its cards"
             )
     return trackers
+
+
+def _seen_answering(view: View, move: Move, agents: Sequence[Agent]) -> int | None:
+    table = table_at(view)
+    table.act(move)
+    if move.kind != "raise" or table.actor is None:
+        return None
+    return seen(agents[table.actor], table.view((), view.board))
 
 
 def _common(view: View, moves: Sequence[Move], shares: Floats, most: int) -> list[Move]:

@@ -74,6 +74,8 @@ def _print_moves(answer: Answer) -> None:
     if cards:
         later = "the best later moves" if answer.view.round == 3 else "sound play afterwards"
         say(f"Values count from this decision, with {later}, if the others play as their agents do.")
+        if best.seen is not None and best.seen < _THIN:
+            say(f"The answer to {best.text} is largely a guess: it rests on {best.seen} real decisions.")
     if answer.seen is not None:
         thin = ", so this is mostly how others play" if answer.seen < _THIN else ""
         say(f"{name} was seen in {answer.seen:,} decisions like this one{thin}.")
