@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from ...agents.agent import Agent
-from ...agents.bots.spots import played, table_at
-from ...agents.exploit.policies import Floats, policy_rows, seen, sound_player
+from ...agents.bots.spots import played
+from ...agents.exploit.policies import Floats, policy_rows, seen, seen_answering, sound_player
 from ...agents.exploit.ranges import narrow
 from ...agents.exploit.values import move_values
 from ...agents.loading import AgentLike, default_game, recipes
@@ -159,7 +159,7 @@ def ask(
             chances[at] if chances else None,
             *(values[at][1:] if values else (None, None)),
             (np.bincount(HOLDING_CLASS[holdings], weights * rows[:, at], len(CLASSES)) / in_class).tolist(),
-            _seen_answering(view, move, seated),
+            seen_answering(view, move, seated),
         )
         for at, move in enumerate(listed)
     ]
@@ -229,14 +229,6 @@ def _ranges(view: View, agents: Sequence[Agent]) -> dict[int, RangeTracker]:
                 f" ({ROUNDS[action.round]}), so that move is taken to say nothing of its cards"
             )
     return trackers
-
-
-def _seen_answering(view: View, move: Move, agents: Sequence[Agent]) -> int | None:
-    table = table_at(view)
-    table.act(move)
-    if move.kind != "raise" or table.actor is None:
-        return None
-    return seen(agents[table.actor], table.view((), view.board))
 
 
 def _common(view: View, moves: Sequence[Move], shares: Floats, most: int) -> list[Move]:

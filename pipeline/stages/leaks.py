@@ -46,6 +46,7 @@ _SIMULATED, _SAMPLES, _MATCH = 1500, 320, 1000
 _TASKS = 12
 _LEAST = 0.5  # bb/100
 _SPARE = 2
+_THIN = 100  # real decisions
 
 
 class Leak(NamedTuple):
@@ -237,6 +238,6 @@ def _note(clear: Sequence[Price], doubtful: Sequence[Price], top: int) -> str | 
     counts = sorted([one.seen for one in doubtful if one.seen is not None])
     possible = "possible leaks are" if doubtful[1:] else "possible leak is"
     start = f"{len(doubtful)} {'more ' if clear else ''}{possible} unproven"
-    if not counts:
-        return f"{start}: a larger --effort would settle more."
+    if not counts or counts[len(counts) // 2] >= _THIN:
+        return f"{start}: a larger --effort may settle more."
     return f"{start}: the evidence is thin, about {counts[len(counts) // 2]:,} real decisions in each spot."
