@@ -21,7 +21,15 @@ from holdemml.pipeline.cli import build_app, main
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 HOLDEMML = [sys.executable, "-c", "import sys; from holdemml.pipeline.cli import main; sys.exit(main())"]
-FEWER_HANDS = {"demo": "--hands 600", "run": "--hands 24", "match": "--hands 100"}
+FEWER_HANDS = {
+    "demo": "--hands 600",
+    "run": "--hands 24",
+    "match": "--hands 100",
+    "simulate": "--hands 400",
+    "ask": "--run-outs 4",
+    "leaks": "--effort 0.02 --hands 0",
+    "review": "--most 3",
+}
 
 
 def blocks(page, language=r"\w*"):
@@ -50,7 +58,7 @@ def run_all(calls, folder):
             printed.append(subprocess.check_output([*HOLDEMML, *call], cwd=folder, encoding="utf-8"))
         else:
             with chdir(folder), redirect_stdout(io.StringIO()) as output:
-                assert main([*call, "--jobs", "1"]) == 0, call
+                assert main([*call, *(["--jobs", "1"] if call[0] != "ask" else [])]) == 0, call
             printed.append(output.getvalue())
     return printed
 
@@ -103,9 +111,13 @@ def test_oneself_and_the_pool(tmp_path):
         return replace(hand, seats=seats, hero=[seat.name for seat in seats].index("Player1"))
 
     zipped(map(own, play_hands([load_agent("regular")] * 6, 200)), tmp_path / "my-logs.zip")
-    stats, _, table = run_all(readme_example("my-logs.zip"), tmp_path)
+    stats, _, table = run_all(readme_example("--by position"), tmp_path)
     assert "Player1, BTN" in stats
     assert table.count("pool") == 5
+    _, found, _ = run_all(readme_example("holdemml study"), tmp_path)
+    assert "Player1" in found
+    spot, _, _ = run_all(readme_example("holdemml leaks"), tmp_path)
+    assert "BTN" in spot
 
 
 def test_a_command_is_seen_with_or_without_a_prompt():
