@@ -17,6 +17,7 @@ from helpers import play_hands
 from holdemml.agents import load_agent
 from holdemml.parsers import write_hands
 from holdemml.pipeline.cli import build_app, main
+from release import surface
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -118,6 +119,21 @@ def test_oneself_and_the_pool(tmp_path):
     assert "Player1" in found
     spot, _, _ = run_all(readme_example("holdemml leaks"), tmp_path)
     assert "BTN" in spot
+
+
+@pytest.mark.slow
+def test_a_researchers_own_model_is_fitted_seated_and_scored(tmp_path):
+    page = ROOT / "docs" / "own-models.md"
+    (tables, scoring), (fit, mine) = map(commands, blocks(page, "sh")), blocks(page, "python")
+    for module, names in re.findall(r"from (holdemml\S*) import (.*)", fit + mine):
+        assert {f"{module[9:]}.{name}" for name in names.split(", ")} <= surface.names().keys()
+    run_all(tables, tmp_path)
+    with chdir(tmp_path):
+        exec(fit, {})
+    (tmp_path / "mine.py").write_text(mine)
+    _, scores, match = run_all(scoring, tmp_path)
+    assert "Mine" in scores
+    assert re.search(r"Mine +[+-]\d", match)
 
 
 def test_a_command_is_seen_with_or_without_a_prompt():
