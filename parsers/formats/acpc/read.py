@@ -41,13 +41,15 @@ class _Match(NamedTuple):
         return names[-1] not in self.names and any(name.startswith(names[-1]) for name in missing)
 
 
+def _numbers(text: str | None) -> tuple[int, ...]:
+    return tuple(map(int, text.split("|"))) if text else ()
+
+
 def _game(
     seats: int, betting: str, nets: list[Decimal], note: str, entry: Entry, reading: Reading
 ) -> AcpcGame:
     if own := _OWN_GAME.fullmatch(note):
-        blinds, stacks, sizes, caps, first = (
-            tuple(map(int, numbers.split("|") if numbers else ())) for numbers in own.groups()
-        )
+        blinds, stacks, sizes, caps, first = map(_numbers, own.groups())
         stacks = stacks or (UNKNOWN_STACK,) * len(blinds)
         rules = Rules("fixed" if sizes else "no", sizes, caps, short_all_in_reopens=True)
         rules = rules._replace(button_posts_small_blind=len(blinds) > 2 or blinds[0] >= blinds[1])
