@@ -22,7 +22,7 @@ from release import surface
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 HOLDEMML = [sys.executable, "-c", "import sys; from holdemml.pipeline.cli import main; sys.exit(main())"]
-FEWER_HANDS = {
+SMALLER = {
     "demo": "--hands 600",
     "run": "--hands 24",
     "match": "--hands 100",
@@ -49,10 +49,10 @@ def readme_example(word):
 
 
 def run_all(calls, folder):
-    """What each command prints, on fewer hands than the manual's. A table is opened, looked at and closed."""
+    """What each command prints, with less work than the manual's. A table is opened, looked at and closed."""
     printed = []
     for call in calls:
-        call = [*call, *FEWER_HANDS.get(call[0], "").split()]
+        call = [*call, *SMALLER.get(call[0], "").split()]
         if call[0] in ("play", "study"):
             printed.append(open_page(call, folder))
         elif call[0] == "demo":  # A new user's first command runs as theirs does: alone, on every core.
