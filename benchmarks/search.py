@@ -16,7 +16,7 @@ from measuring import HOLDEMML, machine, print_table, run
 
 SEARCHES = [
     ["--player", "player3", "--sort", "net"],
-    ["--line", "BTN r BB c / x b25-75%", "--texture", "dry"],
+    ["--line", "r c / x b50-80%", "--texture", "rainbow"],
     ["--line", "r", "--sort", "pot"],
     ["--cards", "QQ+,AK", "--position", "BTN"],
 ]
