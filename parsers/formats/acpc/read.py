@@ -52,7 +52,7 @@ def _game(
         blinds, stacks, sizes, caps, first = map(_numbers, own.groups())
         stacks = stacks or (UNKNOWN_STACK,) * len(blinds)
         rules = Rules("fixed" if sizes else "no", sizes, caps, short_all_in_reopens=True)
-        rules = rules._replace(button_posts_small_blind=len(blinds) > 2 or blinds[0] >= blinds[1])
+        rules = rules._replace(button_posts_small_blind=len(blinds) > 2 or blinds[:1] >= blinds[1:])
         game = AcpcGame(stacks, blinds, rules, (first[0] - 1) % len(blinds) if first else None)
         if len(blinds) != len(stacks) or not any(blinds):
             raise ReadError(f"{_CUT}: its blinds do not fit its stacks")
