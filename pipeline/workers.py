@@ -95,7 +95,7 @@ def threads() -> int:
     """How many threads work that stays in this process may use."""
     from joblib import cpu_count, effective_n_jobs
 
-    return min(effective_n_jobs(None), cpu_count())
+    return min(effective_n_jobs(None), cpu_count())  # pyright: ignore[reportArgumentType]
 
 
 def cluster() -> Any:

@@ -68,7 +68,7 @@ class Dealer:
         self.clock = Clock()
         self.adjuster = Adjuster(self._time) if adjust else None
         self._listeners: dict[int, Callable[[Event], None]] = {}
-        self._recent = np.array([session.counts])
+        self._recent: Ints = np.array([session.counts])
         """The counts after each of the latest hands. A block's hands take them in turn, and do not share one
         set, because a clone's choice among like amounts of a raise varies with the counts."""
         self._deal: Deal | None = None
@@ -197,7 +197,7 @@ class Dealer:
         self.moves.frombytes((actions[:, AMOUNT] * (kinds == RAISES) * len(KINDS) + kinds).tobytes())
         self.nets.frombytes(nets.astype(np.float64).tobytes())
         added = tables.counts(block.hands)
-        self._recent = (session.counts + added.cumsum(axis=0))[block.hands // 2 :][-_RECENT:]
+        self._recent = (np.array(session.counts) + added.cumsum(axis=0))[block.hands // 2 :][-_RECENT:]
         session.add(block.hands, nets.sum(axis=0).tolist(), added.sum(axis=0).tolist())
         self._block = None
         if block.blamed:

@@ -12,7 +12,7 @@ from ...schema import UsageError
 from ...schema.files import whole_file
 from ..messages import progress, verbose
 from ..terminal.console import say
-from ..workers import spread
+from ..workers import spread, threads
 from .run import MATCH_HANDS, Job, run
 
 HANDS = 9_000
@@ -48,15 +48,13 @@ def demo(output: str | Path = "demo", *, hands: int = HANDS, seed: int = 0, show
 
 
 def _simulate(log: Path, hands: int, seed: int) -> None:
-    from joblib import effective_n_jobs
-
     if hands < 1 or seed < 0:
         raise UsageError("the demo needs a hand or more, and a seed of 0 or more")
     bots = recipes(f"regular,name={name},{settings}" for name, settings in STYLES.items())
     simulation = Simulation(recipes=tuple(bots), game=Game(), hands=hands, seats=len(bots), seed=seed)
     parts = [range(at, min(at + _TASK_HANDS, hands)) for at in range(0, hands, _TASK_HANDS)]
     tasks = [partial(_play, simulation, part) for part in parts]
-    if effective_n_jobs(None) > 1:
+    if threads() > 1:
         tasks.insert(0, partial(_compile))
     texts: dict[int, list[str]] = {}
     with progress("Simulating", hands) as advance:
