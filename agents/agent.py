@@ -7,8 +7,6 @@ import numpy as np
 
 from ..engine import Event, Move, View
 from ..engine.cards import HOLDINGS, possible
-from .arena.faults import check_policy
-from .batch import Decisions, Policies
 
 Policy = Mapping[Move, float]
 """A few legal moves with probabilities that sum to 1."""
@@ -26,8 +24,6 @@ class Agent:
     """Whether its play may depend on the seed given to `start`. Writing `start` sets this."""
     answers_ranges: bool = False
     """Whether it answers for all holdings at once. Writing `range_policy` sets this."""
-    answers_batches: bool = False
-    """Whether it answers for many tables at once. Writing `policies` sets this."""
 
     def __init_subclass__(cls, **options: object) -> None:
         super().__init_subclass__(**options)
@@ -35,11 +31,6 @@ class Agent:
             nearest = next(base for base in cls.__mro__ if flag in vars(base) or method in vars(base))
             if flag not in vars(nearest):  # a class that declares the flag has the last word
                 setattr(cls, flag, True)
-        nearest = next(vars(base) for base in cls.__mro__ if vars(base).keys() & {"policy", "policies"})
-        if "policies" not in nearest:  # an inherited one answers for another policy
-            cls.policies = Agent.policies
-        if "answers_batches" not in vars(cls):
-            cls.answers_batches = cls.policies is not Agent.policies
 
     def policy(self, view: View) -> Move | Policy:
         """One move, or a few with their probabilities.
@@ -49,19 +40,11 @@ class Agent:
         """
         raise NotImplementedError(f"{type(self).__name__} needs a policy(self, view) method")
 
-    def policies(self, decisions: Decisions) -> Policies:
-        """`policy` at many tables. An agent that can answer for them all at once overrides this."""
-        answers = []
-        for view in decisions.views():
-            check_policy(answer := self.policy(view), view)
-            answers.append(answer)
-        return Policies.of(answers)
-
     def range_policy(self, view: View) -> tuple[list[Move], np.ndarray]:
         """The policy for every holding: moves, and probabilities of shape (1326, moves).
 
-        Rows follow `engine.cards.HOLDINGS`, and those that clash with the board mean nothing. An agent that
-        can answer for all holdings at once overrides this.
+        Rows follow `holdemml.engine.HOLDINGS`, and those that clash with the board mean nothing. An agent
+        that can answer for all holdings at once overrides this.
         """
         rows = {
             row: as_policy(self.policy(view.with_cards(HOLDINGS[row])))

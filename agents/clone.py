@@ -16,15 +16,16 @@ from ..models.field.translation import handicap, stand_ins
 from ..models.model import Model
 from ..models.paper.model import PaperModel
 from ..models.sizes import Stakes
-from .agent import Agent, Policy
+from .agent import Policy
 from .batch import Decisions, Policies
+from .batch_agent import BatchAgent
 
 _FEW = 150
 """For fewer holdings or decisions, finding those that are alike costs more than it saves."""
 _raise_to = functools.lru_cache(maxsize=4096)(functools.partial(Move, "raise"))
 
 
-class CloneAgent(Agent):
+class CloneAgent(BatchAgent):
     """Plays each action, and each size of raise, as often as its model expects the person to."""
 
     def __init__(self, clone: Clone) -> None:
@@ -62,8 +63,6 @@ class CloneAgent(Agent):
         return policy
 
     def policies(self, decisions: Decisions) -> Policies:
-        if not self.answers_batches:
-            return super().policies(decisions)
         model, learned, limit = self.clone.model, self.clone.experience, decisions.game.rules.limit
         if self._knows_every_game or (decisions.seats <= learned.seats[2] and limit in learned.limits):
             rows = decisions.features

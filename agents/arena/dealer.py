@@ -18,6 +18,7 @@ from ...engine.view import CALL, FOLD
 from ..agent import Agent
 from ..aivat.blocks import BlockRecord
 from ..aivat.estimator import Adjuster, Decision
+from ..batch_agent import answers_batches
 from ..meta import MetaAgent
 from ..recipe import Recipe
 from ..transcript import situation
@@ -97,10 +98,10 @@ class Dealer:
     def _play(self, blocks: Blocks, hands: int, report: Report) -> None:
         session = self.session
         self._sit_down()
-        in_blocks = any(agent.answers_batches for agent in self.agents) and not (
+        in_blocks = any(map(answers_batches, self.agents)) and not (
             session.carry or any(agent.learns or agent.seeded for agent in self.agents)
         )
-        largest = _LARGEST_BLOCK if all(agent.answers_batches for agent in self.agents) else _MIXED_BLOCK
+        largest = _LARGEST_BLOCK if all(map(answers_batches, self.agents)) else _MIXED_BLOCK
         self.interrupted = bool(report(0))
         while session.hands < hands and not self.interrupted:
             # Blocks start small, so that the players are soon known by their counts.

@@ -12,6 +12,7 @@ from ...models.features.tables import TableFeatures
 from ..agent import Agent
 from ..aivat.blocks import BlockRecord
 from ..batch import Decisions, Policies
+from ..batch_agent import policies_of
 from .deals import DRAWS_PER_SEAT, DealArrays, further_draw
 from .faults import Blamed, check_policies
 from .watchdog import Clock
@@ -70,7 +71,7 @@ class ManyTables:
             },
         )
         self.asked, self._clock.turn = int(hands[0]), [name]
-        policies = agent.policies(decisions)
+        policies = policies_of(agent, decisions)
         check_policies(policies, decisions)
         return policies
 

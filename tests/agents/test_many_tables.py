@@ -10,13 +10,14 @@ import pytest
 from holdemml.agents import Agent, play_match
 from holdemml.agents.arena.dealer import Dealer
 from holdemml.agents.batch import Policies
+from holdemml.agents.batch_agent import BatchAgent
 from holdemml.engine import Game, Move
 from holdemml.engine.game import standard_rules
 from holdemml.engine.session import Session
 from holdemml.models.features import COLUMN, features
 
 
-class Batched(Agent):
+class Batched(BatchAgent):
     """Raises with its strength, and folds more to those who are tight."""
 
     @staticmethod
@@ -114,6 +115,16 @@ def test_an_agent_that_rewrites_a_policy_is_not_answered_for_by_its_parents_batc
 
     assert Batched.answers_batches and not Folder.answers_batches
     assert play_match([Folder, Batched], 100, plain=True).agents[0].counts.vpips == 0
+
+
+def test_a_users_attribute_called_policies_is_left_alone():
+    class Charts(Agent):
+        policies = ("call",)
+
+        def policy(self, view):
+            return getattr(view, self.policies[0])()
+
+    assert play_match([Charts, Batched], 20, plain=True).fault is None
 
 
 class Hangs(TenLines):
