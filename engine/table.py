@@ -6,7 +6,7 @@ from operator import sub
 from ..schema import Action, Payment, RuleError
 from ..schema.hand import Cards
 from .stats.counts import Counts, count_actions
-from .view import Move, Setup, View, move_of
+from .view import Move, Setup, View
 
 # Builds a named tuple in half the time of its constructor, which counts at a dozen actions a hand.
 _record = tuple.__new__
@@ -254,14 +254,6 @@ class Table:
             if type(value) is list:
                 setattr(twin, name, value.copy())
         return twin
-
-    @classmethod
-    def from_view(cls, view: View) -> "Table":
-        """The table at a decision, for agents that look ahead."""
-        table = cls(view.setup)
-        for action in view.actions:
-            table.act(move_of(action))
-        return table
 
 
 def starting_stacks(setup: Setup) -> list[int]:

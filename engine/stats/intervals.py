@@ -1,10 +1,13 @@
 """Means with 95% intervals, from observations that come in clusters: decisions in hands, hands in blocks."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+Z_95 = 1.959964
+"""Half of a 95% normal interval, in standard errors."""
 ENOUGH_RUNS = 4
 """With so many runs, the intervals of agents that learn come from the differences between runs."""
 _BLOCKS, _LEARNERS_BLOCKS = 500, 20
@@ -20,19 +23,32 @@ class Estimate(NamedTuple):
     """The standard error."""
 
 
+def student_95(observations: ArrayLike) -> np.ndarray:
+    """Half of Student's 95% interval for a mean of so many, in standard errors. NaN for a single one."""
+    from scipy.special import stdtrit  # slow to import
+
+    counts = np.asarray(observations, dtype=np.float64)
+    return stdtrit(np.where(counts > 1, counts - 1, np.nan), 0.975)
+
+
+def wilson(taken: float, count: int) -> tuple[float, float]:
+    """Wilson's 95% interval for a rate."""
+    centre = (taken + Z_95**2 / 2) / (count + Z_95**2)
+    half = Z_95 * math.sqrt(taken * (count - taken) / count + Z_95**2 / 4) / (count + Z_95**2)
+    return (centre - half if taken else 0.0), (centre + half if taken < count else 1.0)
+
+
 def ratio_of_totals(totals: np.ndarray, sizes: np.ndarray) -> Estimate:
     """The mean per observation, from each cluster's total and its number of observations.
 
     The error is the cluster-robust one, and the interval is Student's, on one degree of freedom fewer than
     there are clusters.
     """
-    from scipy.special import stdtrit  # slow to import
-
     clusters, mean = len(sizes), float(totals.sum() / sizes.sum())
     if clusters == 1:
         return Estimate(mean, None, None)
     error = float(np.sqrt(np.square(totals - mean * sizes).sum() * clusters / (clusters - 1)) / sizes.sum())
-    margin = float(stdtrit(clusters - 1, 0.975)) * error
+    margin = float(student_95(clusters)) * error
     return Estimate(mean, (mean - margin, mean + margin), error)
 
 

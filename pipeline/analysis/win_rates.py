@@ -2,7 +2,8 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import stdtrit
+
+from ...engine.stats.intervals import student_95
 
 # A short record has often missed the big pots, and so looks steadier than it is.
 _FIELD_HANDS = 100
@@ -25,5 +26,4 @@ def standard_error(hands: ArrayLike, total: ArrayLike, squares: ArrayLike, field
 
 def margin(hands: ArrayLike, error: ArrayLike) -> np.ndarray:
     """Half the width of the 95% interval; NaN for a single hand."""
-    hands = np.asarray(hands, dtype=float)
-    return stdtrit(np.where(hands > 1, hands - 1, np.nan), 0.975) * error
+    return student_95(hands) * error

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from ...engine.stats.hud import CORE_STATISTICS
+from ...engine.stats.intervals import wilson
 from ..analysis.pool import clear_gap
 from ..analysis.stat_counts import Counted, matched, total
-from ..stages.stats import wilson
 
 MEANINGS = {
     "vpip": "puts money in before the flop",

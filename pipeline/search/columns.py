@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
 import numpy as np
 import pyarrow as pa
@@ -12,11 +12,12 @@ from ...engine.cards import DECK
 from ...engine.stats.hud import POSITIONS
 from ...engine.view import UNKNOWN_STACK
 from ...schema import Player
+from ...schema.hand import ActionKind
 from ..archive import StoredPart
 from ..store.results import first_rows, flags, numbers
 from ..store.tables import TEXT, pc
 
-ACTION_KINDS = ("fold", "check", "call", "bet", "raise")
+ACTION_KINDS = get_args(ActionKind)
 Ints = NDArray[np.int64]
 Mask = NDArray[np.bool_]
 

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from ...engine import Counts
+from ...engine.stats.intervals import Z_95
 from ...schema import Player, UsageError
 from ...schema.files import csv_file, csv_text
 from ...schema.frames import flat_columns, flat_row, frame
@@ -168,7 +169,7 @@ def _plain_losers(block: list[Standing]) -> list[Standing]:
         one
         for one in block
         if (one.bb_per_100 or 0) < 0
-        and (one.estimate or 0) < (0 if one.verdict == "loser" else -1.96 * (one.estimate_error or 0))
+        and (one.estimate or 0) < (0 if one.verdict == "loser" else -Z_95 * (one.estimate_error or 0))
     ]
     return _sorted(losers, "estimate")[::-1][:_LOSERS]
 
@@ -179,7 +180,7 @@ def _tied_leaders(block: list[Standing], where: str) -> list[str]:
         return []
     estimates = np.array([leader.estimate for leader in leaders])
     errors = np.array([leader.estimate_error for leader in leaders])
-    tied = int(np.sum(estimates[0] - estimates[1:] < 1.96 * np.hypot(errors[0], errors[1:])))
+    tied = int(np.sum(estimates[0] - estimates[1:] < Z_95 * np.hypot(errors[0], errors[1:])))
     if not tied:
         return []
     return [

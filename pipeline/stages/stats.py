@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
 
 from ...engine.stats.hud import STATISTICS
+from ...engine.stats.intervals import wilson
 from ...schema import Hand, Player, UsageError
 from ...schema.frames import frame
 from ..analysis import example_hands, pool, win_rates
@@ -35,7 +36,6 @@ LABELS = (
     MONEY | {name: STATISTICS[name] for name in _ORDER.split()} | STATISTICS | {"af": "Aggression factor"}
 )
 """In the order of a hand's play."""
-_Z = 1.959964
 
 
 class Figure(NamedTuple):
@@ -90,13 +90,6 @@ class Stats(dict[Player, list[Group]]):
         ]
         columns = ["player", "site", *Group._fields, "figure", *Figure._fields]
         return frame(rows, [name for name in columns if name not in ("figures", "examples")])
-
-
-def wilson(taken: float, count: int) -> tuple[float, float]:
-    """Wilson's 95% interval for a rate."""
-    centre = (taken + _Z**2 / 2) / (count + _Z**2)
-    half = _Z * math.sqrt(taken * (count - taken) / count + _Z**2 / 4) / (count + _Z**2)
-    return (centre - half if taken else 0.0), (centre + half if taken < count else 1.0)
 
 
 def _figure(name: str, own: Totals, others: Totals, field: Totals, examples: list[Hand]) -> Figure:

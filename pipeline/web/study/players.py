@@ -11,13 +11,14 @@ from ....agents.ranges.preflop import SITUATIONS, preflop_ranges
 from ....engine.cards import CLASSES, HOLDING_CLASS, HOLDING_INDEX
 from ....engine.spot import line_of
 from ....engine.stats.hud import POSITIONS, STATISTICS
+from ....engine.stats.intervals import wilson
 from ....schema import Player
 from ...analysis.groups import sessions
 from ...search.columns import codes
 from ...search.query import POOL
 from ...search.textures import TEXTURES
 from ...stages.rank import ORDERS, blocks
-from ...stages.stats import stats, wilson
+from ...stages.stats import stats
 from ...store.results import UNDATED, flags, numbers, seconds
 from ...store.tables import pc
 from ..frames import Json
