@@ -6,7 +6,7 @@ from operator import sub
 from ..schema import Action, Payment, RuleError
 from ..schema.hand import Cards
 from .stats.counts import Counts, count_actions
-from .view import Move, Setup, View
+from .view import Move, Setup, View, move_of
 
 # Builds a named tuple in half the time of its constructor, which counts at a dozen actions a hand.
 _record = tuple.__new__
@@ -254,6 +254,21 @@ class Table:
             if type(value) is list:
                 setattr(twin, name, value.copy())
         return twin
+
+    def follow(self, action: Action) -> None:
+        """Make an action that has been made elsewhere, where a raise may be taken that ours would refuse."""
+        if action.kind in ("bet", "raise"):
+            self.min_raise = self.max_raise = action.amount
+        self.act(move_of(action))
+
+    @classmethod
+    def from_view(cls, view: View) -> "Table":
+        """The table at a decision, for looking ahead. The view has the last word on what may be raised."""
+        table = cls(view.setup)
+        for action in view.actions:
+            table.follow(action)
+        table.min_raise, table.max_raise = view.min_raise, view.max_raise
+        return table
 
 
 def starting_stacks(setup: Setup) -> list[int]:

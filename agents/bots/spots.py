@@ -7,9 +7,8 @@ import numpy as np
 
 from ...engine import Move, Setup, View
 from ...engine.cards import HOLDING_INDEX
-from ...engine.kinds import CALLS, RAISES, kind_of
+from ...engine.kinds import CALLS, RAISES
 from ...engine.table import Table
-from ...engine.view import move_of
 from ...schema import Action, Hand
 from ...schema.hand import BOARD_SIZES, Cards
 
@@ -34,22 +33,10 @@ def played(setup: Setup, actions: Sequence[Action], board: Cards) -> Iterator[tu
     table = Table(setup)
     for action in actions:
         yield table.view((), board[: BOARD_SIZES[action.round]]), action
-        _force(table, action)
+        table.follow(action)
 
 
-def table_at(view: View) -> Table:
-    """The table at a decision. The view has the last word on what may be raised."""
-    table = Table(view.setup)
-    for action in view.actions:
-        _force(table, action)
-    table.min_raise, table.max_raise = view.min_raise, view.max_raise
-    return table
-
-
-def _force(table: Table, action: Action) -> None:
-    if kind_of(action) == RAISES:  # Another program's table may have taken a raise that ours would not.
-        table.min_raise = table.max_raise = action.amount
-    table.act(move_of(action))
+table_at = Table.from_view
 
 
 def shown(hand: Hand) -> dict[int, Cards]:

@@ -10,10 +10,10 @@ import pytest
 
 from helpers import run_json
 from holdemml.agents import Agent
-from holdemml.agents.bots.spots import table_at
 from holdemml.agents.protocols.meerkat.client import play_testbed
 from holdemml.agents.recipe import Recipe
 from holdemml.engine import Acted, HandEnded, HandStarted, View, replay
+from holdemml.engine.table import Table
 from holdemml.parsers import read_hands
 from holdemml.pipeline.cli import main
 from holdemml.schema import UsageError
@@ -99,7 +99,7 @@ def test_an_agent_is_told_the_hands_that_the_history_gives(name, big_blinds):
         assert (ended.hand.nets(), ended.net) == (hand.nets(), hand.nets()[ended.seat])
         assert all(seat.cards == seat.shown for seat in ended.hand.seats if seat.name != name)
     for view in [view for view in told if isinstance(view, View)]:  # as agents that look ahead rebuild it
-        assert table_at(view).view(view.cards, view.board) == view
+        assert Table.from_view(view).view(view.cards, view.board) == view
 
 
 def test_heads_up_the_button_has_the_big_blind_and_a_mucked_hand_stays_unseen():
