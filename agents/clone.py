@@ -74,17 +74,17 @@ class CloneAgent(BatchAgent):
         )
         found = model.predict_rows(rows[first]).astype(np.float64)[which]
         big_blind = decisions.game.big_blind
-        stakes = Stakes(
-            called=decisions.bet + decisions.to_call,
-            pot=np.maximum(decisions.pot + decisions.to_call, 1),
-            high=np.maximum(decisions.high, big_blind),
-            big_blind=np.full(len(rows), big_blind),
-            least=decisions.min_raise,
-            most=decisions.max_raise,
-            bet=decisions.bet,
-            stack=decisions.stack,
-        )  # pyright: ignore
-        totals = model.raise_totals(rows, np.column_stack(stakes))
+        stakes = {
+            "called": decisions.bet + decisions.to_call,
+            "pot": np.maximum(decisions.pot + decisions.to_call, 1),
+            "high": np.maximum(decisions.high, big_blind),
+            "big_blind": np.full(len(rows), big_blind),
+            "least": decisions.min_raise,
+            "most": decisions.max_raise,
+            "bet": decisions.bet,
+            "stack": decisions.stack,
+        }
+        totals = model.raise_totals(rows, np.column_stack([stakes[name] for name in Stakes._fields]))
         found[:, len(KINDS) :] *= found[:, RAISES, None]
         return Policies(found[:, np.arange(found.shape[1]) != RAISES], totals)
 

@@ -27,9 +27,8 @@ def draw_moves(
     """(decisions, 2): an action and a raise's total, from (decisions, 3 + sizes) and each size's total."""
 
     def draw(weights: NDArray[np.floating]) -> NDArray[np.intp]:
-        return (weights.cumsum(axis=1) < rng.random((len(weights), 1)) * weights.sum(axis=1)[:, None]).sum(
-            axis=1
-        )
+        running = weights.cumsum(axis=1)
+        return (running < rng.random((len(weights), 1)) * running[:, -1:]).sum(axis=1)
 
     actions, sizes = draw(probabilities[:, : len(KINDS)]), draw(probabilities[:, len(KINDS) :])
     chosen = totals[np.arange(len(totals)), np.minimum(sizes, totals.shape[1] - 1)]
@@ -42,7 +41,8 @@ def move_inputs(context: Floats, stakes: NDArray, moves: NDArray) -> NDArray[np.
     total = moves[:, 1]
     sizes = [total / blind, (total - called) / pot, total / high]
     sizes += [total * parts % blind / blind for parts in _ROUND_AMOUNTS]
-    return np.column_stack([np.nan_to_num(context), moves[:, 0], *np.where(moves[:, 0] == RAISES, sizes, -1)])
+    raised = np.where(moves[:, 0] == RAISES, sizes, -1).T
+    return np.column_stack([np.nan_to_num(context), moves[:, 0], raised])
 
 
 def held_out_log_odds(
@@ -59,7 +59,7 @@ def held_out_log_odds(
                 max_iter=trees,
                 max_depth=5,
                 learning_rate=min(5 / trees, 0.2),
-                early_stopping=False,
+                early_stopping=False,  # pyright: ignore[reportArgumentType]
                 random_state=0,
             )
             found[test] = boosting.fit(inputs[~test], real[~test]).decision_function(inputs[test])

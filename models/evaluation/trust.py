@@ -53,10 +53,9 @@ def _predict(model: Model, examples: Examples, scored: str) -> np.ndarray:
     lines = examples.decisions["line"]
     order = np.argsort(lines, kind="stable")
     by_line = np.split(order, np.flatnonzero(np.diff(lines[order])) + 1)
+    actions = examples.decisions["action"]
     each = [
-        public_probabilities(
-            model, examples.rows[chosen], board, examples.decisions["action"][chosen], _HOLDINGS
-        )
+        public_probabilities(model, examples.rows[chosen], board, actions[chosen].tolist(), _HOLDINGS)
         for board, chosen in zip(examples.boards, by_line, strict=True)
     ]
     return np.concatenate(each)[np.argsort(order)]

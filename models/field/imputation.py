@@ -196,7 +196,7 @@ class HiddenCards:
             present, places = np.unique(owners, return_inverse=True)
             if round:
                 masks = np.repeat(self._boards[lines[present], round], candidates.shape[1], axis=0)
-                found = many_card_rows(*masks.T, candidates[present].ravel())[:, len(BOARD) :]
+                found = many_card_rows(masks[:, 0], masks[:, 1], candidates[present].ravel())[:, len(BOARD) :]
                 cards = np.ascontiguousarray(found).reshape(len(present), candidates.shape[1], -1)
             else:
                 cards = self._preflop[candidates[present]]

@@ -76,9 +76,7 @@ def _fit(examples: Examples, rng: np.random.Generator) -> PaperModel:
 
 def _threshold(forest: Forest, rows: Floats, weak_fold: float, folds: float) -> float:
     """The threshold at which the two rules together fold as often as the player did."""
-    tops = np.array(
-        [class_probabilities(tuple(forest), row, row[None, HOLDING_START:]).max() for row in rows]
-    )  # pyright: ignore[reportArgumentType]
+    tops = np.array([class_probabilities(forest, row, row[None, HOLDING_START:]).max() for row in rows])
     first_rule = weak_fold * (rows[:, COLUMN["hs"]] < WEAK)
     # Votes come in hundredths. Thresholds lie between them, so that rounding never decides a fold.
     options = (np.arange(_TREES) + 0.4637) / _TREES
