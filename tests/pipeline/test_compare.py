@@ -55,4 +55,5 @@ def test_the_interval_counts_hands_and_not_decisions():
     wrong = np.arange(100) < 30
     rate, (low, high) = error_rate([wrong] * 3, [np.arange(100)] * 3)
     assert rate == 0.3
-    assert (high - low) / 2 == pytest.approx(1.96 * (0.3 * 0.7 / 99) ** 0.5)
+    student = 1.9842  # from the tables, for 99 degrees of freedom
+    assert (high - low) / 2 == pytest.approx(student * (0.3 * 0.7 / 99) ** 0.5, rel=1e-4)
