@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ...agents.agent import Agent
 from ...agents.clone import CloneAgent
+from ...agents.loading import AgentLike
 from ...agents.recipe import Recipe
 from ...agents.stored import unfamiliar
 from ...engine import Game, View
@@ -17,6 +18,10 @@ from ..messages import warn
 
 if TYPE_CHECKING:
     from ..archive import Archive
+
+
+def one_or_many(agents: AgentLike | Sequence[AgentLike]) -> Sequence[AgentLike]:
+    return agents if isinstance(agents, Sequence) and not isinstance(agents, str) else [agents]
 
 
 def usual_seats(agents: Sequence[Agent], default: int = 6) -> int:

@@ -25,7 +25,7 @@ from ...parsers import Reading
 from ...schema import ROUNDS, UsageError
 from ...schema.files import Paths
 from ...schema.frames import frame
-from ..analysis.subjects import opened, usual_seats, warn_if_unfamiliar
+from ..analysis.subjects import one_or_many, opened, usual_seats, warn_if_unfamiliar
 from ..messages import warn
 
 if TYPE_CHECKING:
@@ -123,7 +123,7 @@ def ask(
     The agents take the seats of those still in the hand, in their order before the flop, and the last takes
     all that are left. `BB=AGENT` takes that seat. `on` adds what the people really did and showed there.
     """
-    given = [_placed(agent) for agent in (agents if isinstance(agents, list | tuple) else [agents])]
+    given = [_placed(agent) for agent in one_or_many(agents)]
     found = [(position, recipe, agent) for position, agent in given for recipe in recipes([agent])]
     if not found:
         raise UsageError("there is nobody to ask: give a clone or a bot")

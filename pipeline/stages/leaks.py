@@ -218,16 +218,15 @@ def _nemesis_rate(
     agent: AgentLike, recipe: Recipe, game: Game, seats: int, hands: int, seed: int
 ) -> tuple[float | None, tuple[float, float] | None]:
     # By name, a worker's rotations share one distilled network.
-    nemesis = partial(Nemesis, of=os.path.abspath(agent)) if _is_path(agent) else Nemesis(of=recipe)
+    if isinstance(agent, str | os.PathLike) and os.path.isfile(agent):
+        nemesis = partial(Nemesis, of=os.path.abspath(agent))
+    else:
+        nemesis = Nemesis(of=recipe)
     with progress("Playing the nemesis", hands) as advance:
         result = play_match([nemesis, *[recipe] * (seats - 1)], hands, seed=seed, game=game, advance=advance)
     if result.fault:
         raise UsageError(str(result.fault))
     return result.agents[0].rate[:2]
-
-
-def _is_path(agent: Any) -> bool:
-    return isinstance(agent, str | os.PathLike) and os.path.isfile(agent)
 
 
 def _note(clear: Sequence[Price], doubtful: Sequence[Price], top: int) -> str | None:

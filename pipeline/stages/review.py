@@ -28,7 +28,7 @@ from ...parsers import Reading
 from ...schema import ROUNDS, Hand, Player, UsageError
 from ...schema.files import Paths
 from ...schema.frames import Records
-from ..analysis.subjects import Rake, opened, usual_rake
+from ..analysis.subjects import Rake, one_or_many, opened, usual_rake
 from ..archive import Archive
 from ..messages import progress
 from ..workers import spread
@@ -111,7 +111,7 @@ def review(
     """
     if top < 1 or most < 1:
         raise UsageError("top and most must be at least 1")
-    found = recipes(clones if isinstance(clones, list | tuple) else [clones])  # pyright: ignore[reportArgumentType]
+    found = recipes(one_or_many(clones))
     with opened(sources, reading) as archive:
         if not archive:
             raise UsageError("there are no logs to review: give a file or a folder")
