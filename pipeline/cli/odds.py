@@ -17,7 +17,7 @@ def odds(
     board: Annotated[str, Option(metavar="CARDS", help="3 to 5 board cards, such as 3h4cJh.")] = "",
     opponents: Annotated[int, Option(metavar="K", help="Opponents with random cards, 1 to 9.")] = 1,
     against: Annotated[
-        str | None, Option("--against", "--vs", metavar="RANGE", help="One opponent's range, as QQ+,AKs.")
+        str | None, Option("--against", metavar="RANGE", help="One opponent's range, as QQ+,AKs.")
     ] = None,
     as_json: Json = False,
 ) -> None:

@@ -3,6 +3,7 @@
 import io
 import json
 from contextlib import redirect_stdout
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -52,9 +53,14 @@ def broken_flags(then):
     return found
 
 
-def lost_keys(then):
-    now = surface.json_keys(then)
+def lost_keys(then, keys_of=surface.json_keys):
+    now = {call: keys_of(call) for call in then}
     return [(call, key) for call, keys in then.items() for key in keys if key not in now[call]]
+
+
+def lost_routes(then):
+    now = {call: surface.routes(call, requests) for call, (requests, _) in then.items()}
+    return [(call, one) for call, (_, routes) in then.items() for one in routes if one not in now[call]]
 
 
 @every_release
@@ -68,9 +74,17 @@ def test_commands_and_flags_stay(release):
 
 
 @pytest.mark.slow
-@every_release
-def test_json_keys_stay(release):
-    assert lost_keys(pinned(release, "json")) == []
+def test_json_keys_and_routes_stay(tmp_path, monkeypatch):
+    """Releases share most of their calls, so each is made once."""
+    monkeypatch.chdir(tmp_path)
+    keys_of = cache(surface.json_keys)
+    for release in RELEASES:
+        assert lost_keys(pinned(release, "json"), keys_of) == [], release.stem
+        assert lost_routes(pinned(release, "routes")) == [], release.stem
+
+
+def test_this_version_is_pinned():
+    assert surface.this_release() in RELEASES
 
 
 def test_a_removed_name_is_noticed(monkeypatch):
@@ -96,6 +110,19 @@ def test_a_removed_key_is_noticed(monkeypatch):
 
     monkeypatch.setattr(surface, "main", without_descriptions)
     assert lost_keys({"bots": pinned(RELEASES[0], "json")["bots"]}) == [("bots", ".bots[].description")]
+
+
+@pytest.mark.slow
+def test_a_removed_route_is_noticed(monkeypatch, tmp_path):
+    def without_reviews(app, requests, answers=surface._answers):
+        app.routes[:] = [route for route in app.routes if "review" not in route.path]
+        return answers(app, requests)
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(surface, "_answers", without_reviews)
+    [(call, (_, routes))] = pinned(RELEASES[0], "routes").items()
+    paths = [route for route in routes if route.count(" ") == 1]
+    assert lost_routes({call: ([], paths)}) == [(call, "GET /api/review/{number}")]
 
 
 @pytest.mark.parametrize(
