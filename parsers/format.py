@@ -129,5 +129,12 @@ def known_site(name: str) -> str | None:
 def site_key(hand: Hand) -> str:
     """The key of a hand that has its site's own number."""
     if (format := room(hand.site)) and format.ids_repeat:
-        return hand_key(replace(hand, id=f"{hand.id} {hand.tournament or hand.table}"))
+        place = hand.tournament or hand.table or " ".join(sorted([seat.name for seat in hand.seats]))
+        return hand_key(replace(hand, id=f"{hand.id} {place}"))
     return hand_key(hand)
+
+
+def renew_key(hand: Hand) -> None:
+    """The first release stored keys of the number alone, which would not match the same hands in a log."""
+    if (format := room(hand.site)) and format.ids_repeat and hand.key == hand_key(hand):
+        hand.key = site_key(hand)

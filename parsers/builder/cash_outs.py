@@ -27,6 +27,13 @@ def check_cash_outs(hand: Hand, pot: int) -> None:
             raise MoneyError(f"{hand.seats[seat].name} both collects the pot and cashes it out")
 
 
+def refuse_collections(state: HandState) -> None:
+    """For sites where a cash-out takes the place of every pot that the player wins."""
+    for seat, _ in state.wins:
+        if any(transfer[:2] == ("cash_out", seat) for transfer in state.transfers):
+            raise MoneyError(f"{state.seats[seat].name} both collects the pot and cashes it out")
+
+
 def keep_unpaid_pot(state: HandState) -> None:
     """For logs that pay nobody what a player who cashed out would have won: the house keeps it."""
     cashed = dict.fromkeys([seat for kind, seat, _ in state.transfers if kind == "cash_out"])

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from ...schema import Hand, ReadError
 from ...schema.hand import hand_key
 from ...schema.xml_out import FOOTER, HEADER, VERSION, hand_to_xml
-from ..format import Entry, Format, Problem, room, site_key
+from ..format import Entry, Format, Problem, renew_key
 from ..io.limits import MAX_HAND
 from ..options import Reading
 from ..writers import Writer, Written
@@ -87,9 +87,7 @@ class HoldemML(Format):
             raise ReadError("the hand is cut short: it does not end with </hand>")
         hand = hand_from_xml(entry.text, entry.line)
         hand.key = hand.key or hand_key(hand, unique_id=False)
-        # Older files have keys made of the number alone, which would not match the same hands in a log.
-        if (site := room(hand.site)) and site.ids_repeat and hand.key == hand_key(hand):
-            hand.key = site_key(hand)
+        renew_key(hand)
         return hand
 
 

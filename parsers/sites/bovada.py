@@ -166,8 +166,8 @@ class Bovada(ImplicitBlindsFormat):
         ("Does not show(?: {hole})?(?: Show[12] {hole})?" + _RANK, BovadaBuilder.show_some),
         ("Showdown(?: {cards})?" + _RANK, BovadaBuilder.showdown),
         ("Mucks(?: {hole})?(?: Show[12] {hole})?" + _RANK, BovadaBuilder.muck_showing_some),
-        ("Folds & [Ss]hows {hole}(?: Show[12] {hole})?", BovadaBuilder.fold_showing_some),
-        ("Show[12] {hole}" + _RANK, BovadaBuilder.show),
+        ("Folds & [Ss]how[s12] {hole}(?: Show[12] {hole})?", BovadaBuilder.fold_showing_some),
+        ("Show[s12] {hole}" + _RANK, BovadaBuilder.show),
         ("Ante chip {amount}", BovadaBuilder.ante),
         ("Posts (?:dead )?chip {amount}", BovadaBuilder.both_blinds),
     )

@@ -9,7 +9,7 @@ from ...engine.strength.equity import showdown_shares
 from ...schema import Hand, Payment, ReadError, Transfer
 from ...schema.hand import BOARD_SIZES, Cards
 from .. import values
-from ..builder.cash_outs import keep_unpaid_pot
+from ..builder.cash_outs import keep_unpaid_pot, refuse_collections
 from ..builder.hand_builder import HandBuilder
 from ..format import Entry
 from ..options import Reading
@@ -149,6 +149,7 @@ class CoinPoker(SectionFormat):
         for seat in builder.seats:
             seat.anonymous = aliased and seat.name != "Hero"
         builder.check_total()
+        refuse_collections(builder)
         builder.pay_splash()
         keep_unpaid_pot(builder)
 

@@ -126,9 +126,17 @@ class IPoker(Format):
                     yield Problem(file, at, None, "a hand has no <game> tag")
 
     def parse(self, entry: Entry, reading: Reading) -> Hand:
-        builder, header = HandBuilder(self.site), entry.context
-        if _OTHER_GAME.search(header.get("gametype", "")):
+        if _OTHER_GAME.search(entry.context.get("gametype", "")):
             raise Skipped("another game")
+        try:
+            return self._game(entry, reading)
+        except (HandError, Skipped):
+            if "</game>" in entry.text:
+                raise
+            raise ReadError("the hand is cut short: it has no </game>") from None
+
+    def _game(self, entry: Entry, reading: Reading) -> Hand:
+        builder, header = HandBuilder(self.site), entry.context
         tags = _tags(entry)
         entry.id = builder.hand.id = tags["game"][0]("gamecode")
         _header(builder, header | dict(_FIELD.findall(entry.text)))

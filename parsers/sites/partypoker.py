@@ -98,7 +98,8 @@ class PartyBuilder(ImplicitBlindsBuilder):
 
     def start_deal(self) -> None:
         super().start_deal()
-        if self.hand.tournament and not self.high and self.hand.big_blind and self.button is not None:
+        posted = self.high or self._posted("big_blind")
+        if self.hand.tournament and not posted and self.hand.big_blind and self.button is not None:
             self._post_level()
 
     def _post_level(self) -> None:

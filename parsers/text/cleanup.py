@@ -12,7 +12,8 @@ _TYPOGRAPHY = str.maketrans("\xa0\u202f–—‘’“”", "  --''\"\"")
 # As in "Seat 1: Ann ($50) - VPIP: 24, PFR: 19" or "Seat 1: Ann ($50 in chips) (24.1 / 19.0 / 2.4k)".
 _STATISTICS = re.compile(
     r"(?m)^([ \t]*[Ss]eat ?\d+(?::| -) .*?\([^()\n]*\d[^()\n]*\)(?:,? is sitting out)?) *"
-    r"(?:[-|] .*\d.*|[-|, ]*[(\[{]?(?i:VPIP|VP|Hands)\b.*|[(\[{][-\d./,|%k ]+[)\]}] *)$"
+    r"(?:[-|] .*\d.*|[-|, ]*[(\[{]?(?i:VPIP|VP|Hands)\b.*|[(\[{][-\d./,|%k ]+[)\]}] *"
+    r"|[\d.]+(?:/[-\d.k]+)+ *)$"
 )
 
 

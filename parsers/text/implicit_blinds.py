@@ -105,9 +105,9 @@ class ImplicitBlindsBuilder(HandBuilder):
         if "small_blind" in blinds or "big_blind" not in blinds or self.button is None:
             return
         button = self.button
-        players = [self.seats[seat] for seat in self.involved()]
-        first = min(players, key=lambda player: (player.number <= button, player.number))
-        if first.number not in (blinds["big_blind"], button):
+        seat = positions.from_button(self, self.involved(), button)[0]
+        first = self.seats[seat]
+        if first.number not in (blinds["big_blind"], button) and first.stack != self.dead[seat]:
             raise ReadError(f"{first.name} plays from the small blind, but no post is logged")
 
     def settle_seats(self) -> None:

@@ -11,7 +11,7 @@ MOST_UNKNOWN = 8
 
 _CARD = r"(?:10|[2-9TJQKA])[cdhs♠♥♦♣]"
 _SEAT_OR_CARDS = re.compile(rf"(?m)^[ \t]*(?:Seat \d|[^\W\d]+ ?#?\d\d?: .*\(.*\d)|\[ ?{_CARD}[ ,]+{_CARD}")
-_STRUCTURE = re.compile(rf"^(?:[Ss]eat\b|\*\*|-- |Total|Board)|\b{_CARD}(?:[ ,]+{_CARD}| ?[\].])")
+_STRUCTURE = re.compile(rf"^(?:[Ss]eat\b|\*\*|-- |Total [Pp]ot|Board)|\b{_CARD}(?:[ ,]+{_CARD}| ?[\].])")
 _PRICE = re.compile(r"[{0}] ?\d|\d ?[{0}]|[\[(] ?\d|\d[.,]\d\d\b".format("".join(SYMBOLS)))
 _PAYMENT = re.compile(
     r"(?i)\b(?:post|blind|antes?\b|straddl|cash|insur|bount|wins?\b|won\b|collect|call|bets?\b|rais|return"
@@ -39,5 +39,5 @@ def may_be_notice(state: HandState, line: str) -> bool:
         rest = re.sub(rf"(?<!\w){re.escape(name.strip())}(?!\w)", "", rest)
     if not re.search(r"\d", rest) or (not _PRICE.search(rest) and re.search(r"\d ?(?:sec|min)", rest)):
         return True
-    sentence = line[0].isupper() and len(line.split()) > 3
+    sentence = (line[0].isupper() or not _PRICE.search(line)) and len(line.split()) > 2
     return rest == line and sentence and not (_PRICE.search(line) and _PAYMENT.search(line))

@@ -103,6 +103,7 @@ def _merged(summaries: Iterable[Result], logged: Iterable[Result]) -> list[Resul
             best[one.site, one.tournament, one.player, summary.entry if summary else ""] = one
             continue
         summary.time, summary.is_owner = summary.time or one.time, summary.is_owner or one.is_owner
+        summary.lacks_bounties = False
         if one.currency == summary.currency:
             summary.bounties, summary.rebuys = summary.bounties or one.bounties, summary.rebuys or one.rebuys
     named = {key[:2] for key, result in best.items() if result.player and result.is_owner}

@@ -66,6 +66,8 @@ class Result:
     prize: Decimal | None = None
     """In cash. It is 0 for a player who finished without one."""
     bounties: Decimal = ZERO
+    lacks_bounties: bool = False
+    """Whether it is a knockout whose summary does not give the bounties, and no hands have been read."""
     ticket: str | None = None
     """A prize that is not cash, as the site words it."""
     ticket_value: Decimal = ZERO

@@ -168,6 +168,11 @@ def _notes(counted: list[Result]) -> Iterator[str]:
             f"Tickets ({len(tickets):,}, of which {unpriced:,} state no value) count as in the money,"
             " but not as money won."
         )
+    if knockouts := sum([result.lacks_bounties for result in counted]):
+        yield (
+            f"The summaries of knockouts ({knockouts:,}) do not give the bounties won,"
+            " so the return may be too low: give their hands too."
+        )
     if not all(result.is_owner for result in counted):
         yield "Another player's results lean toward losses: most are seen only if the owner outlasts them."
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from ...engine import replay
 from ...parsers import Problem, Reading
+from ...parsers.format import renew_key
 from ...parsers.io.files import Log, logs_in
 from ...parsers.io.own_output import without_own_output
 from ...parsers.io.split import Found, split_log
@@ -52,6 +53,7 @@ def read_item(item: Item, reading: Reading) -> ReadResult:
         return read_entry(item, reading)
     try:
         reading.check(item)
+        renew_key(item)
         return Accepted(item, replay(item), "", 0)
     except Skipped as skipped:
         return Skipped(str(skipped))

@@ -89,6 +89,48 @@ def test_an_absent_all_in_player_is_in_no_showdown(read):
     assert [seat.stack for seat in hand.seats if seat.mucked] == [36500]
 
 
+@pytest.mark.parametrize("absent", [True, False])
+def test_a_small_blind_whom_the_ante_put_all_in_has_no_post(read, absent):
+    antes = "kelpie9 posts ante [20]\nQuillon posts ante [15]\nwickett posts ante [20]\n"
+    changes = [("5.800", "15"), ("Quillon posts small blind [100]\n", antes), ("[ 500 ]", "[ 455 ]")]
+    if not absent:
+        board = "** Dealing flop ** [ 2c, 7d, 9h ]\n** Dealing turn ** [ Js ]\n** Dealing river ** [ Qs ]\n"
+        changes += [("Quillon folds\n", ""), ("** Summary", f"{board}** Summary")]
+        changes += [("did not show his hand", "shows [ Ah, Ad ]")]
+    [hand] = read(case("888-header-without-time"), *changes)
+    assert nets_by_name(hand) == {"kelpie9": 235, "Quillon": -15, "wickett": -220}
+    assert [seat.name for seat in hand.seats] == ["Quillon", "wickett", "kelpie9"]
+
+
+def test_888_numbers_repeat_at_tables_with_no_name(tmp_path):
+    text = (CASES / "888-hand-number-reused.txt").read_text(encoding="utf-8")
+    text = re.sub("Tournament #.* 8 Max", "Table 8 Max", text)
+    hands, summary = read_hands(save(tmp_path / "log.txt", text * 2))
+    assert (len(hands), summary.duplicates, summary.problems) == (2, 2, [])
+
+
+def test_nobody_collects_a_pot_and_cashes_it_out_on_coinpoker(tmp_path):
+    text = COIN_ALL_IN.format("21").replace("₮0\n", "₮1\n")
+    assert read_hands(save(tmp_path / "log.txt", text))[1].hands == 1
+    text = text.replace("*** SUMMARY", "Hero cashed out the hand for ₮0.50\n*** SUMMARY")
+    assert "both collects" in read_hands(save(tmp_path / "log.txt", text))[1].problems[0].reason
+
+
+@pytest.mark.parametrize("last", ["<players>", "</players>", 'type="2"'])
+def test_an_ipoker_game_that_stops_early_is_cut_short(tmp_path, last):
+    text = (CASES / "ipoker-raiser-bet-omits-ante.txt").read_text(encoding="utf-8")
+    _, summary = read_hands(save(tmp_path / "log.xml", text[: text.index("\n", text.index(last))]))
+    assert not summary.skipped and "cut short" in summary.problems[0].reason
+
+
+def test_a_call_gives_pokernows_big_blind_when_no_post_does(tmp_path):
+    lines = (CASES / "pokernow-short-big-blind-matched.txt").read_text(encoding="utf-8").splitlines()
+    back = '"Uncalled bet of 40 returned to ""Pell88 @ x4qZ88lleP""",2026-01-05T20:00:15.500Z,176764321550000'
+    text = "\n".join([*lines[:14], back]).replace("raises to 160", "calls 200")
+    [hand], _ = read_hands(save(tmp_path / "log.csv", text))
+    assert (hand.big_blind, nets_by_name(hand)["voxelcat"]) == (20000, 260)
+
+
 def test_the_level_is_that_of_the_posts_on_any_site(read):
     [hand] = read(case("stars-betfair-skin"), ("(30/60)", "(40/80)"))
     assert (hand.site, hand.small_blind, hand.big_blind) == ("PokerStars", 3000, 6000)
@@ -167,7 +209,9 @@ def test_a_coinpoker_cash_out_must_match_the_equity(tmp_path):
 
 
 @pytest.mark.parametrize("fixture", TEXT_LOGS)
-@pytest.mark.parametrize("statistics", [" - VPIP: 27, PFR: 22, AF: 3,5, Hands: 172", " (21.6 / - / 2.4k)"])
+@pytest.mark.parametrize(
+    "statistics", [" - VPIP: 27, PFR: 22, AF: 3,5, Hands: 172", " (21.6 / - / 2.4k)", " 22/17"]
+)
 def test_a_trackers_statistics(read, tmp_path, fixture, statistics):
     text = (FIXTURES / fixture).read_text(encoding="utf-8")
     seats = re.findall(r"(?m)^Seat \d+(?::| -) [^\n\[]*\([^()\n]*\d[^()\n]*\) *\n", text)[:2]
@@ -219,6 +263,8 @@ def test_abbreviated_stakes_in_a_header(read, name, level):
         ("The table will close in 5 minutes.", True),
         ("The bad beat jackpot stands at $81,200.50", True),
         ("Tonight's prize pool is $500 guaranteed", True),
+        ("Total prize pool: $1,250", True),
+        ("2 players are waiting", True),
         ("bodo has gone for a coffee", True),
         ("Cy has 30 seconds to come back", True),
         ("Cy is given $3 by the house", False),

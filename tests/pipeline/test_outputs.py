@@ -129,6 +129,14 @@ def test_output_from_other_logs_is_read(command, capsys, stage):
     assert counted(capsys, "logs") == (5, 0, [])
 
 
+def test_888_hands_in_the_first_releases_tables_match_their_logs(command, capsys, monkeypatch):
+    shutil.copy(Path(__file__).parents[1] / "parsers/cases/888-side-pot-winner-mucks.txt", "888.txt")
+    with monkeypatch.context() as first_release:
+        first_release.setattr("holdemml.parsers.sites.pacific.Pacific.ids_repeat", False)
+        command("extract 888.txt -o tables")
+    assert counted(capsys, "tables", "888.txt") == (1, 1, [])
+
+
 def test_the_secret_outlives_the_cache(command, tmp_path, monkeypatch):
     monkeypatch.setattr("holdemml.engine.compiled.cache_dir", lambda: tmp_path / "cache")
     released = save(tmp_path / "cache" / "secret", "the first release kept it here")

@@ -185,6 +185,23 @@ def test_hands_in_portuguese_give_the_same(tmp_path):
     assert (one.player, one.spent, one.won) == ("Zoé", Decimal("1.10"), Decimal("1.75"))
 
 
+@pytest.mark.parametrize("skin", ["Betfair", "PokerStars.fr"])
+def test_a_skins_summary_and_hands_are_pokerstars_own(tmp_path, skin):
+    save(tmp_path / "a.txt", (STARS.replace(" (x)", "") + STARS_LOG).replace("PokerStars", skin))
+    found = tournaments(tmp_path / "a.txt")
+    assert [(one.site, one.spent, one.won) for one in found.players] == [
+        ("PokerStars", Decimal("41.60"), Decimal("1025.50"))
+    ]
+
+
+def test_a_knockout_without_its_hands_is_pointed_out(tmp_path):
+    assert not tournaments(save(tmp_path / "summary.txt", STARS)).notes
+    save(tmp_path / "summary.txt", STARS.replace(" (x)", "").replace("$1,049.00", "$19.60"))
+    assert "do not give the bounties" in tournaments(tmp_path).notes[0]
+    save(tmp_path / "hands.txt", STARS_LOG)
+    assert not tournaments(tmp_path).notes
+
+
 def test_every_site_with_summaries_has_a_case():
     with_summaries = {name for name, site in tournament_formats().items() if site.summary_start}
     assert {name.replace(" ", "") for name in with_summaries} == {case[1].split()[0] for case in CASES[:6]}

@@ -143,7 +143,7 @@ class PokerNow(TextFormat):
         hand = builder.hand
         if not builder.ended:
             raise ReadError("the hand is cut short: it has no ending")
-        # A blind that is dead, or all-in for less, does not show the stakes. The hands around it do.
+        # A blind that is dead, or all-in for less, does not show the stakes. Other hands do, or a call.
         posted = {post.kind: post.live for post in builder.posts}
         full = {
             p.kind: p.live
@@ -151,6 +151,9 @@ class PokerNow(TextFormat):
             if p.live + builder.dead[p.seat] != builder.seats[p.seat].stack
         }
         small, big = [values.amount(blind) if blind else 0 for blind in facts.blinds]
+        round, _, kind, total, _ = next((one for one in builder.actions if one[3]), (0, 0, "fold", 0, False))
+        if not big and not round and kind == "call":
+            big = total
         hand.big_blind = (
             full.get("big_blind") or max(big, posted.get("big_blind", 0)) or max(builder.dead or [0])
         )

@@ -4,9 +4,10 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from ....schema import Hand, MoneyError, ReadError
+from ....schema import Hand, ReadError
 from ....schema.hand import Limit
 from ... import values
+from ...builder.cash_outs import refuse_collections
 from ...builder.hand_builder import HandBuilder
 from ...format import Entry
 from ...options import Reading
@@ -19,12 +20,12 @@ from .languages import LANGUAGES, in_english
 _BRANDS = (
     "PokerStars|POKERSTARS|Full Tilt(?= Hand| Rush)|PokerMaster|PokerBros|Hive Poker|MPLPoker|SupremaPoker"
 )
-_SKINS = r"Betfair|PokerStars\.\w\w"
+SKINS = r"Betfair(?: Poker|)|PokerStars\.\w{2,3}"
 """Other names of PokerStars itself, with the same tables, players and hand numbers."""
 _NUMBERED = r"(?:Hand #\d+: ?|)"
 _KIND = "(?:Zoom |Rush |Home |Home Game )?(?:Hand|Game|HAND|GAME) #"
 _TITLE = re.compile(
-    rf"{_NUMBERED}(?:({_BRANDS})|{_SKINS}) {_KIND}(\w+):(.*\))(?: \[\w+ ID: \w+\])?[ -]+(?=\d{{4}}/)"
+    rf"{_NUMBERED}(?:({_BRANDS})|{SKINS}) {_KIND}(\w+):(.*\))(?: \[\w+ ID: \w+\])?[ -]+(?=\d{{4}}/)"
 )
 # What comes before the name tells Hold'em from 6+ Hold'em, Split Hold'em and their like.
 _GAME = re.compile(
@@ -83,9 +84,7 @@ class StarsBuilder(SectionBuilder):
 
     def keep_pots(self) -> None:
         """The house keeps what a player who cashed out would have won. Only the summary says how much."""
-        for seat, _ in self.wins:
-            if any(transfer[:2] == ("cash_out", seat) for transfer in self.transfers):
-                raise MoneyError(f"{self.seats[seat].name} both collects the pot and cashes it out")
+        refuse_collections(self)
         for seat, text in self.summary_seats():
             if "pot not awarded" in text:
                 self.transfer("pot_kept", seat, -self.summary_wins(seat, text))
@@ -131,8 +130,8 @@ _NOTICES = (
 
 class PokerStars(SectionFormat):
     name = site = "PokerStars"
-    start = "|".join([f"{_NUMBERED}(?:{_BRANDS}|{_SKINS}) {_KIND}", *[words.start for words in LANGUAGES]])
-    summary = rf"(?:\x10|)(?:PokerStars|Full Tilt|{_SKINS}) Tournament #\d+, "
+    start = "|".join([f"{_NUMBERED}(?:{_BRANDS}|{SKINS}) {_KIND}", *[words.start for words in LANGUAGES]])
+    summary = rf"(?:\x10|)(?:PokerStars|Full Tilt|{SKINS}) Tournament #\d+, "
     separator = ": "
     builder = StarsBuilder
     table_line = re.compile(r"Table '(.*)'(?: (\d\d?)-max)?(?: \(.*\))?(?: Seat #(\d\d?) is the button)?")

@@ -7,8 +7,9 @@ from decimal import ROUND_DOWN, Decimal
 
 from ...format import Entry, known_site
 from ...tournaments.format import PLACE, Tournaments, find, first_time, need, standings, whole
-from ...tournaments.result import Result, money
+from ...tournaments.result import Result, amounts_in, money
 from .languages import in_english
+from .read import SKINS
 
 _BRANDS = "PokerStars|Full Tilt|Run It Once"
 # A place, a name, the number of a re-entry, a country, and what became of the player.
@@ -21,7 +22,7 @@ _SPLIT = re.compile(r"^([^:\n]+) split the (.+) bounty for eliminating ", re.M)
 
 class PokerStarsTournaments(Tournaments):
     site = "PokerStars"
-    summary_start = rf"(?:{_BRANDS})(?: Poker|) Tournament #\d+, "
+    summary_start = rf"(?:{_BRANDS}|{SKINS})(?: Poker|) Tournament #\d+, "
     number = r"\A.*(?i:Tournament) #(\w+)"
     buy_in = r"\A.*(?i:Tournament) #\w+, +(Freeroll|[^\sA-Z]*\d[^\sA-Z]*(?: ?(?:[A-Z]{3}|SC)\b)?)"
     finish = (
@@ -49,7 +50,7 @@ class PokerStarsTournaments(Tournaments):
                 yield name, f"{sign}{share.quantize(Decimal('0.01'), ROUND_DOWN)}"
 
     def summary(self, text: str) -> Iterable[Result]:
-        brand = need(f"\\A({_BRANDS})", text, "site")
+        brand = find(f"\\A({_BRANDS})", text) or self.site
         blank = Result(
             site=known_site(brand) or brand,
             tournament=need(r"#(\d+)", text, "tournament number"),
@@ -58,6 +59,10 @@ class PokerStarsTournaments(Tournaments):
             field_size=whole(find(r"^(\d[\d,]*) players", text)),
         )
         blank.set_buy_in(find(r"^(Freeroll)", text) or need(r"^Buy-In: (.+)", text, "buy-in"))
+        # What a knockout's buy-ins put up as bounties is left out of its prize pool.
+        pool = amounts_in(find(r"^Total Prize Pool: (.+)", text) or "")
+        paid_in = (blank.field_size or 0) * ((blank.buy_in or 0) - (blank.fee or 0))
+        blank.lacks_bounties = bool(pool) and 0 < 10 * pool[0] < 9 * paid_in
         rows = [_row(*(row[:3] if row[0] else row[3:])) for row in _ROW.findall(text)]
         results = standings(blank, rows)
         place = whole(find(rf"^You finished (?:the tournament )?in {PLACE}", text))
@@ -75,7 +80,7 @@ class PokerStarsTournaments(Tournaments):
         if rebuys := find(r"^You made .* for a total of (.+?)\.?$", text):
             owner.rebuys = owner.take(rebuys)
         if bounties := find(r"^You collected .*bount.* for a total of (.+?)\.?$", text):
-            owner.bounties = owner.take(bounties)
+            owner.bounties, owner.lacks_bounties = owner.take(bounties), False
         return results.values()
 
 
