@@ -68,7 +68,7 @@ def read_aliases(path: str | Path) -> dict[Player, Player]:
 def _table(path: Path, text: str, delimiter: str) -> list[tuple[int, list[str]]]:
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
     try:
-        rows = [(reader.line_num, [_plain(cell) for cell in row]) for row in reader]
+        rows = [(reader.line_num, [_plain(cell) for cell in row]) for row in reader if "".join(row).strip()]
     except csv.Error as error:
         raise UsageError(f"{path}, line {reader.line_num}: {error}: save the file as CSV") from None
     return [(line, row) for line, row in rows if any(row)]

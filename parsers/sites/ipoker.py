@@ -131,9 +131,9 @@ class IPoker(Format):
         try:
             return self._game(entry, reading)
         except (HandError, Skipped):
-            if "</game>" in entry.text:
+            if "</game>" in entry.text or entry.text.count("</round>") >= max(entry.text.count("<round"), 1):
                 raise
-            raise ReadError("the hand is cut short: it has no </game>") from None
+            raise ReadError("the hand is cut short: it stops before the end of a round") from None
 
     def _game(self, entry: Entry, reading: Reading) -> Hand:
         builder, header = HandBuilder(self.site), entry.context
