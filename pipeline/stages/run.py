@@ -12,9 +12,10 @@ from ...agents.loading import default_game, recipes
 from ...agents.meta import SwitchRule
 from ...engine.game import TableOptions
 from ...parsers import Reading, Summary
+from ...parsers.io.own_output import without_own_output
 from ...schema import Player, UsageError
 from ...schema.files import check_outputs
-from ...schema.sources import Paths, expand, is_litter, real
+from ...schema.sources import Paths, expand, is_litter, real, walk
 from ..archive import Archive, archive_of
 from ..messages import verbose, warn
 from ..outputs import Folder, output_folder
@@ -181,10 +182,21 @@ def _apart_from(output: Path, sources: Iterable[Path]) -> Iterator[Path]:
         if real(source) == real(output):
             raise UsageError(f"{source} is both a source and the output: write to a folder of its own")
         if real(source) in real(output).parents:
-            inside = [path for path in sorted(source.iterdir()) if not is_litter(path.name)]
-            yield from _apart_from(output, [path for path in inside if real(path) != real(output)])
+            files = {path: list(walk(path)) for path in _beside(output, source)}
+            # Once named, the other outputs there would be read as if the user had asked for them.
+            listing = without_own_output([file for found in files.values() for file in found], [source])
+            logs = set(listing.announced())
+            yield from (path for path, found in files.items() if not logs.isdisjoint(found))
         else:
             yield source
+
+
+def _beside(output: Path, folder: Path) -> Iterator[Path]:
+    for path in sorted(folder.iterdir()):
+        if real(path) in real(output).parents:
+            yield from _beside(output, path) if real(folder) in real(path).parents else ()
+        elif real(path) != real(output) and not is_litter(path.name):
+            yield path
 
 
 def _rank(archive: Archive, csv: Path) -> Ranking:

@@ -197,6 +197,17 @@ def test_a_used_folder_holds_one_run_and_a_failed_one_changes_nothing(command, b
     assert ida in files("out").values()
 
 
+@pytest.mark.slow
+def test_a_run_among_its_logs_passes_over_other_outputs_too(command, capsys, brief_run):
+    save(Path("logs/feb.txt"), log_text(2, 100))
+    command("convert logs -o logs/xml")
+    command("extract logs -o logs/more/tables")
+    os.remove("logs/feb.txt")
+    line = "run logs -o logs/more/out --method paper --player Ida --jobs 1"
+    found = run_json(capsys, *line.split())
+    assert (found["hands"], found["duplicates"]) == (34, 0)
+
+
 @posix
 def test_links_and_pipes_are_written_through(command):
     os.symlink(save(Path("elsewhere/r.csv"), "").absolute(), "link.csv")
