@@ -13,9 +13,11 @@ from ..models.features import HOLDING_START, distinct_holdings, distinct_rows, f
 from ..models.features.cards import BOARD, EVERY_HOLDING, card_rows
 from ..models.field.ramps import USED
 from ..models.field.translation import handicap, stand_ins
+from ..models.forest import Floats
 from ..models.model import Model
 from ..models.paper.model import PaperModel
 from ..models.sizes import Stakes
+from ..schema.hand import Cards
 from .agent import Policy
 from .batch import Decisions, Policies
 from .batch_agent import BatchAgent
@@ -23,6 +25,17 @@ from .batch_agent import BatchAgent
 _FEW = 150
 """For fewer holdings or decisions, finding those that are alike costs more than it saves."""
 _raise_to = functools.lru_cache(maxsize=4096)(functools.partial(Move, "raise"))
+
+
+@functools.lru_cache(maxsize=64)
+def _cards_of(board: Cards, packed: bytes, power: float) -> tuple[Floats, np.ndarray | slice]:
+    """The rows to ask a model about, and which of them each holding has. Searches often ask again."""
+    holdings = np.frombuffer(packed, np.int64)
+    if power == 1 and board and len(holdings) < _FEW:
+        return np.ascontiguousarray(card_rows(board, holdings)[:, len(BOARD) :]), slice(None)
+    cards, which = stand_ins(board, power) if power > 1 else distinct_holdings(board)
+    needed = np.bincount(which := which[holdings], minlength=len(cards)) > 0
+    return cards[needed], needed.cumsum()[which] - 1
 
 
 class CloneAgent(BatchAgent):
@@ -93,12 +106,7 @@ class CloneAgent(BatchAgent):
 
     def policy_for(self, view: View, holdings: np.ndarray) -> tuple[list[Move], np.ndarray]:
         (model, power), row = self._adapt(view), features(view.with_cards(()))
-        if power == 1 and view.board and len(holdings) < _FEW:
-            cards, which = np.ascontiguousarray(card_rows(view.board, holdings)[:, len(BOARD) :]), slice(None)
-        else:
-            cards, which = stand_ins(view.board, power) if power > 1 else distinct_holdings(view.board)
-            needed = np.bincount(which := which[holdings], minlength=len(cards)) > 0
-            cards, which = cards[needed], needed.cumsum()[which] - 1
+        cards, which = _cards_of(view.board, np.asarray(holdings, np.int64).tobytes(), power)
         probabilities = model.for_cards(row, cards).astype(np.float64)
         moves, columns = [FOLD, CALL], probabilities[:, :2]
         if view.can_raise:

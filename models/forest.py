@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..engine.compiled import compiled
+from ..engine.compiled import compiled, inlined
 from .features import HOLDING_START
 
 Floats = NDArray[np.float32]
@@ -84,6 +84,19 @@ def _leaves(
     return reached
 
 
+@inlined
+def _partition(
+    order: NDArray[np.int64], start: int, stop: int, cards: Floats, column: int, threshold: float
+) -> int:
+    """Move the holdings that are not above the threshold to the front of a run, and say where they end."""
+    middle = np.uint64(start)
+    for at in range(np.uint64(start), np.uint64(stop)):
+        holding = order[at]
+        order[at], order[middle] = order[middle], holding
+        middle += np.uint64(not cards[np.uint64(holding), np.uint64(column)] > threshold)
+    return int(np.int64(middle))
+
+
 @compiled
 def add_forest(forest: Forest, row: Floats, cards: Floats, sums: Floats) -> None:
     """Add the forest's outputs to the first columns of `sums`, for one decision with each row of `cards`."""
@@ -93,16 +106,26 @@ def add_forest(forest: Forest, row: Floats, cards: Floats, sums: Floats) -> None
             for output in range(values.shape[1]):
                 sums[0, output] += values[nodes[leaf, 1], output]
         return
+    # The holdings go down a tree together, as a run of `order`, and part only at a split on the cards.
+    order, waiting = np.arange(len(cards)), np.empty((len(cards) + 1, 3), np.int64)
     for root in roots:
-        # Splits on the situation are the same for every holding, so those at the top are made once.
-        start = root
-        while 0 <= nodes[start, 0] < HOLDING_START:
-            start = nodes[start, 1 + (row[nodes[start, 0]] > thresholds[start])]
-        for at in range(len(cards)):
-            node = start
-            while nodes[node, 0] != LEAF:
-                column = nodes[node, 0]
-                value = row[column] if column < HOLDING_START else cards[at, column - HOLDING_START]
-                node = nodes[node, 1 + (value > thresholds[node])]
-            for output in range(values.shape[1]):
-                sums[at, output] += values[nodes[node, 1], output]
+        node, start, stop, count = np.int64(root), 0, len(cards), 0
+        while True:
+            column = nodes[node, 0]
+            if column == LEAF:
+                for output in range(np.uint64(values.shape[1])):
+                    value = values[nodes[node, 1], output]
+                    for at in range(np.uint64(start), np.uint64(stop)):
+                        sums[np.uint64(order[at]), output] += value
+                if not count:
+                    break
+                count -= 1
+                node, start, stop = waiting[count, 0], waiting[count, 1], waiting[count, 2]
+            elif column < HOLDING_START:
+                node = nodes[node, 1 + (row[column] > thresholds[node])]
+            else:
+                middle = _partition(order, start, stop, cards, column - HOLDING_START, thresholds[node])
+                if start < middle < stop:
+                    waiting[count, 0], waiting[count, 1], waiting[count, 2] = nodes[node, 2], middle, stop
+                    count, stop = count + 1, middle
+                node = nodes[node, 1 + (middle == start)]

@@ -57,7 +57,7 @@ class FieldModel(Model):
         if len(cards) < _MANY:
             scores = logits(network, row, cards)
         else:
-            scores = range_logits(self.networks[round > 0], row, cards)
+            scores = range_logits(Network(*network), row, cards)
         _decide(*rest, row, cards, scores)  # pyright: ignore[reportCallIssue]
         return scores
 

@@ -1,12 +1,14 @@
 """The field's small neural networks as plain arrays, and their compiled forward pass."""
 
+from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...engine.compiled import compiled, inlined
-from ..features import HOLDING_START
+from ..features import CARD_FEATURES, HOLDING_START
 from ..forest import Floats
 
 _CHUNK = 256
@@ -63,11 +65,23 @@ def encode(ramps: Ramps, rows: Floats, means: Floats | None = None, spare: int =
     return inputs
 
 
-def _from_hidden(network: Network, sums: Floats) -> Floats:
+@compiled
+def _relu(sums: Floats, biases: Floats) -> Floats:
+    """Of (members, rows, units) and (members, units). NumPy takes several times as long."""
+    found = np.empty(sums.shape, np.float32)
+    for member in range(sums.shape[0]):
+        for at in range(sums.shape[1]):
+            for unit in range(sums.shape[2]):
+                value = sums[member, at, unit] + biases[member, unit]
+                found[member, at, unit] = np.float32(0) if value < 0 else value
+    return found
+
+
+def _from_hidden(network: Network, sums: Floats, biases: Floats) -> Floats:
     members, width, _ = network.second.shape
-    deep = np.maximum(sums, 0, out=sums).reshape(-1, members, width).swapaxes(0, 1) @ network.second
-    deep += network.second_bias[:, None]
-    return (np.maximum(deep, 0, out=deep) @ network.last).sum(axis=0) + network.last_bias
+    hidden = _relu(sums[None], biases.reshape(1, -1)).reshape(-1, members, width).swapaxes(0, 1)
+    deep = _relu(hidden @ network.second, network.second_bias)
+    return (deep @ network.last).sum(axis=0) + network.last_bias
 
 
 def batch_logits(network: Network, rows: Floats) -> Floats:
@@ -75,8 +89,25 @@ def batch_logits(network: Network, rows: Floats) -> Floats:
     found = np.empty((len(rows), len(network.last_bias)), np.float32)
     for start in range(0, len(rows), _CHUNK):
         inputs = encode(network[:3], rows[start : start + _CHUNK])
-        found[start : start + _CHUNK] = _from_hidden(network, inputs @ network.first + network.first_bias)
+        found[start : start + _CHUNK] = _from_hidden(network, inputs @ network.first, network.first_bias)
     return found
+
+
+@dataclass(frozen=True)
+class _Weights:
+    """A network as a key, equal to any other whose first layer is the same array."""
+
+    first: int
+    network: Network = field(compare=False)
+
+
+@lru_cache(maxsize=32)
+def _card_sums(weights: _Weights, cards: bytes) -> Floats:
+    """What holdings add to the first layer. A search asks about the same ones at every step."""
+    columns, lows, slopes, first = weights.network[:4]
+    split = columns.searchsorted(HOLDING_START)
+    rows = np.frombuffer(cards, np.float32).reshape(-1, len(CARD_FEATURES)).copy()
+    return encode((columns[split:] - HOLDING_START, lows[split:], slopes[split:]), rows) @ first[split:]
 
 
 def range_logits(network: Network, row: Floats, cards: Floats) -> Floats:
@@ -84,9 +115,7 @@ def range_logits(network: Network, row: Floats, cards: Floats) -> Floats:
     columns, lows, slopes, first, first_bias = network[:5]
     split = columns.searchsorted(HOLDING_START)
     shared = encode((columns[:split], lows[:split], slopes[:split]), row[None]) @ first[:split] + first_bias
-    sums = encode((columns[split:] - HOLDING_START, lows[split:], slopes[split:]), cards) @ first[split:]
-    sums += shared
-    return _from_hidden(network, sums)
+    return _from_hidden(network, _card_sums(_Weights(id(first), network), cards.tobytes()), shared)
 
 
 @compiled

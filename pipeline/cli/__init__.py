@@ -1,5 +1,7 @@
 """The command line. Each module lists its commands in `COMMANDS`, and imports nothing heavy at the top."""
 
+import atexit
+import gc
 import io
 import pkgutil
 import sys
@@ -56,7 +58,11 @@ def main(arguments: list[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    arguments = sys.argv[1:] if arguments is None else arguments
+    if arguments is None:
+        arguments = sys.argv[1:]
+        # A command makes millions of small objects and few cycles, and at its end none needs collecting.
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
     status = cause = None
     try:
         with verbose():
