@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..engine.compiled import compiled, inlined
-from .features import HOLDING_START
 
 Floats = NDArray[np.float32]
 LEAF = -1
@@ -67,9 +66,9 @@ def _leaves(
     roots: NDArray[np.int32], nodes: NDArray[np.int32], thresholds: Floats, row: Floats, cards: Floats
 ) -> NDArray[np.int32]:
     """The leaf that each tree reaches. All step down together, so that their waits for memory overlap."""
-    inputs = np.empty(HOLDING_START + len(cards), np.float32)
+    inputs, shared = np.empty(len(row), np.float32), len(row) - len(cards)
     for column in range(len(inputs)):
-        inputs[column] = row[column] if column < HOLDING_START else cards[column - HOLDING_START]
+        inputs[column] = row[column] if column < shared else cards[column - shared]
     reached, walking, count = roots.copy(), np.arange(len(roots)), len(roots)
     while count:
         kept = 0
@@ -99,8 +98,12 @@ def _partition(
 
 @compiled
 def add_forest(forest: Forest, row: Floats, cards: Floats, sums: Floats) -> None:
-    """Add the forest's outputs to the first columns of `sums`, for one decision with each row of `cards`."""
+    """Add the forest's outputs to the first columns of `sums`, for one decision with each row of `cards`.
+
+    Those replace the last columns of the row, so whole rows in their place give many decisions.
+    """
     roots, nodes, thresholds, values = forest
+    shared = len(row) - cards.shape[1]
     if len(cards) == 1:
         for leaf in _leaves(roots, nodes, thresholds, row, cards[0]):
             for output in range(values.shape[1]):
@@ -121,10 +124,10 @@ def add_forest(forest: Forest, row: Floats, cards: Floats, sums: Floats) -> None
                     break
                 count -= 1
                 node, start, stop = waiting[count, 0], waiting[count, 1], waiting[count, 2]
-            elif column < HOLDING_START:
+            elif column < shared:
                 node = nodes[node, 1 + (row[column] > thresholds[node])]
             else:
-                middle = _partition(order, start, stop, cards, column - HOLDING_START, thresholds[node])
+                middle = _partition(order, start, stop, cards, column - shared, thresholds[node])
                 if start < middle < stop:
                     waiting[count, 0], waiting[count, 1], waiting[count, 2] = nodes[node, 2], middle, stop
                     count, stop = count + 1, middle

@@ -66,7 +66,10 @@ class FieldModel(Model):
         for network, inside in zip(self.networks, (~after, after), strict=True):
             scores[inside] = batch_logits(network, rows[inside])
         for round, (_, *rest) in enumerate(self._rounds):
-            _decide_round(*rest, round, rows, scores)  # pyright: ignore[reportCallIssue]
+            if len(inside := np.flatnonzero(rows[:, STREET] == round)):
+                own, found = rows[inside], scores[inside]
+                _decide(*rest, own[0], own, found)  # pyright: ignore[reportCallIssue]
+                scores[inside] = found
         return scores
 
     def raise_totals(self, rows: Floats, stakes: NDArray[np.int64]) -> NDArray[np.int64]:
@@ -128,22 +131,11 @@ def rows_to_probabilities(scores: Floats, rows: Floats, penalised: bool) -> None
 def _decide(
     forest: Forest, size_shifts: Floats, penalised: bool, row: Floats, cards: Floats, scores: Floats
 ) -> None:
-    """Turn the network's logits for some holdings into the person's probabilities, in place."""
+    """Turn the network's logits into the person's probabilities, in place, for the rows of `add_forest`."""
     add_forest(forest, row, cards, scores)
-    spot = spot_of(row)
     for at in range(len(cards)):
+        own = cards[at] if cards.shape[1] == len(row) else row
+        spot = spot_of(own)
         for size in range(CLASSES):
             scores[at, SIZES_START + size] += size_shifts[spot, size]
-        to_probabilities(scores, at, row, cards[at], penalised)
-
-
-@compiled
-def _decide_round(
-    forest: Forest, size_shifts: Floats, penalised: bool, round: int, rows: Floats, scores: Floats
-) -> None:
-    for at in range(len(rows)):
-        if rows[at, STREET] == round:
-            row = rows[at]
-            _decide(
-                forest, size_shifts, penalised, row, row[HOLDING_START:].reshape(1, -1), scores[at : at + 1]
-            )
+        to_probabilities(scores, at, own, cards[at, HOLDING_START - len(row) :], penalised)

@@ -1,12 +1,18 @@
 """The whole job on logs that built-in bots play on the spot."""
 
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
+from subprocess import DEVNULL, Popen
 
 from ...agents.arena.match import play_match
 from ...agents.arena.simulation import Simulation
-from ...agents.loading import recipes
-from ...engine import Game
+from ...agents.loading import load_agent, recipes
+from ...engine import Game, spot
+from ...engine.compiled import cache_dir
 from ...parsers.writers import writers
 from ...schema import UsageError
 from ...schema.files import whole_file
@@ -30,35 +36,33 @@ STYLES = {
 
 def demo(output: str | Path = "demo", *, hands: int = HANDS, seed: int = 0, show: bool = False) -> Job:
     """Simulate a table of six styles into `logs` in the folder, and clone them all."""
+    if hands < 1 or seed < 0:
+        raise UsageError("the demo needs a hand or more, and a seed of 0 or more")
     log = Path(output, "logs", "simulated.xml")
-    with verbose(show):
-        _simulate(log, hands, seed)
-    if show:
-        say(f"These hands are simulated: six built-in bots of distinct styles played them into {log}.\n")
-    return run(
-        [log],
-        output,
-        top=len(STYLES),
-        min_hands=0,
-        hands=min(hands, MATCH_HANDS),
-        seed=seed,
-        simulated=True,
-        show=show,
-    )
+    with _compiling_meanwhile():
+        with verbose(show):
+            _simulate(log, hands, seed)
+        if show:
+            say(f"These hands are simulated: six built-in bots of distinct styles played them into {log}.\n")
+        return run(
+            [log],
+            output,
+            top=len(STYLES),
+            min_hands=0,
+            hands=min(hands, MATCH_HANDS),
+            seed=seed,
+            simulated=True,
+            show=show,
+        )
 
 
 def _simulate(log: Path, hands: int, seed: int) -> None:
-    if hands < 1 or seed < 0:
-        raise UsageError("the demo needs a hand or more, and a seed of 0 or more")
     bots = recipes(f"regular,name={name},{settings}" for name, settings in STYLES.items())
     simulation = Simulation(recipes=tuple(bots), game=Game(), hands=hands, seats=len(bots), seed=seed)
     parts = [range(at, min(at + _TASK_HANDS, hands)) for at in range(0, hands, _TASK_HANDS)]
-    tasks = [partial(_play, simulation, part) for part in parts]
-    if threads() > 1:
-        tasks.insert(0, partial(_compile))
     texts: dict[int, list[str]] = {}
     with progress("Simulating", hands) as advance:
-        for start, made in spread(tasks):
+        for start, made in spread(partial(_play, simulation, part) for part in parts):
             texts[start] = made
             advance(len(made))
     with whole_file(log) as scratch, scratch.open("w", encoding="utf-8", newline="\n") as file:
@@ -69,7 +73,22 @@ def _play(simulation: Simulation, part: range) -> tuple[int, list[str]]:
     return part.start, [writers()["xml"].write(hand).text for hand in simulation.play(part)]
 
 
-def _compile() -> tuple[int, list[str]]:
-    """Fill an empty cache with the code of clones and matches now, or later every worker would compile it."""
+@contextmanager
+def _compiling_meanwhile() -> Iterator[None]:
+    """Fill an empty cache on a spare core, or later every worker would compile the same code."""
+    if threads() == 1:
+        yield
+        return
+    command = [sys.executable, "-P", "-c", f"import {__name__} as demo; demo._compile()"]
+    env = os.environ | {"HOLDEMML_CACHE": str(cache_dir())}
+    with Popen(command, env=env, stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL) as process:
+        try:
+            yield
+        finally:
+            process.kill()
+
+
+def _compile() -> None:
+    """Run the code of features, clones and matches, in the order in which the stages need it."""
+    load_agent("base").policy(spot("BTN r2.5", cards="AsKs"))
     play_match(["base"] * len(STYLES), 2 * len(STYLES), move_seconds=None)
-    return -1, []
