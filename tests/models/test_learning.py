@@ -164,3 +164,10 @@ def test_the_papers_forest_gives_scikit_learns_probabilities():
     ours = np.array([class_probabilities(forest, row, row[None, HOLDING_START:])[0] for row in examples.rows])
     theirs = classifier.predict_proba(examples.rows[:, PAPER_COLUMNS])
     assert ours[:, classifier.classes_] == pytest.approx(theirs, abs=1e-5)
+    assert np.array_equal(class_probabilities(forest, examples.rows[0], examples.rows), ours)
+
+
+def test_a_batch_of_decisions_gets_the_answers_of_each_alone():
+    model, rows = read_clone(FIXTURES / "field-v1.clone").model, examples_of(bots_play(50)).rows
+    assert all(len(forest.roots) for forest in model.forests)
+    assert model.predict_rows(rows) == pytest.approx(np.array(list(map(model.predict, rows))), abs=1e-5)

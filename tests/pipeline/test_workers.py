@@ -127,6 +127,13 @@ def test_a_cluster_gives_the_same_tables_when_a_worker_is_killed(stage, cluster,
     assert victim.wait() != 0
 
 
+def test_a_cluster_simulates_the_same_hands(cluster, tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr("holdemml.agents.arena.simulation.PART_HANDS", 20)
+    for name, running in (("here", ("--jobs", 1)), ("there", cluster.with_two_workers())):
+        results(capsys, "simulate", "random", "--hands", 90, "-o", tmp_path / f"{name}.xml", *running)
+    assert (tmp_path / "here.xml").read_bytes() == (tmp_path / "there.xml").read_bytes()
+
+
 def test_a_cluster_plays_the_same_match_when_a_worker_dies(cluster, tmp_path, capsys):
     fuse, bot = tmp_path / "fuse", tmp_path / "bot.py"
     bot.write_text(DOOMED.format(fuse=str(fuse)))
