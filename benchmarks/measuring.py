@@ -56,10 +56,6 @@ def machine() -> str:
     return f"{joblib.cpu_count()} cores of {name}, Python {platform.python_version()}"
 
 
-def verdict(target: str, met: bool) -> str:
-    return f"{target}: {'met' if met else 'missed'}"
-
-
 def print_table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     """Each row is printed as soon as it is measured."""
     print("|", " | ".join(columns), "|")

@@ -1,6 +1,6 @@
 """Time whole commands beside the last release, and single jobs beside their peers. It prints Markdown.
 
-python benchmarks/speed.py [--corpus DIR] [--only ROW]... [--quick] [--keep DIR]
+python benchmarks/speed.py [--corpus DIR] [--only ROW]... [--rounds N] [--keep DIR]
 """
 
 import argparse
@@ -13,8 +13,10 @@ import sys
 import tempfile
 import time
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from hashlib import sha256
+from itertools import takewhile
 from pathlib import Path
 from random import Random
 from statistics import median
@@ -32,6 +34,7 @@ from holdemml.models.features import HOLDING_START, features
 from holdemml.models.paper.fit import PAPER_COLUMNS, as_forest, fit_classifier
 from holdemml.models.paper.model import PAPER_CLASSES, class_probabilities, paper_class
 from holdemml.parsers import read_hands
+from holdemml.pipeline.store.spec import code_version
 
 RELEASE = "9689b2e"
 ROOT = Path(__file__).parents[1]
@@ -83,6 +86,7 @@ class Version:
         self.home, self.corpus = home, corpus
         self.env = {"HOLDEMML_DATA": str(home / "data")} | ({"PYTHONPATH": str(code)} if code else {})
         home.mkdir(parents=True, exist_ok=True)
+        self.state = RELEASE if code else code_version("engine", "models", "agents")
 
     def run(self, *arguments: object, cold: bool = False) -> Cost:
         """Its output is the folder "out", which starts empty. A cold run has an empty cache too."""
@@ -91,15 +95,27 @@ class Version:
         cache = self.home / ("cold" if cold else "cache")
         return run(*HOLDEMML, *arguments, cache=cache, env=self.env, cwd=self.home)
 
+    def _warmed(self, arguments: Sequence[object]) -> Path:
+        """The mark that a command has run on this code, whatever its output was called."""
+        words = list(takewhile(lambda word: word != "-o", arguments))
+        return self.home / f"warmed-{sha256(repr((words, self.state)).encode()).hexdigest()}"
+
+    def warm(self, *arguments: object) -> None:
+        """Fill the cache for a command, unless a kept folder has it."""
+        if not self._warmed(arguments).exists():
+            self.run(*arguments)
+            self._warmed(arguments).touch()
+
     def made(self, command: str, source: str, *options: object) -> Path:
         """The output of a command, which is run once."""
         if not (path := self.home / f"{command}-{source}").exists():
-            self.run(command, self.corpus / f"{source}.zip", *options, "-o", path)
+            self.run(*(arguments := (command, self.corpus / f"{source}.zip", *options, "-o", path)))
+            self._warmed(arguments).touch()
         return path
 
     @property
     def clones(self) -> Path:
-        return self.made("train", "pluribus-text-train", "--top", 6)
+        return self.made("train", "pluribus-observed-train", "--top", 6)
 
 
 def release_in(folder: Path) -> Path:
@@ -111,31 +127,24 @@ def release_in(folder: Path) -> Path:
 
 
 class Bench:
-    def __init__(self, corpus: Path, scratch: Path, quick: bool) -> None:
+    def __init__(self, corpus: Path, scratch: Path, rounds: int) -> None:
         self.corpus, self.scratch = corpus, scratch
         self.known = corpus / "pluribus-text-train.zip"
-        self.rounds, self.shrink = (1, 4) if quick else (3, 1)
+        self.rounds = rounds
         self.ours = Version(scratch / "ours", corpus)
         self.match_rate = 0.0
         """Hands a second of the whole `match` command, once that row has run."""
 
     def beside_release(
-        self,
-        title: str,
-        command: Callable[[Version], list[Any]],
-        *,
-        cores: int = 1,
-        cold: bool = False,
-        warm: Any = None,
+        self, title: str, command: Callable[[Version], list[Any]], *, cores: int = 1, cold: bool = False
     ) -> tuple[list[str], float]:
-        """A row, and our seconds: CPU on one core, else wall time. A first, untimed run adds `warm`."""
-        versions = (
-            Version(self.scratch / "release", self.corpus, release_in(self.scratch / "code")),
-            self.ours,
-        )
-        calls = [partial(version.run, *command(version), "--jobs", cores, cold=cold) for version in versions]
-        for call in [] if cold else calls:
-            call(*warm or ())
+        """A row, and our seconds: CPU on one core, else wall time."""
+        release = Version(self.scratch / "release", self.corpus, release_in(self.scratch / "code"))
+        calls = []
+        for version in (release, self.ours):
+            if not cold:
+                version.warm(*command(version))
+            calls.append(partial(version.run, *command(version), "--jobs", cores, cold=cold))
         rounds = [[call() for call in calls] for _ in range(1 if cold or cores > 1 else self.rounds)]
         theirs, ours = (
             median(cost.cpu_seconds if cores == 1 else cost.seconds for cost in costs)
@@ -144,7 +153,7 @@ class Bench:
         return [title, f"{theirs:.1f} s", f"{ours:.1f} s", f"{theirs / ours:.1f}"], ours
 
     def match(self) -> Rows:
-        hands = 60_000 // self.shrink
+        hands = 60_000
         title = f"`match` of six clones, `--plain`, {hands:,} hands"
         found, seconds = self.beside_release(
             title, lambda v: ["match", v.clones, "--plain", "--hands", hands]
@@ -153,14 +162,14 @@ class Bench:
         yield found
 
     def luck(self) -> Rows:
-        hands = 12_000 // self.shrink
+        hands = 12_000
         title = f"the same with the luck taken out, {hands:,} hands"
         yield self.beside_release(title, lambda v: ["match", v.clones, "--hands", hands])[0]
 
     def train(self) -> Rows:
         command = ["train", self.corpus / "pluribus-observed-train.zip", "--top", 6, "-o", "out"]
         title = "`train` six players on pluribus-observed-train, two cores"
-        yield self.beside_release(title, lambda _: command, cores=2, warm=("--top", 1))[0]
+        yield self.beside_release(title, lambda _: command, cores=2)[0]
 
     def demo(self) -> Rows:
         yield self.beside_release(
@@ -224,7 +233,7 @@ class Bench:
         expected = fitted.predict_proba(rows[-300:, columns])
         np.testing.assert_allclose(np.array(chances())[:, fitted.classes_], expected, atol=1e-5)
         peer, ours = self.rates(
-            lambda: len([fitted.predict_proba(one[None, columns]) for one in asked[: 300 // self.shrink]]),
+            lambda: len([fitted.predict_proba(one[None, columns]) for one in asked]),
             lambda: sum(len(chances()) for _ in range(50)),
         )
         yield row("one decision's forest, same probabilities", "scikit-learn", peer, ours, "calls")
@@ -238,7 +247,7 @@ class Bench:
         return play
 
     def engine(self) -> Rows:
-        hands = 9000 // self.shrink
+        hands = 9000
         for name, habit in HABITS.items():
             agents = [partial(Trivial, *habit)] * 6
             self._match(agents, 600)()
@@ -309,7 +318,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Time each job beside the last release or a peer.")
     parser.add_argument("--corpus", type=Path, default=os.environ.get("HOLDEMML_CORPUS"), metavar="DIR")
     parser.add_argument("--only", action="append", choices=ROWS)
-    parser.add_argument("--quick", action="store_true", help="one round, and shorter matches")
+    parser.add_argument("--rounds", type=int, default=3, metavar="N", help="of each row on one core")
     parser.add_argument(
         "--keep", type=Path, metavar="DIR", help="keep caches and clones here for the next run"
     )
@@ -318,11 +327,11 @@ def main() -> None:
     options = parser.parse_args()
     chosen = options.only or ROWS
     if not options.corpus and not WITHOUT_CORPUS.issuperset(chosen):
-        parser.error("give --corpus, a folder with the archives that docs/speed.md lists")
+        parser.error("give --corpus, a folder with the archives that docs/scale.md lists")
     print(f"Measured on {machine()}.\n")
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(
-            (options.corpus or Path()).absolute(), (options.keep or Path(scratch)).absolute(), options.quick
+            (options.corpus or Path()).absolute(), (options.keep or Path(scratch)).absolute(), options.rounds
         )
         for names, columns in (
             (BESIDE_RELEASE, ["as a whole command", "release 1.0", "now", "times as fast"]),
