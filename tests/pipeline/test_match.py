@@ -1,3 +1,4 @@
+import codecs
 import csv
 import json
 
@@ -53,6 +54,7 @@ def test_a_round_robin_prints_and_writes_every_pair(capsys, tmp_path):
     printed = capsys.readouterr().out
     assert printed.startswith("Hand 1\n  dealt    random [")
     assert "each row against each column" in printed
+    assert table.read_bytes().startswith(codecs.BOM_UTF8)
     rows = list(csv.DictReader(table.read_text(encoding="utf-8-sig").splitlines()))
     assert [row["hands"] for row in rows] == ["40"] * 3 + ["20"] * 6
 

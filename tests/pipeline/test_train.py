@@ -1,3 +1,4 @@
+import codecs
 import csv
 import math
 import shutil
@@ -83,6 +84,7 @@ def test_evaluate_agrees_with_its_own_predictions(folder, tmp_path, capsys):
     people = [path for path in sorted((folder / "clones").glob("*.clone")) if path.stem != "pool"]
     arguments = [*people, "--on", folder / "later.xml", "--predictions", tmp_path / "p.csv", "--jobs", 1]
     result = run_json(capsys, "evaluate", *arguments)
+    assert (tmp_path / "p.csv").read_bytes().startswith(codecs.BOM_UTF8)
     with (tmp_path / "p.csv").open(encoding="utf-8-sig", newline="") as file:
         rows = list(csv.DictReader(file))
     kinds = {"check": "call", "bet": "raise"}
