@@ -104,12 +104,10 @@ def _arrays(clone: Clone) -> dict[str, np.ndarray]:
     if model.habits is not None:
         arrays["size_habits"] = model.habits
     if base := clone.base:
-        arrays |= {
-            f"network/{name}/embedding": one for name, one in zip(_NETWORKS, base.embeddings, strict=True)
-        }
-        arrays["rehearsal"] = base.rehearsal.T.clip(-6e4, 6e4).astype(
-            np.float16
-        )  # by column, it packs better
+        for name, embedding, individual in zip(_NETWORKS, base.embeddings, base.individuals, strict=True):
+            arrays |= {f"network/{name}/embedding": embedding, f"network/{name}/individual": individual}
+        # By column, it packs better.
+        arrays["rehearsal"] = base.rehearsal.T.clip(-6e4, 6e4).astype(np.float16)
     return arrays | {"size_shifts": model.size_shifts, "sizes": model.sizes}
 
 
@@ -323,11 +321,12 @@ class _Tactic:
             self.array(f"network/{name}/embedding", EMBEDDING, len(network.first_bias))
             for name, network in zip(_NETWORKS, model.networks, strict=True)
         ]
+        individuals = [self.array(f"network/{name}/individual", MEMBERS, EMBEDDING) for name in _NETWORKS]
         stored = self.array("rehearsal", len(self._columns), None, kind="<f2")
         rows = np.zeros((stored.shape[1], len(FEATURES)), np.float32)
         rows[:, self._columns] = stored.T
         _require(len(np.unique(rows[:, STREET] > 0)) == 2, "its rehearsal lacks a round")
-        return Base(model, tuple(embeddings), rows)
+        return Base(model, tuple(embeddings), tuple(individuals), rows)
 
     def clone(self, record: _Record) -> Clone:
         model, field = self.models(record)

@@ -129,10 +129,11 @@ def fit_base(
     with _side_by_side(jobs) as each:
         field = Field(examples, [], rng, teacher=teacher, each=each, advance=advance)
     model, embeddings = field.pool(), tuple(trainer.embedding_weights() for trainer in field.trainers)
+    individuals = tuple(trainer.mean_individual() for trainer in field.trainers)
     return replace(
         _clone(Target(BASE_NAME, None, None), examples, Fitted(model, model, {})),
         experience=TrainingDomain(tuple(LIMITS), (2, 6, 10), (5, 100, 300)),
-        base=Base(model, embeddings, rng.permutation(teacher.rows)[:_REHEARSED]),
+        base=Base(model, embeddings, individuals, rng.permutation(teacher.rows)[:_REHEARSED]),
     )
 
 

@@ -115,6 +115,9 @@ def _fold_penalty(g: _Graph) -> str:
     before = g(
         "Mul", g("Pow", feature("ehs"), g("Sub", 1.0, tightness)), g("Pow", feature("equity_6"), tightness)
     )
+    before = g(
+        "Max", before, g("Pow", feature("hs"), g("Sum", feature("opponents"), g("Mul", pressure, 30.0), 5.0))
+    )
     best_of = g(
         "Sum", feature("opponents"), feature("flop_raises"), feature("turn_raises"), g("Mul", pressure, 12.0)
     )
@@ -122,6 +125,8 @@ def _fold_penalty(g: _Graph) -> str:
     outs = g(
         "Add", g("Mul", feature("ppot"), 0.3), g("Mul", g("Min", feature("near_nuts"), feature("ppot")), 0.6)
     )
+    tiny = g("Mul", g("Relu", g("Sub", 1.0, g("Mul", odds, 5.0))), 0.16)
+    outs = g("Add", outs, g("Where", g("Less", feature("street"), 3.0), g("Mul", tiny, feature("hs")), 0.0))
     after = between(ahead, g("Sub", 1.0, feature("npot")), outs)
     equity = g("Max", g("Min", g("Where", g.positive("street"), after, before), MOST_EQUITY), odds)
     ratio = g("Div", g("Mul", equity, g("Sub", 1.0, odds)), g("Mul", odds, g("Sub", 1.0, equity)))

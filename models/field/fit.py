@@ -21,10 +21,8 @@ from .model import OUTPUTS, SIZES_START, STREET, FieldModel, rows_to_probabiliti
 from .network import Network, batch_logits
 from .offsets import as_tree, cells_of, fit_offsets, shifted
 from .residuals import residual_forest, size_shifts, usual_sizes
-from .trainer import POOL, Indices, Rehearsal, Settings, Start, Trainer
+from .trainer import POOL, RARE, Indices, Rehearsal, Settings, Start, Trainer
 
-RARE = POOL + 1
-"""The embedding that players share when they are anonymous or seldom seen."""
 _MOST_EMBEDDINGS = 300
 _LEAST_DECISIONS = 100
 
@@ -147,17 +145,15 @@ class Field:
         """Of the network for before the flop, or for `after` it."""
         examples, base, start, rehearsal = self.examples, self.base, None, None
         if base:
-            start = Start(base.model.networks[after], base.embeddings[after])
+            start = Start(base.model.networks[after], base.embeddings[after], base.individuals[after])
             rows = base.rehearsal[(base.rehearsal[:, STREET] > 0) == after]
             rehearsal = Rehearsal(rows, _probabilities(start.network, rows))
             rehearsal.targets[:, SIZES_START:] *= rehearsal.targets[:, [RAISES]]
         elif teacher:
             rehearsal = Rehearsal(*[array[(teacher.rows[:, STREET] > 0) == after] for array in teacher])
         # Real hands outweigh the prior: the more there are of a kind of spot, the less it is rehearsed.
-        weighted = rehearsal and (
-            rehearsal,
-            1 / (_OUTWEIGHED + count_kinds(examples.rows)[spot_kinds(rehearsal.rows)]),
-        )
+        seen = count_kinds(examples.rows).astype(np.float32)
+        weighted = (rehearsal, 1 / (_OUTWEIGHED + seen[spot_kinds(rehearsal.rows)])) if rehearsal else None
         settings = (FROM_BASE if base else PRETRAINING if teacher else FROM_NOTHING)[after]
         chosen = np.flatnonzero((examples.decisions["round"] > 0) == after)
         return Trainer(
@@ -199,7 +195,8 @@ class Field:
             tests[cv_fold] = model(slice(cv_fold, cv_fold + 1), forests, kept)
         by_round = zip(*[tested.forests for tested, _ in tests.values()], strict=True)
         forests = [join(forests, SIZES_START, 1 / CV_FOLDS) for forests in by_round]
-        return Fitted(*model(slice(None), forests, np.ones(len(rows), np.bool_)), tests)
+        whole, field = model(slice(None), forests, np.ones(len(rows), np.bool_))
+        return Fitted(whole, field, tests)
 
     def _networks(self, members: slice, embedding: int) -> tuple[tuple[Network, ...], list[Floats]]:
         """A player's networks, and the field's biases for them."""

@@ -14,9 +14,16 @@ from ..forest import Floats
 WEIGHT, MOST_EQUITY = 3.0, 0.99
 _STREET, _OPPONENTS, _ODDS = COLUMN["street"], COLUMN["opponents"], COLUMN["pot_odds"]
 _RAISES, _FLOP_RAISES, _TURN_RAISES = COLUMN["raises"], COLUMN["flop_raises"], COLUMN["turn_raises"]
-_OUTRANKED, _NPOT, _PPOT, _NEAR_NUTS, _EHS, _EQUITY_6 = (
-    COLUMN[name] - HOLDING_START for name in ("outranked", "npot", "ppot", "near_nuts", "ehs", "equity_6")
+_OUTRANKED, _NPOT, _PPOT, _NEAR_NUTS, _HS, _EHS, _EQUITY_6 = (
+    COLUMN[name] - HOLDING_START
+    for name in ("outranked", "npot", "ppot", "near_nuts", "hs", "ehs", "equity_6")
 )
+
+
+@inlined
+def random_share(round: float, odds: float) -> float:
+    """With cards to come, the share of bets that are made with any two cards. Only tiny ones are."""
+    return 0.16 * max(1 - 5 * odds, 0.0) * (round < 3)
 
 
 @inlined
@@ -26,12 +33,14 @@ def equity_against_strength(row: Floats, cards: Floats) -> float:
     if row[_STREET] == 0:
         # Between its equities against one random holding and against five.
         tightness = min(0.06 * opponents + 0.4 * raises * odds, 1.0)
-        return cards[_EHS] ** (1 - tightness) * cards[_EQUITY_6] ** tightness
+        equity = cards[_EHS] ** (1 - tightness) * cards[_EQUITY_6] ** tightness
+        # The top few pairs are ahead of any range, however tight.
+        return max(equity, cards[_HS] ** (5 + opponents + 30 * raises * odds))
     # The bettor holds the best of so many holdings from a loose range.
     best_of = opponents + row[_FLOP_RAISES] + row[_TURN_RAISES] + 12 * raises * odds
     ahead = (1 - cards[_OUTRANKED]) ** best_of
     outs = 0.3 * cards[_PPOT] + 0.6 * min(cards[_NEAR_NUTS], cards[_PPOT])
-    return ahead * (1 - cards[_NPOT]) + (1 - ahead) * outs
+    return ahead * (1 - cards[_NPOT]) + (1 - ahead) * (outs + random_share(row[_STREET], odds) * cards[_HS])
 
 
 @inlined

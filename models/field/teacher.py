@@ -17,6 +17,7 @@ from ...engine.strength.evaluator import CARD_MASK, mask_ranks
 from ...schema.hand import Cards
 from ..features import BOARD_START, COLUMN
 from ..features.cards import EVERY_HOLDING, card_rows
+from .fold_penalty import random_share
 
 Weights = NDArray[np.floating]
 """A number for each of `HOLDINGS`."""
@@ -60,7 +61,7 @@ class Teacher:
             for name in ("hs", "hs2", "ehs", "equity_6", "ppot", "npot", "near_nuts")
         )
         self._outs = 0.4 * ppot + 0.5 * np.minimum(near_nuts, ppot)
-        self._tier = np.unique(hs, return_inverse=True)[1]
+        self._hs, self._tier = hs, np.unique(hs, return_inverse=True)[1]
         self.best_first = np.argsort(-(hs2 if board else ehs + 2 * six), kind="stable")
 
     def _best(self, weights: Weights, share: float) -> Weights:
@@ -90,6 +91,8 @@ class Teacher:
         raising = np.zeros(len(self.live))
         if view.can_raise:
             value, raising = self._raises(view, ranges, total)
+            if _first_in(view):  # a hand that is worth only a limp is mostly raised or folded
+                raising, going_on = raising + 0.25 * (1 - raising) * going_on, 0.15 * going_on
             going_on = np.maximum(going_on, value)
         return np.column_stack([(1 - raising) * (1 - going_on), (1 - raising) * going_on, raising])
 
@@ -100,6 +103,8 @@ class Teacher:
         joining = 0.09 if view.pot_odds < 0.42 else 0.03
         against += [(self._best(ranges[seat], 0.2), joining) for seat in waiting]
         equity, pot = self._equity(self._ahead(against)), view.to_call / view.pot_odds
+        if view.round:
+            equity = equity + (1 - equity) * random_share(view.round, view.pot_odds) * self._hs
         left = _effective(view) - view.to_call
         lost = _UNREALISED[view.round][view.seat < max(opponents)] * min(left / (3 * pot), 1)
         needed = view.pot_odds / (1 - lost * (0.4 if view.setup.rules.limit == "fixed" else 1))
@@ -128,7 +133,7 @@ class Teacher:
             needed = 0.5 + 0.02 * raises if raises else 0.45 if limped else 0.38 + 0.006 * len(able)
             if all_in:
                 needed = 0.39 + 0.03 * raises if raises else 0.41 if limped else 0.355
-            strong = _above(equity, needed / (1 + 0.4 * (len(opponents) - len(able))), 0.012)
+            strong = _above(equity, needed / (1 + 0.4 * (len(opponents) - len(able))), 0.016)
             return strong, 0.95 * strong
         strong = _above(equity, 0.53 + 0.025 * view.round + 0.05 * min(raises, 2), 0.03)
         value = strong * (0.97 if view.round == 3 and (raises or view.seat > max(opponents)) else 0.7)
@@ -162,6 +167,11 @@ def _defence(round: int, won: float, risked: float, pot: float, defenders: int, 
     lost = risked - _BLUFF_EQUITY[round] * (1.1 if all_in else 1) * pot  # all-in, it realises all its equity
     won = max(won, 1.0)
     return 1 - (1 - min(won / (won + max(lost, 0)), 0.98)) ** (1 / defenders)
+
+
+def _first_in(view: View) -> bool:
+    """Whether everyone has folded to a seat that is not in the blinds."""
+    return not view.round and not view.bets[view.seat] and all(one.kind == "fold" for one in view.actions)
 
 
 def _opponents(view: View) -> list[int]:

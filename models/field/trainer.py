@@ -24,6 +24,8 @@ MEMBERS = CV_FOLDS
 """Of the ensemble. Each leaves out one cross-validation fold, and so can be tested on it."""
 POOL = 0
 """The player whose embedding is zero. Any line of the pool is sometimes shown as theirs."""
+RARE = POOL + 1
+"""The embedding shared by players who are anonymous or seldom seen. Those after it are individuals'."""
 EMBEDDING = 16
 
 _WIDTH, _NARROW = 64, 32
@@ -67,6 +69,8 @@ class Start(NamedTuple):
     network: Network
     embedding: Floats
     """(embedding, members * width): the first layer's weights for a player's embedding."""
+    individual: Floats
+    """(members, embedding): where an individual's embedding starts."""
 
 
 def targets_of(decisions: np.ndarray) -> Floats:
@@ -175,8 +179,8 @@ class Trainer:
         # Few examples would be learned by heart at the full rate, and what the base knows be lost.
         slowed = (self._length / self.settings.most_steps) ** 0.25 if start else 1
         self._state[6], rates["players"][:] = slowed * self.settings.rate, self.settings.embedding_rate
-        decays["first"][:, :count] = self.settings.first_decay
-        decays["second"][:] = decays["last"][:] = self.settings.later_decay
+        decays["first"][:, :count] = self.settings.first_decay / slowed
+        decays["second"][:] = decays["last"][:] = self.settings.later_decay / slowed
         if not start:
             for name in ("first", "second", "last"):
                 self.weights[name][:] = self.rng.normal(0, shapes[name][0] ** -0.5, self.weights[name].shape)
@@ -187,6 +191,7 @@ class Trainer:
         self.weights["first_bias"][:, 0] = np.split(network.first_bias + self._means @ network.first, MEMBERS)
         self.weights["second"][:], self.weights["second_bias"][:, 0] = network.second, network.second_bias
         self.weights["last"][:], self.weights["last_bias"][:] = MEMBERS * network.last, network.last_bias
+        self.weights["players"][:, RARE + 1 :] = start.individual[:, None]
         self._state[5] = self._state[0]
 
     def _mask(self, share: float, shape: tuple[int, ...]) -> Floats:
@@ -274,6 +279,10 @@ class Trainer:
     def member(self, cv_fold: int) -> tuple[Network, Floats]:
         """The member that left out a cross-validation fold, and its `biases`."""
         return self.network(slice(cv_fold, cv_fold + 1)), self.biases(slice(cv_fold, cv_fold + 1))
+
+    def mean_individual(self) -> Floats:
+        individuals = self.weights["players"][:, RARE + 1 :]
+        return individuals.sum(axis=1) / np.float32(max(individuals.shape[1], 1))
 
     def embedding_weights(self) -> Floats:
         return np.concatenate(list(self.weights["first"][:, len(self._means) :]), axis=1)

@@ -68,7 +68,7 @@ def test_the_gradients_are_those_of_the_loss(examples, monkeypatch):
 
 def test_training_from_a_base_starts_with_its_answers(examples):
     base = open_base().base
-    trainer = trainer_of(examples, Start(base.model.networks[1], base.embeddings[1]))
+    trainer = trainer_of(examples, Start(base.model.networks[1], base.embeddings[1], base.individuals[1]))
     rows = examples.rows[trainer.chosen]
     expected = batch_logits(base.model.networks[1], rows)
     assert batch_logits(trainer.network(slice(None)), rows) == pytest.approx(expected, abs=1e-4)
