@@ -8,7 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..schema import UsageError
+from ..schema.hand import Cards
 from .cards import CLASSES, HOLDING_CARDS, HOLDING_CLASS, HOLDING_INDEX, HOLDINGS, RANKS, possible
+from .strength.kinds import KINDS, hand_kinds
 from .strength.preflop import preflop_column
 from .strength.range_equity import equities_against
 
@@ -64,6 +66,13 @@ class RangeTracker:
         means = np.bincount(HOLDING_CLASS, self.weights, len(CLASSES)) / np.maximum(combos, 1)
         scaled = (means / (means.max() or 1.0)).round(3).tolist()
         return [weight if left else None for weight, left in zip(scaled, combos, strict=True)]
+
+    def kinds(self, board: Cards) -> dict[str, float]:
+        """The range's share in each of the `KINDS` of hand that it holds. Before the flop there are none."""
+        if not board:
+            return {}
+        shares = np.bincount(hand_kinds(board), self.probabilities(), len(KINDS)).tolist()
+        return {kind: share for kind, share in zip(KINDS, shares, strict=True) if share > 0}
 
     def copy(self) -> "RangeTracker":
         """A range that can be narrowed without touching this one."""

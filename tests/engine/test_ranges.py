@@ -62,3 +62,11 @@ def test_what_is_no_range_is_refused(text):
 def test_kinds_count_what_the_hole_cards_add(board, kinds):
     found = hand_kinds(parse_cards(board))
     assert {cards: KINDS[found[holding_index(parse_cards(cards))]] for cards in kinds} == kinds
+
+
+def test_a_range_is_shared_among_the_kinds_of_hand():
+    board = parse_cards("Ks7d2c")
+    tracker = RangeTracker(board)
+    tracker.update(parse_range("AA, 77"))
+    assert tracker.kinds(board) == pytest.approx({"set or trips": 3 / 9, "overpair": 6 / 9})
+    assert tracker.kinds(()) == {}
