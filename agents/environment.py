@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from ..engine import Move, View
 from ..engine.game import TableOptions
 from ..engine.view import CALL, FOLD
-from ..models.features import FEATURES, features
+from ..models.features import COLUMN
+from ..models.features import features as all_features
 from ..schema import UsageError
 from ..schema.hand import Limit
 from .agent import Agent
@@ -33,12 +34,31 @@ except ModuleNotFoundError as error:
 
 __all__ = ["FEATURES", "SIZES", "HoldemEnv", "action_mask", "features", "menu"]
 
+_OBSERVED = (
+    "position call_share paid_share win_share last_raised last_aggressive last_tight street seats"
+    " opponents behind order posted_bb extra_bb fixed_limit can_raise to_call_bb high_bet_bb pot_bb"
+    " pot_odds effective_bb spr commitment raises bet_faced callers checks own_action limpers"
+    " preflop_raises own_preflop flop_raises own_flop flop_bet turn_raises own_turn turn_bet own_previous"
+    " previous_raises initiative rival_order rival_behind rival_stack_bb rival_vpip rival_pfr rival_af"
+    " rival_folds board_high board_low board_paired board_suited board_connected board_straights"
+    " newest_place newest_pairs newest_suited hs ehs hs2 near_nuts ppot npot high_card low_card gap suited"
+    " equity_6 unbeatable hs_tight hs_loose made hits pair_place kicker overcards flush_cards flush_held"
+    " flush_high straight_outs straight_ways had_draw newest_hits"
+)
+FEATURES = tuple(_OBSERVED.split())
+"""An observation's features, in order. Trained policies depend on them, so new features are left out."""
+_COLUMNS = np.array([COLUMN[name] for name in FEATURES])
 SIZES = (0.5, 1.0, 2.0)
 """The default raises between the least and the most, as shares of the pot after calling."""
 _LARGEST = 1e13
 """Above any feature at the deepest table that can be set."""
 
 Observation = NDArray[np.float32]
+
+
+def features(view: View) -> Observation:
+    """The observation at a decision, as the values of `FEATURES`."""
+    return all_features(view)[_COLUMNS]
 
 
 def menu(view: View, sizes: Sequence[float] = SIZES) -> list[Move]:

@@ -9,6 +9,8 @@ from pathlib import Path
 import pytest
 
 from holdemml import engine
+from holdemml.agents import environment
+from holdemml.models.features import FEATURES, features
 from release import surface
 
 RELEASES = sorted(Path(__file__).parent.glob("*.jsonl"))
@@ -81,6 +83,17 @@ def test_json_keys_and_routes_stay(tmp_path, monkeypatch):
     for release in RELEASES:
         assert lost_keys(pinned(release, "json"), keys_of) == [], release.stem
         assert lost_routes(pinned(release, "routes")) == [], release.stem
+
+
+def test_the_environment_observes_what_the_first_release_did():
+    """A policy that was trained on `Holdem-v0` takes a vector of that length and order."""
+    then = [name.split()[1] for name in pinned(RELEASES[0], "names") if name.startswith("feature ")]
+    table = environment.HoldemEnv()
+    observation, _ = table.reset(seed=0)
+    assert list(environment.FEATURES) == then
+    assert observation.shape == table.observation_space.shape == (82,)
+    every = dict(zip(FEATURES, features(table.view), strict=True))
+    assert observation.tolist() == [every[name] for name in then]
 
 
 def test_this_version_is_pinned():
