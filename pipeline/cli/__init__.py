@@ -13,6 +13,7 @@ import typer
 from ...schema import UsageError
 from ..messages import verbose
 from ..terminal.console import note, say
+from .help_page import PlainCommand
 
 _ORDER = (
     "demo run convert validate extract rank aliases stats hands tournaments pretrain train evaluate"
@@ -49,7 +50,9 @@ def build_app() -> typer.Typer:
     commands = {c.__name__: c for module in modules for c in getattr(module, "COMMANDS", ())}
     for name in dict.fromkeys([*_ORDER.split(), *commands]):
         if name in commands:
-            app.command(name)(commands[name])
+            # Unless it is given, typer cuts the summary short to fit one line.
+            summary = (commands[name].__doc__ or "").partition("\n")[0]
+            app.command(name, cls=PlainCommand, short_help=summary)(commands[name])
     return app
 
 

@@ -26,7 +26,9 @@ def combine(
     memory: Annotated[
         int | None, Option(min=1, metavar="N", help="The bandit's half-life, in hands.")
     ] = None,
-    name: Annotated[str | None, Option(help="Its name in results; the file's by default.")] = None,
+    name: Annotated[
+        str | None, Option("--name", metavar="NAME", help="Its name in results; the file's by default.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Make a meta-agent that switches between clones, as a .clone of its own."""

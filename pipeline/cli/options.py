@@ -20,7 +20,7 @@ Agents = Annotated[
 ]
 OutFolder = Annotated[Path, Option("--output", "-o", metavar="DIR", help="The folder to write.")]
 OutFile = Annotated[Path, Option("--output", "-o", metavar="FILE", help="The file to write.")]
-Seed = Annotated[int, Option(min=0, help="The same seed gives the same result.")]
+Seed = Annotated[int, Option(min=0, metavar="N", help="The same seed gives the same result.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
 
 Command = Callable[..., Any]

@@ -20,7 +20,9 @@ def play(
         Path, Option("--output", "-o", metavar="DIR", help="The folder that your hands are saved in.")
     ] = Path("my-hands"),
     name: Annotated[str, Option("--name", metavar="NAME", help="Your name in the saved hands.")] = "You",
-    seed: Annotated[int | None, Option(min=0, help="Deal the same cards again; new ones by default.")] = None,
+    seed: Annotated[
+        int | None, Option(min=0, metavar="N", help="Deal the same cards again; new ones by default.")
+    ] = None,
     browser: Annotated[bool, Option(help="Open the table in your browser.")] = True,
     line: Annotated[
         str,

@@ -12,8 +12,10 @@ from .options import OutFile
 
 def rollouts(
     output: OutFile,
-    deals: Annotated[int, typer.Option(min=1, help="Deals for each of the 169 classes.")] = 250_000,
-    seed: Annotated[int, typer.Option(min=0, help="The defaults give the shipped table.")] = 0,
+    deals: Annotated[
+        int, typer.Option(min=1, metavar="N", help="Deals for each of the 169 classes.")
+    ] = 250_000,
+    seed: Annotated[int, typer.Option(min=0, metavar="N", help="The defaults give the shipped table.")] = 0,
 ) -> None:
     """Remake the table of preflop equities for 2 to 10 players."""
     from ...engine.strength.rollouts import STEPS, preflop_csv

@@ -20,7 +20,9 @@ def study(
     output: Annotated[
         Path, Option("--output", "-o", metavar="DIR", help="The folder that the hands you play are saved in.")
     ] = Path("my-hands"),
-    seed: Annotated[int | None, Option(min=0, help="Deal the same cards again; new ones by default.")] = None,
+    seed: Annotated[
+        int | None, Option(min=0, metavar="N", help="Deal the same cards again; new ones by default.")
+    ] = None,
     browser: Annotated[bool, Option(help="Open the page in your browser.")] = True,
     *,
     reading: Any,
