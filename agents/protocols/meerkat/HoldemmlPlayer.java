@@ -199,12 +199,15 @@ public class HoldemmlPlayer implements Player {
 
         @Override
         public void run() {
-            try {
-                out.flush();
-                socket.shutdownOutput();
-                process.waitFor();
-            } catch (IOException | InterruptedException error) {
-                process.destroy();
+            // One at a time, or the totals of several clones would be printed through each other.
+            synchronized (Server.class) {
+                try {
+                    out.flush();
+                    socket.shutdownOutput();
+                    process.waitFor();
+                } catch (IOException | InterruptedException error) {
+                    process.destroy();
+                }
             }
         }
     }
