@@ -18,6 +18,8 @@ from ..store.results import first_rows, flags, numbers
 from ..store.tables import TEXT, pc
 
 ACTION_KINDS = get_args(ActionKind)
+STACKS, CAP = "seats.list.element.stack", "rules.cap"
+"""Single fields of nested columns."""
 Ints = NDArray[np.int64]
 Mask = NDArray[np.bool_]
 
@@ -61,6 +63,7 @@ class Columns:
         """Opening a file costs more than most columns do, so those that are named here are read together."""
         self.part, self._together = part, of_hands
         self._hands: dict[str, Any] = {}
+        self._seats_of: dict[Player, Mask] = {}
         self._seats = _by_name(results := part.results(["seat", *of_seats]))
         self.firsts = first_rows(results)
         """Each hand's first row among the seats, and then the number of rows."""
@@ -70,11 +73,12 @@ class Columns:
 
     def of_hands(self, name: str) -> Any:
         """A column of the hands table, or a path to one field of a nested column."""
+        column = name.partition(".")[0]
         if not self._hands and self._together:
             self._hands = _by_name(self.part.hands(self._together))
-        if name not in self._hands:
-            self._hands[name] = self.part.hands([name]).column(0).combine_chunks()
-        return self._hands[name]
+        if column not in self._hands:
+            self._hands |= _by_name(self.part.hands([name]))
+        return self._hands[column]
 
     def of_seats(self, name: str) -> Any:
         """A column of the results table."""
@@ -92,8 +96,18 @@ class Columns:
         return marked
 
     def seats_of(self, player: Player) -> Mask:
-        named = flags(pc.equal(self.of_seats("player"), player.name)) == 1
-        return named & (flags(pc.equal(self.of_seats("site"), player.site)) == 1) if named.any() else named
+        if player not in self._seats_of:
+            sites, names = self.names
+            rows = np.flatnonzero(flags(pc.equal(names, player.name)))
+            self._seats_of[player] = self.seats_at(rows[flags(pc.equal(sites.take(rows), player.site)) == 1])
+        return self._seats_of[player].copy()
+
+    @cached_property
+    def names(self) -> tuple[pa.Array, pa.Array]:
+        """By seat, the site and the player."""
+        if "player" not in self._seats:
+            self._seats |= _by_name(self.part.results(["site", "player"]))
+        return self._seats["site"], self._seats["player"]
 
     @cached_property
     def owner(self) -> Mask:
@@ -182,8 +196,8 @@ class Columns:
     @cached_property
     def all_in(self) -> Mask:
         """By action: whether it puts in the seat's last chip."""
-        stacks = self.of_hands("seats.list.element.stack").flatten().field("stack").fill_null(UNKNOWN_STACK)
-        caps = numbers(self.of_hands("rules.cap").field("cap"))
+        stacks = self.of_hands(STACKS).flatten().field("stack").fill_null(UNKNOWN_STACK)
+        caps = numbers(self.of_hands(CAP).field("cap"))
         left = np.minimum(numbers(stacks), np.where(caps > 0, caps, UNKNOWN_STACK)[self.hand_of])
         left, row, last = left - self.money.posted, self.actions.row, np.full(len(left), -1)
         np.subtract.at(left, row, self.money.added)

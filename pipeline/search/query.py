@@ -42,6 +42,10 @@ class Query:
     vs: Player | None = None
     line: Line | None = None
     position: str | None = None
+    exact: bool = False
+    """Whether the position must have that very name, as in a table of results by position."""
+    heads_up: bool | None = None
+    """None is any table."""
     cards: NDArray[np.float64] | None = None
     """A weight for each holding; those above zero match."""
     textures: tuple[str, ...] = ()
@@ -141,7 +145,8 @@ def _fitting_seats(query: Query, columns: Columns) -> Mask:
         if seats.any():
             seats &= columns.in_pot & columns.any_seat(theirs & columns.in_pot)[columns.hand_of]
     if query.position and seats.any():
-        seats &= at_position(query.position, columns)
+        named = columns.position == POSITIONS.index(query.position)
+        seats &= named if query.exact else at_position(query.position, columns)
     if query.cards is not None and seats.any():
         seats &= codes(columns.of_seats("cards"), query.spellings) >= 0
     if query.statistic and seats.any():
@@ -151,6 +156,8 @@ def _fitting_seats(query: Query, columns: Columns) -> Mask:
 
 
 def _fitting_hands(query: Query, columns: Columns, hands: Mask) -> Mask:
+    if query.heads_up is not None:
+        hands &= (columns.sizes == 2) == query.heads_up
     if query.id and hands.any():
         hands &= sum(codes(columns.of_hands(name), [query.id]) == 0 for name in ("hand", "key")) > 0
     for moment, compare in ((query.since, pc.greater_equal), (query.until, pc.less_equal)):

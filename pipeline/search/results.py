@@ -19,7 +19,7 @@ from ..archive import Archive
 from ..messages import progress
 from ..store.results import distinct_rows, flags, numbers, seconds
 from ..store.tables import hands_in
-from .columns import ACTION_KINDS, Columns
+from .columns import ACTION_KINDS, CAP, STACKS, Columns, Ints
 from .query import ENDINGS, POOL, Hits, NextMove, Query, find
 
 if TYPE_CHECKING:
@@ -94,7 +94,7 @@ class Found:
     count: int = 0
     hands: list[FoundHand] = field(default_factory=list)
     players: set[Player] = field(default_factory=set)
-    """Who was searched for, or else the owners of the hands found. The others are the pool."""
+    """Who was searched for, or else the owner of the hands found (some, if several). Others are the pool."""
     following: Counter[NextMove] = field(default_factory=Counter)
     ended: Counter[str] = field(default_factory=Counter)
     """By the round in which all but one had folded, or `showdown`."""
@@ -154,7 +154,7 @@ def search(archive: Archive, query: Query, *, sort: Order = "time", top: int = 1
                 candidates.append(_candidates(columns, hits, sort, at))
                 if top:
                     pooled = np.concatenate(candidates)
-                    best = [_ranked(pooled, by)[:top] for by in ("money", "big_blinds")]
+                    best = [_first(pooled, by, top) for by in ("money", "big_blinds")]
                     candidates = [pooled[np.union1d(*best)]]
             advance(1)
     pooled = np.concatenate(candidates)
@@ -163,26 +163,29 @@ def search(archive: Archive, query: Query, *, sort: Order = "time", top: int = 1
     for part, row, seat in chosen[["part", "hand", "seat"]].tolist():
         hand = by_place[part, row]
         found.hands.append(FoundHand(hand, seat, players_of(hand, archive.aliases)))
-    if (
-        picked or not query.names_a_seat
-    ):  # seats that were chosen by how the hand went would be a biased sample
+    # Seats that were chosen by how the hand went would be a biased sample.
+    if picked or not query.names_a_seat:
         found.winnings.pop(False, None)
     return found
 
 
 def _likely_columns(query: Query, sort: Order) -> tuple[list[str], list[str]]:
     """Of the hands, and of the results. Any that is left out is still read when it is needed."""
-    sized = query.line and any(step.in_pots or step.kind == "all-in" for step in query.line.steps)
+    steps = query.line.steps if query.line else ()
+    all_in = any(step.kind == "all-in" for step in steps)
+    sized = all_in or any(step.in_pots for step in steps)
     of_hands = {
         "actions big_blind currency scale": True,
+        f"{STACKS} {CAP}": all_in,
         "time": sort == "time" or query.since or query.until,
         "posts returned transfers": sort == "pot" or sized,
         "boards": query.textures,
     }
     of_seats = {
         "hero showdown net_chips": True,
-        "player": isinstance(query.player, Player) or query.vs,
-        "position": query.position or (query.line and any(step.position for step in query.line.steps)),
+        "site player": isinstance(query.player, Player) or query.vs,
+        "position": query.position or any(step.position for step in steps),
+        query.statistic or "": query.statistic,
         "cards": query.cards is not None,
     }
     hands, seats = (
@@ -191,23 +194,25 @@ def _likely_columns(query: Query, sort: Order) -> tuple[list[str], list[str]]:
     return (["hand", "key"] if query.id else hands.split()), ([] if query.id else seats.split())
 
 
-def _add_up(found: Found, query: Query, columns: Columns, hits: Hits) -> None:
-    def tally(*values: Any) -> Iterator[tuple[tuple, int]]:
-        groups, rows = distinct_rows(*values)
-        return zip(groups, np.bincount(rows).tolist(), strict=True)
+def _tally(values: Ints) -> list[tuple[int, int]]:
+    """Each of some small numbers, none below zero, and how often it comes."""
+    return [(value, count) for value, count in enumerate(np.bincount(values).tolist()) if count]
 
+
+def _add_up(found: Found, query: Query, columns: Columns, hits: Hits) -> None:
     found.count += len(hits.hands)
-    found.ended.update({ENDINGS[ending]: count for (ending,), count in tally(hits.ending)})
-    found.seats.update({seats: count for (seats,), count in tally(columns.sizes[hits.hands])})
-    for (position, own, kind), count in tally(hits.position, hits.own, hits.kind):
-        if kind >= 0:
-            found.following[
-                NextMove(POSITIONS[position] if position >= 0 else None, own, ACTION_KINDS[kind])
-            ] += count
-    if not isinstance(query.player, Player) and columns.owner.any():
-        rows = np.flatnonzero(columns.owner & np.isin(columns.hand_of, hits.hands))
-        names = [columns.of_seats(name).take(rows) for name in ("site", "player")]
-        found.players.update(map(Player._make, distinct_rows(*names)[0]))
+    found.ended.update({ENDINGS[ending]: count for ending, count in _tally(hits.ending)})
+    found.seats.update(dict(_tally(columns.sizes[hits.hands])))
+    moved, shape = hits.kind >= 0, (len(POSITIONS) + 1, 2, len(ACTION_KINDS))
+    moves = np.ravel_multi_index((hits.position[moved] + 1, hits.own[moved], hits.kind[moved]), shape)
+    for move, count in _tally(moves):
+        position, own, kind = np.unravel_index(move, shape)
+        found.following[NextMove((None, *POSITIONS)[position], bool(own), ACTION_KINDS[kind])] += count
+    if not isinstance(query.player, Player) and len(found.players) < 2:
+        rows = np.flatnonzero(columns.owner)
+        if len(rows := rows[np.isin(columns.hand_of[rows], hits.hands, kind="table")]):
+            names = [column.take(rows) for column in columns.names]
+            found.players.update(map(Player._make, distinct_rows(*names)[0]))
 
     chips = columns.of_seats("net_chips").take(hits.rows)
     own = columns.owner[hits.rows] | isinstance(query.player, Player)
@@ -246,6 +251,14 @@ def _candidates(columns: Columns, hits: Hits, sort: Order, part: int) -> np.ndar
 def _ranked(candidates: np.ndarray, by: str) -> np.ndarray:
     """Of equals, the one that stands later in the logs comes first."""
     return np.lexsort((-candidates["hand"], -candidates["part"], candidates[by]))
+
+
+def _first(candidates: np.ndarray, by: str, top: int) -> Ints:
+    """The start of `_ranked`, without sorting the rest."""
+    keys = candidates[by]
+    last = np.partition(keys, top)[top] if top < len(keys) else np.inf
+    near = np.flatnonzero(~(keys > last))
+    return near[_ranked(candidates[near], by)[:top]]
 
 
 def _read_hands(archive: Archive, chosen: np.ndarray) -> Iterator[tuple[tuple[int, int], Hand]]:

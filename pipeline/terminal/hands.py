@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from textwrap import wrap
 
+from ...engine.cards import RANKS
 from ...engine.replay import setup_of
 from ...engine.stats.hud import positions
 from ...engine.table import Table
@@ -55,7 +56,8 @@ def hand_lines(found: FoundHand) -> Iterator[str]:
             if net is None
             else f"{_bb(net, hand, '+')} ({_money(hand.money(net), hand.currency)})"
         )
-        cards, depth = " ".join(hand.seats[seat].cards) or "?? ??", "" if stack is None else _bb(stack, hand)
+        held = sorted(hand.seats[seat].cards, key=lambda card: -RANKS.index(card[0]))
+        cards, depth = " ".join(held) or "?? ??", "" if stack is None else _bb(stack, hand)
         mark = ">" if seat == own else " "
         yield f"{mark} {places[seat]:<7} {found.players[seat].name:<{width}}  {cards:<5}  {depth:>9}  {won}"
 

@@ -9,7 +9,7 @@ from ...engine.pots import Pot
 from ...engine.strength.evaluator import hand_name, hand_rank
 from ...engine.table import Table
 from ...engine.view import UNKNOWN_STACK, move_of
-from ...schema import Action, Hand
+from ...schema import Action, Hand, Payment
 from ...schema.hand import BOARD_SIZES, Cards
 
 Json = dict[str, Any]
@@ -46,15 +46,17 @@ def frames(setup: Setup, actions: Sequence[Action], board: Cards, cards: Cards) 
     """The table after the posts, after each action and after each new card, for the holder of `cards`."""
     table, found = Table(setup), []
 
-    def add(round: int, bets: list[int], action: Json | None = None) -> None:
-        shared = board[: BOARD_SIZES[round]]
+    def add(round: int, bets: list[int], action: Json | None = None, back: Payment | None = None) -> None:
+        shared, stacks = board[: BOARD_SIZES[round]], table.stacks.copy()
+        if back:
+            stacks[back.seat] += back.amount
         found.append(
             {
                 "round": round,
                 "board": shared,
                 "made": made_hand(cards, shared),
-                "pot": table.pot,
-                "stacks": [stack if 2 * stack < UNKNOWN_STACK else None for stack in table.stacks],
+                "pot": table.pot - (back.amount if back else 0),
+                "stacks": [stack if 2 * stack < UNKNOWN_STACK else None for stack in stacks],
                 "bets": bets.copy(),
                 "folded": table.folded.copy(),
                 "actor": table.actor if round == table.round else None,
@@ -71,7 +73,7 @@ def frames(setup: Setup, actions: Sequence[Action], board: Cards, cards: Cards) 
         bets[action.seat] = action.amount or bets[action.seat]
         add(action.round, bets, {"seat": action.seat} | made)
     for round in range(found[-1]["round"] + 1, len(board) - 1):
-        add(round, table.bets)
+        add(round, table.bets, back=table.uncalled() if table.actor is None else None)
     return found
 
 

@@ -4,8 +4,9 @@ from time import perf_counter
 
 import numpy as np
 
-from ...agents.agent import as_policy
+from ...agents.agent import Agent, as_policy
 from ...agents.arena.faults import describe
+from ...agents.exploit.policies import policy_rows
 from ...agents.exploit.ranges import narrow
 from ...engine.cards import CLASSES, HOLDING_CLASS, HOLDINGS, holding_index
 from ...engine.kinds import kind_of
@@ -93,9 +94,11 @@ def _decisions(dealt: TableHand, seat: int) -> Json:
     try:
         if given and given[-1].move.kind != "fold":
             for step in given:  # a drill's line, whose sizes need not be the agent's own
+                model = model_of(step.agent)
                 held.remove(step.view.board)
-                narrow(held, model_of(step.agent), step.view, step.move, LEAST_LIKELIHOOD)
-            any_size = held.copy()
+                any_size.remove(step.view.board)
+                if narrow(held, model, step.view, step.move, LEAST_LIKELIHOOD):
+                    any_size.update(_of_its_kind(model, step, any_size.holdings), LEAST_LIKELIHOOD)
             after_line = situation(given[-1].view) | {"moves": [], "range": range_at(given[-1])}
         for step, decision in zip(chosen, decisions, strict=True):
             held.remove(step.view.board)
@@ -122,6 +125,14 @@ def _decision(step: Step) -> Json:
         ],
         "range": None,
     }
+
+
+def _of_its_kind(agent: Agent, step: Step, holdings: np.ndarray) -> np.ndarray:
+    """For these holdings, the chance of a move of the kind that was made, at any size."""
+    moves, rows = policy_rows(agent, step.view, holdings)
+    found = np.zeros(len(HOLDINGS))
+    found[holdings] = rows[:, [move.kind == step.move.kind for move in moves]].sum(axis=1)
+    return found
 
 
 def _likelihoods(step: Step, wanted: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -18,6 +18,7 @@ from ...engine import Event, Game, Move, View
 from ...engine.deal import Deal, shuffle
 from ...engine.session import Session
 from ...engine.view import move_of
+from ...schema import Transfer
 from ..messages import warn
 from .drill import Drill
 from .hand_log import HandLog
@@ -196,6 +197,8 @@ class TableSession:
         hand.actions[: dealt.given] = [
             action._replace(inferred=True) for action in hand.actions[: dealt.given]
         ]
+        if drop := deal.table.setup.house_money:  # in a drill of a real hand
+            hand.transfers.append(Transfer("drop", None, drop))
         try:
             self.log.add(hand, dealt.hero)
             self.unsaved = None

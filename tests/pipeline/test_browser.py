@@ -1,6 +1,7 @@
 """The table, the study and the report in real Chromium. The tests share one browser."""
 
 from contextlib import contextmanager
+from math import atan2, tau
 
 import pytest
 from chromium import LAPTOP, PHONE, PHONE_ON_ITS_SIDE, SMALL_PHONE, chromium, fits, served, watched_page
@@ -14,6 +15,7 @@ from holdemml.pipeline import report
 from holdemml.pipeline.reporting import self_play
 from holdemml.pipeline.stages.play import opponents
 from holdemml.pipeline.web import valuation
+from holdemml.pipeline.web.drill import line_drill
 from holdemml.pipeline.web.hand_log import HandLog
 from holdemml.pipeline.web.server import application
 from holdemml.pipeline.web.state import state
@@ -229,6 +231,21 @@ def test_nothing_is_covered_or_below_the_fold_and_an_all_in_runs_out_face_up(bro
             for seats, shown in states.items():
                 found[seats, *size.values()] = page.evaluate(covered, shown)
     assert [f"{where}: {parts}" for where, parts in found.items() if parts] == []
+
+
+def test_the_seats_of_a_drill_go_clockwise(browser, tmp_path):
+    spot = line_drill(Game(), 6, 1, line="BTN r2.5 BB c / x b33%", position=None, cards=None, board="")
+    session = TableSession("You", opponents([GivesUp], 6, "You"), Game(), 2, HandLog(tmp_path), drill=spot)
+    with at_the_table(browser, session) as page:
+        felt, angles = page.locator("#felt").bounding_box(), {}
+        for plate in page.locator(".plate").all():
+            box = plate.bounding_box()
+            x, y = (
+                box[at] + box[size] / 2 - felt[at] - felt[size] / 2
+                for at, size in (("x", "width"), ("y", "height"))
+            )
+            angles[plate.locator(".stack small").inner_text()] = (atan2(-x, y) + 0.1) % tau
+    assert sorted(angles, key=angles.get) == ["BB", "UTG", "HJ", "CO", "BTN", "SB"]
 
 
 @contextmanager

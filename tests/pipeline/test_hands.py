@@ -243,7 +243,7 @@ def test_a_hand_is_printed_with_its_units(tmp_path, capsys):
     deal = Deal(
         game,
         game.setup(["Ada", "Bo", "Cyd"]),
-        [("2c", "7d"), ("Ah", "Kh"), ("Qs", "Qd")],
+        [("2c", "7d"), ("Kh", "Ah"), ("Qs", "Qd")],
         ("Ks", "8c", "3d", "4h", "9s"),
     )
     for move in [("raise", 125), ("fold", 0), ("call", 0), ("call", 0), ("raise", 4875), ("call", 0)]:

@@ -448,6 +448,16 @@ def test_a_drill_plays_its_line_and_no_clone_learns_from_those_moves(tmp_path):
     assert all(step.view.setup.counts == (Counts(),) * 6 for step in dealt[-1].steps)
 
 
+def test_the_share_of_hands_that_play_a_drill_s_line_counts_any_size(tmp_path):
+    class TwoSizes(Agent):
+        def policy(self, view):
+            return mix((view.raise_to(200), 1), (view.raise_to(900), 1), (view.call(), 2))
+
+    player = Player(drill(tmp_path, TwoSizes, line="BTN r2"))
+    player.send("fold")
+    assert player.review().json()["opponents"][0]["after_line"]["range"]["share"] == pytest.approx(0.5)
+
+
 def test_a_river_decision_is_valued_by_arithmetic_and_mistakes_add_up_once(tmp_path):
     # Only aces bet three times. Calling its last bet, of 54 bb, with a king loses that.
     line, board = "BTN r3 BB c / x b100% c / x b100% c / x b100%", "Ks7d2c4h9s"

@@ -2,37 +2,79 @@
 
 import asyncio
 from collections import Counter
+from contextlib import contextmanager
+from dataclasses import replace
+from random import Random
 from threading import Event
 from urllib.parse import urlencode
 
 import httpx
 import pytest
-from home_game import RIVAL, records, workspace
+from home_game import RIVAL, SITE, records, workspace
 from joblib import effective_n_jobs
 
-from holdemml.engine import decisions
+from holdemml.engine import Game, decisions
 from holdemml.engine.cards import CLASSES
+from holdemml.engine.deal import Deal, as_seen_by, shuffle
+from holdemml.engine.spot import play_line
+from holdemml.engine.view import move_of
+from holdemml.parsers import read_hands, write_hands
 from holdemml.pipeline import archive
 from holdemml.pipeline.cli import main
 from holdemml.pipeline.messages import progress
+from holdemml.pipeline.stages.leaks import Leak
 from holdemml.pipeline.web.hand_log import HandLog
+from holdemml.pipeline.web.study.clones import _links
 from holdemml.pipeline.web.study.jobs import Job, on_these_workers
 from holdemml.pipeline.web.study.routes import study_application
+from holdemml.pipeline.web.study.workspace import Workspace
 from holdemml.pipeline.workers import workers
+from holdemml.schema import Transfer
+from holdemml.schema.hand import hand_key
+
+
+def caller(space, folder):
+    transport = httpx.ASGITransport(study_application(space, HandLog(folder / "played"), seed=0))
+    client = httpx.AsyncClient(transport=transport, base_url="http://127.0.0.1:8652")
+    return lambda *request, **more: asyncio.run(client.request(*request, **more))
+
+
+def getter(call):
+    return lambda path, **fields: call("GET", f"/api/study/{path}", params=fields).json()
 
 
 @pytest.fixture(scope="module")
 def call(tmp_path_factory):
     folder = tmp_path_factory.mktemp("study")
     with workspace(folder) as space:
-        transport = httpx.ASGITransport(study_application(space, HandLog(folder / "played"), seed=0))
-        client = httpx.AsyncClient(transport=transport, base_url="http://127.0.0.1:8652")
-        yield lambda *request, **more: asyncio.run(client.request(*request, **more))
+        yield caller(space, folder)
 
 
 @pytest.fixture
 def get(call):
-    return lambda path, **fields: call("GET", f"/api/study/{path}", params=fields).json()
+    return getter(call)
+
+
+def logged(number, line, seats, *, hero, game=None, stacks=None, drop=0, currency="USD"):
+    """Ada's record of a hand with this line."""
+    game, names = game or Game(), ["Ada" if seat == hero else f"P{seat}" for seat in range(seats)]
+    setup = game.setup(names, stacks=stacks)._replace(house_money=drop)
+    deal = Deal(game, setup, *shuffle(seats, Random(number)))
+    for action in play_line(line, game, seats).actions:
+        deal.act(move_of(action))
+    hand = as_seen_by(deal.hand(str(number)), hero)
+    hand.site, hand.currency, hand.scale = SITE, currency, 0 if currency == "chips" else 2
+    hand.transfers = [Transfer("drop", None, drop)] if drop else []
+    hand.key = hand_key(hand)
+    return hand
+
+
+@contextmanager
+def study_of(folder, hands):
+    write_hands(hands, log := folder / "log.xml")
+    with archive.open_archive(log) as opened:
+        assert opened.summary.hands == len(hands)
+        yield Workspace(opened, [log], folder / "clones", None)
 
 
 def test_every_figure_of_a_player_leads_to_just_its_hands(get):
@@ -106,6 +148,99 @@ def test_a_real_hand_is_drilled_from_its_decision_and_a_reload_keeps_the_session
     assert (now["pot"], tuple(now["board"]), tuple(now["stacks"])) == (view.pot, view.board, view.stacks)
     assert state["hand"]["order"][hand.hero] == 0 and again == state
     assert call("POST", "/api/table", json={"query": "line=BTN+r"}).json()["sitting"] != state["sitting"]
+
+
+def test_heads_up_hands_are_kept_apart_where_a_figure_needs_it(tmp_path):
+    hands = [logged(1, "BTN r BB f", 2, hero=1), logged(2, "SB r BB f", 3, hero=0)]
+    with study_of(tmp_path, hands) as space:
+        get = getter(caller(space, tmp_path))
+
+        def found(**fields):
+            return sorted(hand["hand"] for hand in get("hands", **fields)["hands"])
+
+        assert (found(position="SB"), found(position="SB", exact="yes")) == (["1", "2"], ["2"])
+        assert (found(line="r", heads_up="yes"), found(line="r", heads_up="no")) == (["1"], ["2"])
+
+
+def test_a_walk_has_nothing_to_drill(tmp_path):
+    with study_of(tmp_path, [logged(1, "f", 2, hero=0), logged(2, "f", 2, hero=1)]) as space:
+        listed = getter(caller(space, tmp_path))("hands")["hands"]
+    assert {hand["hand"]: hand["decided"] for hand in listed} == {"1": False, "2": True}
+
+
+def test_each_currency_has_its_own_rake(tmp_path):
+    line = "r5 c / x b50% f"
+    cash = [logged(at, line, 2, hero=0, game=Game(rake=0.05)) for at in range(2)]
+    tournament = [logged(at, line, 2, hero=0, currency="chips") for at in range(2, 5)]
+    with study_of(tmp_path, [*cash, *tournament]) as space:
+        assert (space.rake("USD").share, space.rake("chips").share) == (0.05, 0)
+        assert (space.currency("pool"), space.rake("EUR").share) == ("chips", 0)
+
+
+def test_the_uncalled_part_of_a_shove_goes_back_before_the_board_is_run(tmp_path):
+    hand = logged(1, "BTN a BB c", 2, hero=1, stacks=[2000, 10_000])
+    with study_of(tmp_path, [hand]) as space:
+        frames = getter(caller(space, tmp_path))("hand", key=hand.key)["hand"]["frames"]
+    assert [(frame["pot"], frame["stacks"]) for frame in frames if frame["board"]] == [(4000, [0, 8000])] * 3
+
+
+def test_only_a_spot_that_can_be_opened_is_offered(tmp_path):
+    plain, stackless = logged(1, "BTN r BB c / x b50% f", 3, hero=1), logged(3, "BTN r BB f", 3, hero=1)
+    stackless.seats = [replace(seat, stack=None) for seat in stackless.seats]
+    # With even stacks, nobody could raise the button's all-in.
+    short = logged(2, "BTN r3 SB r9 BB f BTN", 3, hero=1, stacks=[10_000, 10_000, 300])
+    shove = logged(4, "BTN r12 SB f BB f", 3, hero=0, stacks=[10_000, 10_000, 1200])
+    with study_of(tmp_path, [plain, short, stackless, shove]) as space:
+        get = getter(caller(space, tmp_path))
+        spots = {key: [one["spot"] for one in get("hand", key=key)["decisions"]] for key in "123"}
+        assert [len(found) - found.count(None) for found in spots.values()] == [3, 0, 1]
+        assert get("hand", key="4")["decisions"][0]["spot"]["stack"] == 12
+        for spot in filter(None, [spot for found in spots.values() for spot in found]):
+            assert get("spot", **{name: value or "" for name, value in spot.items()})["actor"] == "BB"
+
+
+def test_the_drill_of_a_hand_with_the_house_s_money_in_it_is_saved_whole(tmp_path):
+    hand = logged(1, "BTN r BB f", 2, hero=0, drop=1000)
+    with study_of(tmp_path, [hand]) as space:
+        call = caller(space, tmp_path)
+        state = call("POST", "/api/table", json={"query": f"hand={hand.key}"}).json()
+        call("POST", "/api/move", json={"sitting": state["sitting"], "hand": 1, "turn": 1, "kind": "fold"})
+    [played], summary = read_hands(tmp_path / "played")
+    assert (played.nets(), summary.problems) == ([-100, 1100], [])
+
+
+@pytest.mark.parametrize(
+    ("spot", "drill", "search"),
+    [
+        ("BTN r BB c / x b", "BTN r2.5 BB c / x", "BTN r BB c / x b BB"),  # it folds too often to the bet
+        ("BTN r BB c / b", "BTN r2.5 BB c / b67%", "BTN r BB c / b"),  # it bets too often
+    ],
+)
+def test_a_leak_is_drilled_from_the_decision_that_exploits_it(spot, drill, search):
+    leak = Leak("flop", spot, "BB", "BTN", "", "", 1, (0, 2), None, [], [])
+    links = _links(leak, Game(), 6, "pool")
+    assert (links["drill"]["line"], links["drill"]["position"], links["search"]["line"]) == (
+        drill,
+        "BTN",
+        search,
+    )
+
+
+def test_work_that_failed_is_tried_again(tmp_path):
+    answers = [{"done": True}]
+
+    def fails():
+        raise OSError(28, "No space left on device")
+
+    def result(work):
+        while "progress" in (reply := space.job("key", work)):
+            pass
+        return reply
+
+    with study_of(tmp_path, [logged(1, "f", 2, hero=0)]) as space:
+        with pytest.raises(ValueError, match="No space"):
+            result(fails)
+        assert result(answers.pop) == result(fails) == {"done": True}
 
 
 def test_a_clicked_line_reads_back_as_it_was_built(get):

@@ -1,7 +1,7 @@
 // The spot builder: click a line together, and see each player's range, what they do next, and the real hands like it.
 
 import { movesGrid, movesLegend, rangeGrid } from "./grids.js";
-import { KINDS, ROUNDS, bar, bb, card, counted, el, moveText, percent, quiet, set, smallCards, unit } from "./parts.js";
+import { KINDS, ROUNDS, bar, bb, card, counted, el, moveText, named, percent, quiet, set, smallCards, unit } from "./parts.js";
 import { nextMoves } from "./search.js";
 import { valueBars, valuesNote } from "./values.js";
 import * as w from "./widgets.js";
@@ -61,7 +61,7 @@ async function answer(spot, values) {
   const basis = found.seen !== null && quiet(`It rests on ${counted(found.seen, "real decision")} like this one.`);
   return [
     w.sheet(
-      `What ${spot.actor} does here`,
+      [`What ${spot.actor} does here `, found.model === "own" && el("small", "played by ", found.id === w.POOL ? "the pool" : named(w.nameOf(found.id)))],
       w.standIn(found),
       el("div.grids", el("figure", movesGrid(found.plan), movesLegend()), el("div", el("ul.bars", likely), basis)),
     ),
@@ -71,7 +71,7 @@ async function answer(spot, values) {
 }
 
 async function realHands(spot, values) {
-  const search = { line: spot.like, player: values.vs !== w.POOL && values.vs, position: values.vs && values.vs !== w.POOL && spot.actor };
+  const search = { line: spot.like, heads_up: spot.seats === 2 ? "yes" : "no", player: values.vs !== w.POOL && values.vs, position: values.vs && values.vs !== w.POOL && spot.actor };
   const found = await w.get("hands", { ...search, top: 1 });
   if (!found.count) return quiet("No real hand has this line.");
   return [nextMoves(found, search), quiet("On any board, with sizes near these."), el("div.actions", w.buttonLink(`See ${counted(found.count, "hand")}`, "hands", search))];
@@ -91,9 +91,9 @@ export async function spotView(given) {
   const fields = w.form(
     "spot",
     values,
-    w.field("Line", w.input("line", given.line, "Click the moves below, or type: BTN r2.5 BB c / x b33%"), "long"),
+    w.field("Line", w.input("line", given.line, "BTN r2.5 BB c / x b33%, or click below"), "long"),
     w.field("Opponent", w.select("vs", given.vs, spot.opponents.map((id) => [id, w.nameOf(id)]))),
-    w.field("Seats", w.select("seats", given.seats ?? spot.seats, [2, 3, 4, 5, 6, 7, 8, 9, 10]), "short"),
+    w.field("Seats", w.select("seats", given.seats ?? spot.seats, w.SEATS), "short"),
     w.field("Stacks, bb", w.input("stack", given.stack, spot.stack)),
     el("button", "Show"),
   );

@@ -24,9 +24,8 @@ export function clonesView(values) {
       const refused = await started?.then(() => null, (error) => error.message);
       const { clones, candidates, folder, failure } = await w.finished(box, "clones", { choose: values.choose });
       const columns = [
-        ["Clone", (row) => w.playerLink(row.id), "text.who"],
+        ["Clone", (row) => [w.playerLink(row.id), el("div", el("small", row.verdict))], "text.who"],
         ["Hands", (row) => plain(row.hands)],
-        ["Likeness", (row) => el("small", row.verdict), "text.who.wide"],
         ["", (row) => w.link("Leaks", "player", { name: row.id, tab: "leaks" })],
         ["", (row) => set(el("a", "Play"), { href: `table?${new URLSearchParams({ vs: row.id })}` })],
       ];

@@ -62,7 +62,9 @@ function drawSeat(state, at, seat, result) {
   const marks = { hero: place === 0, out, turn: !result && frame.actor === seat, winner: result?.wins[seat] };
   for (const [name, on] of Object.entries(marks)) node.classList.toggle(name, Boolean(on));
   const bet = !result && frame.bets[seat] > 0 && el("span.bet", bb(frame.bets[seat]));
-  return [node, bet].filter(Boolean).map((part) => placed(part, names.length, place));
+  // A drill gives its opponents any seats, so the way round the table is taken from the seat and not from the place.
+  const clockwise = (seat - hand.order.indexOf(0) + names.length) % names.length;
+  return [node, bet].filter(Boolean).map((part) => placed(part, names.length, clockwise));
 }
 
 export function drawFelt(state, at, result) {

@@ -57,11 +57,13 @@ async function results(id, values) {
       el(
         "div.halves",
         w.sheet("By session", w.table(columns(["Start", (row) => w.when(row.start), "text"], (row) => ({ since: row.start, until: row.end })), sessions), more),
-        w.sheet("By position", w.table(columns(["Position", (row) => row.position, "text"], ({ position }) => ({ position })), found.positions)),
+        w.sheet("By position", w.table(columns(["Position", (row) => row.position, "text"], ({ position }) => ({ position, exact: "yes" })), found.positions)),
       ),
     ];
   });
 }
+
+const rate = (share) => (share === null ? "–" : `${(100 * share).toFixed(1)}%`);
 
 async function statistics(id) {
   const { groups } = await w.get("player/statistics", { name: id });
@@ -70,10 +72,10 @@ async function statistics(id) {
     const compared = id !== w.POOL;
     const columns = [
       ["Statistic", (row) => [row.label, row.gap && el("span.badge", row.gap)], "text"],
-      ["Rate", (row) => hands(row, el("b", percent(row.value)), { took: "yes" })],
-      ["95% interval", (row) => el("small", row.interval?.map(percent).join(" to ") ?? "–"), "wide"],
+      ["Rate", (row) => hands(row, el("b", rate(row.value)), { took: "yes" })],
+      ["95% interval", (row) => el("small", row.interval?.map(rate).join(" to ") ?? "–"), "wide"],
       ["Chances", (row) => hands(row, plain(row.opportunities))],
-      compared && ["Pool", (row) => hands(row, percent(row.pool), { player: w.POOL, took: "yes" })],
+      compared && ["Pool", (row) => hands(row, rate(row.pool), { player: w.POOL, took: "yes" })],
     ];
     const note = compared && quiet("The pool is everyone else but the logs' owner, at the same table sizes. High and low mark the gaps that are too large for chance.");
     return el("div.slim", w.sheet(groups.length > 1 && w.currencyName(currency), w.table(columns, rows.filter((row) => row.opportunities)), note));
@@ -86,7 +88,7 @@ async function realRanges(id) {
   const { positions, complete } = await w.get("player/cards", { name: id });
   if (!positions.length) return quiet("The logs show none of these cards.");
   const grids = positions.map((found) =>
-    figure(found.position, counted(found.known, "hand"), movesGrid(found, (cards) => w.address("hands", { player: id, position: found.position, cards }))),
+    figure(found.position, counted(found.known, "hand"), movesGrid(found, (cards) => w.address("hands", { player: id, position: found.position, exact: "yes", cards }))),
   );
   const bias = "Only hands whose cards were seen are here, mostly at showdowns, so folds are missing and strong hands are too many.";
   return [quiet(complete ? "What was done before the flop with each hand." : bias, " Choose a cell for its hands."), el("div.grids", grids)];
@@ -103,7 +105,7 @@ async function cloneRanges(id, values) {
     w.form(
       "player",
       values,
-      w.field("Seats", w.select("seats", found.seats, [2, 3, 4, 5, 6, 7, 8, 9, 10]), "short"),
+      w.field("Seats", w.select("seats", found.seats, w.SEATS), "short"),
       w.field("Spot", w.select("situation", found.situation, found.situations), "short"),
     ),
     w.standIn({ id, model: found.model }),
@@ -123,7 +125,7 @@ const trainFirst = (id) =>
 const sentence = (text) => text[0].toUpperCase() + text.slice(1);
 
 async function leaks(id, values, box) {
-  const found = await w.finished(box, "player/leaks", { name: id });
+  const found = await w.finished(box, "player/leaks", { name: id, longer: values.longer, seats: values.seats });
   if (!found.leaks) return trainFirst(id);
   const cards = found.leaks.map((leak, at) =>
     w.sheet(
@@ -131,11 +133,18 @@ async function leaks(id, values, box) {
       el("div.heading", el("h3", `${at + 1}. ${sentence(leak.finding)}`), el("p.price", el("b.up", `${withSign(leak.bb_per_100)} bb/100`), el("small", ` 95%: ${w.between(leak.interval, 1)}`))),
       el("p.advice", sentence(leak.advice)),
       quiet(`It rests on ${counted(leak.seen, "real decision")}${leak.folded === null ? "" : `, with ${counted(leak.folded, "fold")}`}. The commonest line: `, el("code", leak.spot)),
-      el("div.actions", w.drillLink(leak.drill), w.buttonLink("Open the spot", "spot", leak.drill), w.buttonLink("All hands with this line", "hands", leak.search)),
+      el("div.actions", w.drillLink(leak.drill), w.buttonLink("Open the spot", "spot", leak.open), w.buttonLink("All hands with this line", "hands", leak.search)),
       leak.examples.length > 0 && set(el("details.examples", el("summary", "Hands that show it"), handList(leak.examples)), { open: at === 0 }),
     ),
   );
-  return [cards.length ? cards : w.sheet(null, el("p", "No leak was found that these hands make clear.")), found.notes.map((note) => quiet(note))];
+  const further = el(
+    "div.actions",
+    !values.longer && w.buttonLink("Search three times as long", "player", { ...values, longer: 1 }),
+    w.buttonLink("See the statistics", "player", { name: id, tab: "statistics" }),
+  );
+  const table = w.form("player", { name: id, tab: "leaks" }, w.field("Seats", w.select("seats", found.seats, w.SEATS), "short"));
+  const basis = quiet(`A price is what one adjustment wins from a table of this clone, ${plain(found.stack)} bb deep. `, found.verdict);
+  return [el("div.basis", table, basis), cards, (found.note || !cards.length) && w.sheet(null, !cards.length && el("p", "No leak was found that these hands make clear."), found.note && quiet(found.note), further)];
 }
 
 async function mistakes(id, values, box) {

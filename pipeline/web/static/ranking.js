@@ -7,10 +7,10 @@ const PAGE = 50;
 
 export async function rankingView(values) {
   const top = Number(values.top) || PAGE;
-  const { players, count, by, currency, currencies, notes } = await w.get("players", { ...values, top });
+  const { players, count, by, currency, currencies, notes, warnings } = await w.get("players", { ...values, top });
   const sorts = (title, key) =>
     w.link(key === by ? el("b", `${title} ${values.worst ? "▴" : "▾"}`) : title, "players", { ...values, by: key, worst: key === by && !values.worst && 1 });
-  const hands = (row, content, more) => w.link(content, "hands", { player: row.id, currency: currencies.length > 1 && row.currency, ...more });
+  const hands = (row, content, more) => w.link(content, "hands", { player: row.id, currency: currencies.length > 1 && (row.currency ?? "none"), ...more });
   const figure = (row, key) => hands(row, percent(row[key]), { stat: key, took: "yes" });
   const { owner } = w.archive;
   return [
@@ -23,6 +23,7 @@ export async function rankingView(values) {
       currencies.length > 1 && w.field("Currency", w.select("currency", currency, currencies.map((one) => [one ?? "none", w.currencyName(one)]))),
       el("button", "Find"),
     ),
+    warnings.map((text) => el("p.quiet.caution", text)),
     w.sheet(
       null,
       players.length

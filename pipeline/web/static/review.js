@@ -33,7 +33,7 @@ function decision(player, made) {
       el("dt", "Your equity against them"),
       el("dd", `${Math.round(100 * range.equity)}%`),
     );
-  const numbers = el("div.numbers", el("ul.bars", rows(moves).map(chanceRow)), facts);
+  const numbers = el("div.numbers", moves.length > 0 && el("ul.bars", rows(moves).map(chanceRow)), facts);
   return el("div.decision", moves.length ? situation(made) : el("h4", "After the drill's line", smallCards(made.board)), numbers, range && rangeGrid(range.grid, player.class));
 }
 

@@ -16,7 +16,7 @@ export function nextMoves({ next }, values) {
     const rows = moves.map(({ kind, count: made, then }) =>
       bar(KINDS[kind], w.link([MOVES[kind], el("small", ` ${plain(made)}`)], "hands", { ...values, then }), percent(made / count), made / count),
     );
-    return el("div.next", el("h4", whose(who), position && `in ${position}`, el("small", counted(count, "time"))), el("ul.bars", rows));
+    return el("div.next", el("h4", el("span", whose(who), position && ` in ${position}`), el("small", counted(count, "time"))), el("ul.bars", rows));
   });
 }
 
@@ -32,11 +32,11 @@ export function handList(hands) {
     const row = el(
       "a.hand",
       el("span.held", hand.cards.length ? smallCards(hand.cards) : el("small", "not seen")),
-      el("span.whose", el("span.name", named(hand.player)), el("small", `${hand.position} · ${w.when(hand.time).slice(0, 10)}`, el("span.wide", w.when(hand.time).slice(10)))),
+      el("span.whose", el("span.name", named(hand.player)), el("small", `${hand.position} · `, el("time", w.when(hand.time).slice(0, 10)), el("span.wide", w.when(hand.time).slice(10)))),
       el("span.played", smallCards(hand.board), el("code", hand.line)),
       el("span.result", el("b", w.gain(hand.net_bb), hand.net_bb !== null && " bb"), el("small", w.money(hand.net, hand.currency))),
     );
-    return el("li", set(row, { href: w.address("hand", { key: hand.key, seat: hand.seat }) }), w.drillLink({ hand: hand.key, seat: hand.seat }));
+    return el("li", set(row, { href: w.address("hand", { key: hand.key, seat: hand.seat }) }), set(w.drillLink({ hand: hand.key, seat: hand.seat }), hand.decided ? {} : { inert: true }));
   });
   return el("ol.hands", rows);
 }
@@ -49,6 +49,7 @@ function chips(values) {
     since: `From ${w.when(values.since)}`,
     until: `To ${w.when(values.until)}`,
     currency: w.currencyName(values.currency === "none" ? null : values.currency),
+    heads_up: values.heads_up === "yes" ? "Heads-up" : "Three or more players",
     ending: `Ended ${ENDINGS[values.ending]?.toLowerCase()}`,
     then: `Next: ${values.then?.replace(/:\d:/, " ")}`,
   };
@@ -89,7 +90,7 @@ export function searchView(values) {
   return [
     w.form(
       "hands",
-      { ...values, top: "", then: "" },
+      { ...values, top: "", then: "", exact: "" },
       w.field("Player", w.input("player", short(values.player), owner ? `${w.nameOf(owner)}, or pool` : "Anyone")),
       w.field("Against", w.input("vs", short(values.vs), "Anyone")),
       w.field("Line", w.input("line", values.line, "BTN r BB c / x b25-40%"), "long"),

@@ -9,9 +9,9 @@ export function valueBars(moves) {
     const margin = move.interval && (move.interval[1] - move.interval[0]) / 2;
     const figure = [withSign(move.ev, 2), margin >= 0.005 && el("small", ` ±${margin.toFixed(2)}`)];
     const label = [moveText(move), move.chance >= 0.005 && el("small", ` played ${percent(move.chance)}`), move.made && el("span.unseen", " (chosen)"), move.best && el("span.best", "best")];
-    // A bar runs from zero: to the right for a gain, and to the left for a loss.
+    // A bar runs from zero: to the right for a gain, and dashed to the left for a loss.
     const [from, to] = [Math.min(move.ev, 0), Math.max(move.ev, 0)].map((end) => (end - low) / (high - low || 1));
-    const row = bar(`${KINDS[move.kind]}.${move.made ? "made" : ""}`, label, figure, to + 0.004);
+    const row = bar(`${KINDS[move.kind]}.${move.made ? "made" : ""}.${move.ev < 0 ? "loss" : ""}`, label, figure, to + 0.004);
     row.style.setProperty("--from", from - 0.004);
     return row;
   });

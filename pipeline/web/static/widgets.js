@@ -5,6 +5,7 @@ import { ask, el, fill, named, percent, plain, query, quiet, set, tone, wait, wi
 // What the server says of the archive as a whole. It is filled in before any view is drawn.
 export const archive = {};
 export const POOL = "pool";
+export const SEATS = [2, 3, 4, 5, 6, 7, 8, 9, 10];
 
 export const address = (view, values = {}) => `#/${view}${query(values) && "?"}${query(values)}`;
 export const link = (content, view, values) => set(el("a", content), { href: address(view, values) });

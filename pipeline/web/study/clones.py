@@ -4,7 +4,7 @@ from functools import partial
 
 from ....agents.clone import CloneAgent
 from ....agents.loading import clone_files, distinct
-from ....engine import parse_cards
+from ....engine import Game, parse_cards
 from ....engine.spot import line_of, play_line
 from ....engine.stats.history import players_of
 from ....models.training import LEAST_HANDS
@@ -13,16 +13,16 @@ from ...outputs import output_folder
 from ...reporting.trust import verdict_text
 from ...search.query import POOL, Who
 from ...search.results import FoundHand
-from ...stages.leaks import leaks
+from ...stages.leaks import Leak, leaks
 from ...stages.review import review
 from ...stages.train import train
 from ..frames import Json, high_first
-from .fields import Fields
+from .fields import Fields, whole
 from .hands import listed
 from .jobs import Job
 from .workspace import Workspace, who_is
 
-LEAKS_EFFORT = 1.0
+LEAKS_EFFORT, _LONGER = 1.0, 3
 _OFFERED, _SUGGESTED = 24, 5
 _ENOUGH_HANDS = 500
 
@@ -94,26 +94,48 @@ def player_leaks(space: Workspace, fields: Fields) -> Json:
     who = space.who(fields.get("name"))
     if not (model := space.clones.get(who)):
         return {"leaks": None}
+    seats = whole(fields, "seats", 2, 10, space.seats(who))
+    effort = LEAKS_EFFORT * (_LONGER if fields.get("longer") else 1)
 
     def work() -> Json:
-        found = leaks(model.recipe, on=space.archive, hands=0, effort=LEAKS_EFFORT)
+        found = leaks(model.recipe, on=space.archive, seats=seats, hands=0, effort=effort)
         real = space.archive.hands_by_key([key for leak in found.leaks for key in leak.examples])
-        rows = []
-        for leak in found.leaks:
-            table = play_line(leak.spot, found.game, found.seats)
-            # The drill starts at the last decision before the leak of the one who exploits it.
-            own = [
-                at for at, action in enumerate(table.actions) if table.setup.names[action.seat] == leak.hero
-            ]
-            acts = table.actor is not None and table.setup.names[table.actor] == leak.hero
-            line = line_of(table.setup, table.actions if acts else table.actions[: own[-1] if own else 0])
-            drill = {"line": line, "seats": found.seats, "vs": str(who), "position": leak.hero}
-            search = {"player": str(who), "line": leak.spot}
-            examples = [listed(_seen_by(space, real[key], who)) for key in leak.examples]
-            rows.append(leak._asdict() | {"drill": drill, "search": search, "examples": examples})
-        return {"leaks": rows, "notes": [found.note] if found.note else []}
+        rows = [
+            leak._asdict()
+            | _links(leak, found.game, seats, who)
+            | {"examples": [listed(_seen_by(space, real[key], who)) for key in leak.examples]}
+            for leak in found.leaks
+        ]
+        return {
+            "leaks": rows,
+            "seats": seats,
+            "stack": found.game.stack / found.game.big_blind,
+            "verdict": verdict_text(model.agent.clone) if isinstance(model.agent, CloneAgent) else None,
+            "note": found.note and found.note.replace("a larger --effort", "a longer search"),
+        }
 
-    return space.job(("leaks", who), work)
+    return space.job(("leaks", who, seats, effort), work)
+
+
+def _links(leak: Leak, game: Game, seats: int, who: Who) -> Json:
+    """The fields of a leak's spot, of its drill, and of the search for its hands."""
+    table = play_line(leak.spot, game, seats)
+    names = table.setup.names
+    actor = None if table.actor is None else names[table.actor]
+    # The drill starts at the last decision before the leak of the one who exploits it.
+    own = [at for at, action in enumerate(table.actions) if names[action.seat] == leak.hero]
+    before = table.actions if actor == leak.hero else table.actions[: own[-1] if own else 0]
+    spot = {"seats": seats, "vs": str(who), "position": leak.hero}
+    return {
+        "open": spot | {"line": line_of(table.setup, table.actions)},
+        "drill": spot | {"line": line_of(table.setup, before)},
+        "search": {
+            "player": str(who),
+            "position": leak.position,
+            "line": f"{leak.spot} {actor}" if actor == leak.position else leak.spot,
+            "heads_up": "yes" if seats == 2 else "no",
+        },
+    }
 
 
 def _seen_by(space: Workspace, hand: Hand, who: Who) -> FoundHand:

@@ -29,3 +29,8 @@ def choice(fields: Fields, name: str, options: Collection[str]) -> str | None:
     if (text := fields.get(name)) and text not in options:
         raise UsageError(f"{name} cannot be {text}: choose from {', '.join(options)}")
     return text or None
+
+
+def yes_or_no(fields: Fields, name: str) -> bool | None:
+    answer = choice(fields, name, ("yes", "no"))
+    return None if answer is None else answer == "yes"

@@ -1,5 +1,6 @@
 """Searching for hands, and replaying one."""
 
+from contextlib import suppress
 from typing import get_args
 
 import numpy as np
@@ -8,8 +9,9 @@ from ....agents.bots.spots import played
 from ....agents.exploit.mistakes import own_decisions
 from ....agents.exploit.policies import shrunk
 from ....agents.exploit.ranges import narrow
-from ....engine import Game, View, replay
+from ....engine import Game, TableOptions, View, replay
 from ....engine.cards import HOLDING_CLASS, HOLDING_INDEX
+from ....engine.game import standard_rules
 from ....engine.pots import build_pots
 from ....engine.ranges import RangeTracker
 from ....engine.replay import setup_of
@@ -17,7 +19,7 @@ from ....engine.spot import line_of, play_line
 from ....engine.stats.hud import POSITIONS, STATISTICS, positions
 from ....engine.strength.kinds import KINDS, hand_kinds
 from ....engine.strength.range_equity import equity_against
-from ....engine.view import move_of
+from ....engine.view import UNKNOWN_STACK, move_of
 from ....schema import Hand, UsageError
 from ....schema.hand import BOARD_SIZES, Cards
 from ...reporting.wording import money
@@ -27,7 +29,7 @@ from ...search.results import Found, FoundHand, Order, search
 from ...stages.hands import parse_conditions
 from ..frames import Json, frame_before, frames, high_first, result
 from ..valuation import priced, unpriced
-from .fields import Fields, choice, whole
+from .fields import Fields, choice, whole, yes_or_no
 from .workspace import Workspace
 
 _MOST_LISTED = 1000
@@ -42,7 +44,9 @@ def find_hands(space: Workspace, fields: Fields) -> Json:
         player=space.who(fields["player"]) if fields.get("player") else None,
         vs=space.person(fields["vs"]) if fields.get("vs") else None,
         statistic=choice(fields, "stat", STATISTICS),
-        took={"yes": True, "no": False}.get(fields.get("took", "")),
+        took=yes_or_no(fields, "took"),
+        exact=bool(yes_or_no(fields, "exact")),
+        heads_up=yes_or_no(fields, "heads_up"),
         since=fields.get("since"),
         until=fields.get("until"),
         currency=fields.get("currency"),
@@ -78,6 +82,7 @@ def listed(found: FoundHand) -> Json:
     return found.summary() | {
         "cards": high_first(found.hand.seats[found.seat].cards),
         "board": found.hand.board,
+        "decided": any(action.seat == found.seat and not action.inferred for action in found.hand.actions),
     }
 
 
@@ -102,7 +107,7 @@ def _spot_of(space: Workspace, query: Query, found: Found) -> Json | None:
             return {
                 "line": line_of(table.setup, table.actions),
                 "seats": seats,
-                "vs": others and str(others[0]),
+                "vs": str(others[0]) if others else None,
             }
     return None
 
@@ -117,8 +122,8 @@ def who_sits(found: FoundHand, seat: int) -> Who:
 
 
 def game_of(space: Workspace, hand: Hand) -> Game:
-    """The hand's stakes and rules, with the rake that is usual in these logs."""
-    (rake, cap), blind = space.rake, hand.big_blind
+    """The hand's stakes and rules, with the rake that is usual in its currency."""
+    (rake, cap), blind = space.rake(hand.currency), hand.big_blind
     blinds: Json = {"small_blind": min(hand.small_blind, blind), "big_blind": blind, "stack": 100 * blind}
     return Game(rules=hand.rules, rake=rake, rake_cap=None if cap is None else round(cap * blind), **blinds)
 
@@ -163,21 +168,36 @@ def show_hand(space: Workspace, fields: Fields) -> Json:
     }
 
 
-def _spot_at(found: FoundHand, view: View) -> Json:
-    """The nearest spot with even stacks, against the opponent who acted last."""
+def _spot_at(found: FoundHand, view: View) -> Json | None:
+    """The nearest spot with even stacks, against the opponent who acted last.
+
+    None if the line needs what a spot does not have, such as a short stack or a third blind.
+    """
     setup = view.setup
     others = [seat for seat, out in enumerate(view.folded) if not out and seat != view.seat]
     opponent = next((action.seat for action in reversed(view.actions) if action.seat in others), others[0])
-    depth = min(setup.stacks[view.seat], max(setup.stacks[seat] for seat in others))
-    return {
-        "line": line_of(setup, view.actions),
-        "board": "".join(view.board),
-        "cards": "".join(view.cards),
-        "seats": len(setup.names),
-        "stack": round(depth / view.big_blind, 2),
-        "straddle": "1" if any(post.kind == "straddle" for post in setup.posts) else None,
-        "vs": str(who_sits(found, opponent)),
-    }
+    all_in = [seat for seat in others if not view.stacks[seat]]
+    depth = min(setup.stacks[view.seat], max(setup.stacks[seat] for seat in all_in or others))
+    stack = max(round(depth / view.big_blind, 2), 1) if 2 * depth < UNKNOWN_STACK else None
+    line = line_of(setup, view.actions)
+    straddle = any(post.kind == "straddle" for post in setup.posts)
+    game = TableOptions(stack=stack, straddle=straddle).apply(Game(rules=standard_rules(setup.rules.limit)))
+    position = positions(len(setup.names), setup.posts)[view.seat]
+    for seats in (len(setup.names), len(setup.names) + 1):  # one more where nobody posted the small blind
+        with suppress(UsageError):
+            table = play_line(line, game, seats)
+            actor = None if table.actor is None else table.setup.names[table.actor]
+            if (table.round, actor) == (view.round, position):
+                return {
+                    "line": line,
+                    "board": "".join(view.board),
+                    "cards": "".join(view.cards),
+                    "seats": seats,
+                    "stack": stack,
+                    "straddle": "1" if straddle else None,
+                    "vs": str(who_sits(found, opponent)),
+                }
+    return None
 
 
 def kinds_of(tracker: RangeTracker, board: Cards) -> list[tuple[str, float]]:
@@ -213,7 +233,7 @@ def hand_ranges(space: Workspace, fields: Fields) -> Json:
         opponents.append(
             {
                 "seat": seat,
-                "model": model.kind,
+                "model": "pool" if model is space.clones.get(POOL) else model.kind,
                 "ranges": ranges,
                 "held": held if held is None else HOLDING_CLASS[held],
             }

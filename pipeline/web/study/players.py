@@ -14,11 +14,12 @@ from ....engine.stats.hud import POSITIONS, STATISTICS
 from ....engine.stats.intervals import wilson
 from ....schema import Player
 from ...analysis.groups import sessions
+from ...reporting.wording import sentence
 from ...search.columns import codes
 from ...search.query import POOL
 from ...search.textures import TEXTURES
 from ...stages.rank import ORDERS, blocks
-from ...stages.stats import stats
+from ...stages.stats import LABELS, stats
 from ...store.results import UNDATED, flags, numbers, seconds
 from ...store.tables import pc
 from ..frames import Json
@@ -26,16 +27,19 @@ from .fields import Fields, choice, whole
 from .workspace import Workspace
 
 _CURVE_POINTS = 400
+_IN_ORDER = {key: label for key, label in LABELS.items() if key in STATISTICS}
 _SPELLINGS = ["".join(cards) for cards in HOLDING_INDEX]
 _CLASS_OF_SPELLING = HOLDING_CLASS[list(HOLDING_INDEX.values())]
 
 
 def overview(space: Workspace, fields: Fields) -> Json:
     more = f" and {len(space.sources) - 1:,} more" if len(space.sources) > 1 else ""
+    source = space.sources[0].resolve()
+    title = f"{source.parent.name}/tables" if source.name == "tables" else source.name
     sites = {player.site for player in space.standings}
     return {
         "site": sites.pop() if len(sites) == 1 else None,
-        "title": space.sources[0].resolve().name + more,
+        "title": title + more,
         "hands": space.archive.summary.hands,
         "owner": space.owner and str(space.owner),
         "positions": POSITIONS,
@@ -61,6 +65,7 @@ def ranking(space: Workspace, fields: Fields) -> Json:
         "currency": currency or "none",
         "currencies": list(found),
         "notes": space.ranking.notes,
+        "warnings": [sentence(text) for text in space.warnings],
     }
 
 
@@ -122,7 +127,7 @@ def _own_statistics(space: Workspace, player: Player) -> Json:
     def rows(figures: dict[str, Any]) -> list[Json]:
         return [
             figures[key]._asdict() | {"key": key, "label": label, "examples": None}
-            for key, label in STATISTICS.items()
+            for key, label in _IN_ORDER.items()
         ]
 
     groups = sorted(stats(space.archive, [player])[player], key=lambda group: -group.hands)
@@ -130,13 +135,13 @@ def _own_statistics(space: Workspace, player: Player) -> Json:
 
 
 def _pool_statistics(space: Workspace) -> Json:
-    counts = np.zeros((len(STATISTICS), 2), int)
-    for batch in space.archive.results(["hero", *STATISTICS]):
+    counts = np.zeros((len(_IN_ORDER), 2), int)
+    for batch in space.archive.results(["hero", *_IN_ORDER]):
         others = batch.filter(pc.invert(batch["hero"]))
-        counts += [(others[key].true_count, len(others) - others[key].null_count) for key in STATISTICS]
+        counts += [(others[key].true_count, len(others) - others[key].null_count) for key in _IN_ORDER]
     rows = [
         {"key": key, "label": label, "value": taken / n, "opportunities": n, "interval": wilson(taken, n)}
-        for (key, label), (taken, n) in zip(STATISTICS.items(), counts.tolist(), strict=True)
+        for (key, label), (taken, n) in zip(_IN_ORDER.items(), counts.tolist(), strict=True)
         if n
     ]
     return {"groups": [{"currency": None, "rows": rows}]}

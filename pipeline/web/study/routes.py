@@ -20,7 +20,7 @@ from .tables import NAME, seat_table
 from .workspace import Workspace
 
 _MOST_BYTES = 16_384
-_VIEWS: dict[str, Callable[[Workspace, Fields], Json]] = {
+VIEWS: dict[str, Callable[[Workspace, Fields], Json]] = {
     "overview": players.overview,
     "players": players.ranking,
     "player/results": players.results,
@@ -72,6 +72,6 @@ def study_application(space: Workspace, log: HandLog, seed: int | None = None) -
         *table.routes,
         Route("/api/table", open_table, methods=["POST"]),
         Route("/api/study/train", train, methods=["POST"]),
-        *[Route(f"/api/study/{path}", view(work)) for path, work in _VIEWS.items()],
+        *[Route(f"/api/study/{path}", view(work)) for path, work in VIEWS.items()],
     ]
     return site({"/": "study.html", "/table": "table.html"}, routes)

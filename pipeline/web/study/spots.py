@@ -22,11 +22,11 @@ _SPAN = 0.25
 
 def table_of(space: Workspace, fields: Fields) -> tuple[TableOptions, Game, int]:
     """The changes to the opponent's own game (the logs' rake among them), that game, and the seats."""
-    (rake, cap), stack = space.rake, number(fields, "stack", 1, 100_000)
+    who = space.who(fields.get("vs"))
+    (rake, cap), stack = space.rake(space.currency(who)), number(fields, "stack", 1, 100_000)
     options = TableOptions(
         stack=stack, straddle=bool(fields.get("straddle")), rake=round(rake, 3), rake_cap=cap
     )
-    who = space.who(fields.get("vs"))
     return options, options.apply(space.game(who)), whole(fields, "seats", 2, 10, space.seats(who))
 
 

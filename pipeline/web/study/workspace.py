@@ -1,9 +1,10 @@
 """What the study page works on: one archive, a folder of clones, and what has been worked out so far."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from copy import copy
-from functools import cached_property, lru_cache, partial
+from functools import cache, cached_property, lru_cache, partial
+from itertools import chain, islice
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -15,19 +16,19 @@ from ....agents.stored import open_clone
 from ....engine import Game
 from ....models.clone import Clone
 from ....parsers import Reading
-from ....schema import Player, UsageError
+from ....schema import Hand, Player, UsageError
 from ...analysis.subjects import Rake, usual_rake, usual_seats
-from ...archive import Archive
+from ...archive import Archive, StoredPart
 from ...search.query import POOL, Who
 from ...search.results import FoundHand
 from ...stages.hands import find_player, hands
-from ...stages.rank import Ranking, Standing, rank
+from ...stages.rank import Ranking, Standing, alias_warnings, rank
 from ...stages.stats import owner
 from ...store.tables import hands_in
 from ..frames import Json
 from .jobs import Job, on_these_workers
 
-_RAKED_HANDS = 3000
+_RAKED_HANDS = 1500
 
 
 class Model(NamedTuple):
@@ -48,6 +49,7 @@ class Workspace:
         self.workers = on_these_workers()
         self.training: Job | None = None
         self.hand = lru_cache(maxsize=64)(self._find_hand)
+        self.rake = cache(self._usual_rake)
         self.load_clones()
 
     def load_clones(self) -> None:
@@ -76,9 +78,14 @@ class Workspace:
 
     def job(self, key: Hashable, work: Callable[[], Json]) -> Json:
         """The result of work that is done once for each key and set of clones, or else its progress."""
-        if key not in self._jobs:
-            self._jobs[key] = Job(work, self.workers)
-        return self._jobs[key].reply()
+        jobs = self._jobs
+        if key not in jobs:
+            jobs[key] = Job(work, self.workers)
+        try:
+            return jobs[key].reply()
+        except Exception:
+            jobs.pop(key, None)  # so that a reload tries again
+            raise
 
     def who(self, name: str | None) -> Who:
         """The player of an id or a name. With none, the pool."""
@@ -92,6 +99,11 @@ class Workspace:
     @cached_property
     def ranking(self) -> Ranking:
         return rank(self.archive)
+
+    @cached_property
+    def warnings(self) -> list[str]:
+        """Those that `rank` prints."""
+        return [*self.ranking.warnings, *alias_warnings(self.archive)]
 
     @cached_property
     def standings(self) -> dict[Player, Standing]:
@@ -116,9 +128,28 @@ class Workspace:
                 sizes[row["values"]] += row["counts"] // row["values"]
         return next(n for n in sorted(sizes) if 2 * sum(sizes[m] for m in sizes if m <= n) >= sizes.total())
 
+    def currency(self, who: Who) -> str | None:
+        """The one that the player played most; for the pool, the one that most hands are in."""
+        standing = self.standings.get(who) if isinstance(who, Player) else None
+        return standing.currency if standing else self._currencies.most_common(1)[0][0]
+
     @cached_property
-    def rake(self) -> Rake:
-        return usual_rake(hands_in(self.archive.parts[-1].hands().slice(0, _RAKED_HANDS)))
+    def _currencies(self) -> Counter[str | None]:
+        counts = Counter[str | None]()
+        for part in self.archive.parts:
+            counts.update(part.hands(["currency"])["currency"].to_pylist())
+        return counts
+
+    def _usual_rake(self, currency: str | None) -> Rake:
+        """By currency, since one archive may hold cash games and tournaments, whose pots are not raked."""
+
+        def flops(part: StoredPart) -> Iterable[Hand]:
+            head = part.hands(["currency", "boards"])
+            rows = zip(head["currency"].to_pylist(), head["boards"].to_pylist(), strict=True)
+            wanted = [at for at, (theirs, boards) in enumerate(rows) if theirs == currency and boards]
+            return hands_in(part.hands().take(wanted[:_RAKED_HANDS])) if wanted else ()
+
+        return usual_rake(islice(chain.from_iterable(map(flops, self.archive.parts[::-1])), _RAKED_HANDS))
 
     def _find_hand(self, key: str) -> FoundHand:
         if not key or not (found := hands(self.archive, id=key, top=1).hands):
