@@ -2,6 +2,7 @@
 
 from contextlib import contextmanager
 from math import atan2, tau
+from types import SimpleNamespace
 
 import pytest
 from chromium import LAPTOP, PHONE, PHONE_ON_ITS_SIDE, SMALL_PHONE, chromium, fits, served, watched_page
@@ -13,6 +14,7 @@ from holdemml.engine.view import CALL
 from holdemml.parsers import read_hands
 from holdemml.pipeline import report
 from holdemml.pipeline.reporting import self_play
+from holdemml.pipeline.stages.leaks import Leak
 from holdemml.pipeline.stages.play import opponents
 from holdemml.pipeline.web import valuation
 from holdemml.pipeline.web.drill import line_drill
@@ -35,7 +37,6 @@ def browser():
 @pytest.fixture(autouse=True)
 def little_work(monkeypatch):
     monkeypatch.setattr(valuation, "RUN_OUTS", 4)
-    monkeypatch.setattr(clones, "LEAKS_EFFORT", 0.05)
     monkeypatch.setattr(self_play, "HANDS", 12)
 
 
@@ -314,7 +315,12 @@ def test_without_clones_from_the_ranking_to_a_replay_a_spot_and_a_drill(browser,
         settled(page, "text=What BB does here")
 
 
-def test_from_a_rival_to_a_figure_a_leak_its_hands_and_a_drill(browser, tmp_path):
+def test_from_a_rival_to_a_figure_a_leak_its_hands_and_a_drill(browser, tmp_path, monkeypatch):
+    # Which leaks a search of a moment finds is a matter of luck, so the page is given one.
+    keys = [hand.key for hand in records() if hand.board and hand.seats[1].name == RIVAL][:3]
+    leak = Leak("flop", "BTN r BB c / x b", "BB", "BTN", "folds 100%", "bet", 9, (5, 13), 20, keys, [], 20)
+    found = SimpleNamespace(leaks=[leak], game=Game(), note=None)
+    monkeypatch.setattr(clones, "leaks", lambda *agent, **options: found)
     with studying(browser, tmp_path) as (space, page):
         know_the_rival(space)
         page.click(".who a:has-text('img')")
@@ -332,9 +338,15 @@ def test_from_a_rival_to_a_figure_a_leak_its_hands_and_a_drill(browser, tmp_path
 
         page.click(".pills >> text=Leaks")
         settled(page, ".advice")
-        leak = page.locator(".sheet", has_text="folds 100%", has=page.locator(".examples")).first
-        assert set(leak.locator(".examples .name").all_text_contents()) == {RIVAL}
-        leak.locator(".actions a.drill").click()
+        sheet = page.locator(".sheet", has_text="folds 100%", has=page.locator(".examples")).first
+        assert sheet.locator(".examples .name").all_text_contents() == [RIVAL] * 3
+        sheet.get_by_text("All hands with this line").click()
+        settled(page, ".summary")
+        assert page.inner_text(".next b") == "100%" and set(
+            page.locator(".hands .name").all_inner_texts()
+        ) == {RIVAL}
+        page.go_back()
+        sheet.locator(".actions a.drill").click()
         assert mode(page) == "turn" and "Drill: " in page.inner_text("#game")
         assert RIVAL in page.locator(".seat:not(.out) .name").all_inner_texts()
 

@@ -10,7 +10,7 @@ from urllib.parse import urlencode
 
 import httpx
 import pytest
-from home_game import RIVAL, SITE, records, workspace
+from home_game import RIVAL, SITE, know_the_rival, records, workspace
 from joblib import effective_n_jobs
 
 from holdemml.engine import Game, decisions
@@ -224,6 +224,20 @@ def test_a_leak_is_drilled_from_the_decision_that_exploits_it(spot, drill, searc
         "BTN",
         search,
     )
+
+
+@pytest.mark.slow
+def test_every_leak_that_is_found_can_be_opened_searched_and_drilled(tmp_path, monkeypatch):
+    monkeypatch.setattr("holdemml.pipeline.web.study.clones.LEAKS_EFFORT", 0.05)
+    with workspace(tmp_path) as space:
+        know_the_rival(space)
+        get = getter(call := caller(space, tmp_path))
+        while "progress" in (found := get("player/leaks", name=RIVAL, seats=2)):
+            pass
+        assert found["leaks"]
+        for leak in found["leaks"]:
+            assert get("spot", **leak["open"])["actor"] and "count" in get("hands", **leak["search"])
+            assert call("POST", "/api/table", json={"query": urlencode(leak["drill"])}).json()["drill"]
 
 
 def test_work_that_failed_is_tried_again(tmp_path):
