@@ -38,6 +38,36 @@ def _cards_of(board: Cards, packed: bytes, power: float) -> tuple[Floats, np.nda
     return cards[needed], needed.cumsum()[which] - 1
 
 
+@functools.lru_cache(maxsize=4096)
+def _moves_of(facing: bool, totals: tuple[int, ...]) -> tuple[list[Move], np.ndarray]:
+    """The distinct moves, and a matrix that adds a model's outputs up to them."""
+    moves = [*([FOLD] if facing else []), CALL, *map(_raise_to, sorted(set(totals)))]
+    outputs = [FOLD, CALL, None, *map(_raise_to, totals)]  # a raise counts by its sizes
+    places = [moves.index(move) if move in moves else -1 for move in outputs]
+    return moves, np.eye(len(moves) + 1, len(moves))[places]
+
+
+def _answers(
+    model: Model, power: float, view: View, holdings: np.ndarray
+) -> tuple[list[Move], np.ndarray, np.ndarray | slice]:
+    """The moves, rows of their probabilities, and which row each holding has."""
+    row = features(view)
+    cards, which = _cards_of(view.board, np.asarray(holdings, np.int64).tobytes(), power)
+    moves, adding = _moves_of(view.to_call > 0, tuple(model.raises(view, row)) if view.can_raise else ())
+    found = model.for_cards(row, cards).astype(np.float64)
+    found[:, len(KINDS) :] *= found[:, RAISES, None]
+    found = found[:, : len(adding)] @ adding
+    return moves, found / found.sum(axis=1, keepdims=True), which
+
+
+@functools.lru_cache(maxsize=1024)
+def _preflop_answers(
+    model: Model, power: float, view: View
+) -> tuple[list[Move], np.ndarray, np.ndarray | slice]:
+    """For every holding. Searches meet the same few lines again and again."""
+    return _answers(model, power, view, EVERY_HOLDING)
+
+
 class CloneAgent(BatchAgent):
     """Plays each action, and each size of raise, as often as its model expects the person to."""
 
@@ -105,16 +135,9 @@ class CloneAgent(BatchAgent):
         return self.policy_for(view, EVERY_HOLDING)
 
     def policy_for(self, view: View, holdings: np.ndarray) -> tuple[list[Move], np.ndarray]:
-        (model, power), row = self._adapt(view), features(view.with_cards(()))
-        cards, which = _cards_of(view.board, np.asarray(holdings, np.int64).tobytes(), power)
-        probabilities = model.for_cards(row, cards).astype(np.float64)
-        moves, columns = [FOLD, CALL], probabilities[:, :2]
-        if view.can_raise:
-            totals = model.raises(view, row)
-            distinct = sorted(set(totals))
-            moves += map(_raise_to, distinct)
-            shares = probabilities[:, 3:] @ np.equal.outer(totals, distinct)
-            columns = np.hstack([columns, probabilities[:, 2:3] * shares])
-        if not view.to_call:
-            moves, columns = moves[1:], columns[:, 1:]
-        return moves, (columns / columns.sum(axis=1, keepdims=True))[which]
+        question = *self._adapt(view), view.with_cards(())
+        if view.board:
+            moves, rows, which = _answers(*question, holdings)
+            return list(moves), rows[which]
+        moves, rows, which = _preflop_answers(*question)
+        return list(moves), rows[np.asarray(which)[holdings]]

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...engine.compiled import compiled
+from ...engine.compiled import compiled, inlined
 from ..examples import CV_FOLDS, Examples
 from ..features import HOLDING_START
 from ..forest import Floats
@@ -108,6 +108,11 @@ def _add_by_player(by_example: Floats, who: Indices, gradients: Floats) -> None:
 
 @compiled
 def _adam(state: Floats, rate: np.float32, decay: np.float32) -> None:
+    _adam_step(state, rate, decay)  # inlined code does not test for division by zero, and so vectorises
+
+
+@inlined
+def _adam_step(state: Floats, rate: np.float32, decay: np.float32) -> None:
     weights, gradients, mean, square, decays = state[0], state[1], state[2], state[3], state[4]
     anchors, rates, tiny = state[5], state[6], np.float32(1e-12)
     for at in range(len(weights)):

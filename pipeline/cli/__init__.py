@@ -3,6 +3,7 @@
 import atexit
 import gc
 import io
+import os
 import pkgutil
 import sys
 from importlib import import_module
@@ -66,6 +67,8 @@ def main(arguments: list[str] | None = None) -> int:
         # A command makes millions of small objects and few cycles, and at its end none needs collecting.
         gc.set_threshold(100_000)
         atexit.register(gc.freeze)
+        # The matrices are small. Threads for them would only spin, on cores that `--jobs` did not grant.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     status = cause = None
     try:
         with verbose():
