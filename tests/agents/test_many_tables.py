@@ -1,7 +1,10 @@
 """Blocks of hands against one hand at a time, and matches that end early."""
 
 import signal
+import sqlite3
 import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from itertools import pairwise
 
 import numpy as np
@@ -145,6 +148,37 @@ def test_a_bot_that_hangs_is_named_and_the_hands_before_it_are_kept(other, how):
     assert result.fault.agent == "Hangs" and result.fault.hand > result.hands
     assert "took over 1.5 seconds (test_many_tables.py, line" in result.fault.reason
     assert len(list(result.played_hands())) == result.hands
+
+
+needs_signals = pytest.mark.skipif(not hasattr(signal, "SIGUSR2"), reason="Windows plays in a thread")
+
+
+def swallows_errors():
+    with suppress(Exception):
+        time.sleep(2700)
+
+
+@needs_signals
+@pytest.mark.parametrize("main_thread", [True, False])
+def test_a_blocked_bot_is_named_whichever_thread_calls(main_thread):
+    def play():
+        return play_match(["call", lambda: Hangs(swallows_errors)], 400, plain=True, move_seconds=0.3)
+
+    result = play() if main_thread else ThreadPoolExecutor().submit(play).result()
+    assert result.fault.agent == "Hangs" and "took over 0.3 seconds" in result.fault.reason
+    assert signal.getsignal(signal.SIGUSR2) == signal.SIG_DFL
+
+
+@needs_signals
+def test_a_bot_plays_in_the_thread_that_made_its_connection():
+    charts = sqlite3.connect(":memory:")
+
+    class LooksUp(Agent):
+        def policy(self, view):
+            charts.execute("select 1")
+            return view.call()
+
+    assert play_match([LooksUp, "call"], 4, plain=True).fault is None
 
 
 def test_ctrl_c_keeps_the_hands_played():
