@@ -57,11 +57,17 @@ class Agent:
         return moves, probabilities
 
     def policy_for(self, view: View, holdings: np.ndarray) -> tuple[list[Move], np.ndarray]:
-        """These rows of `range_policy`. An agent for which fewer holdings are less work overrides this."""
+        """These rows of `range_policy`, with the columns of equal moves added up, as `mix` adds them.
+
+        An agent for which fewer holdings are less work overrides this.
+        """
         moves, probabilities = self.range_policy(view)
         if len(probabilities) != len(HOLDINGS):
             raise ValueError("there must be a row for each holding")
-        return moves, probabilities[holdings]
+        rows, distinct = np.asarray(probabilities)[holdings], list(dict.fromkeys(moves))
+        if len(distinct) < len(moves):
+            rows = rows @ np.eye(len(distinct))[[distinct.index(move) for move in moves]]
+        return distinct, rows
 
     def start(self, seed: int) -> None:
         """Called once on a fresh agent, before its first hand. Any randomness must come from this seed."""

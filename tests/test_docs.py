@@ -122,7 +122,7 @@ def test_oneself_and_the_pool(tmp_path):
 
 
 @pytest.mark.slow
-def test_a_researchers_own_model_is_fitted_seated_and_scored(tmp_path):
+def test_a_researchers_own_model_is_fitted_seated_and_scored(tmp_path, caplog):
     page = ROOT / "docs" / "own-models.md"
     (tables, scoring), (fit, mine) = map(commands, blocks(page, "sh")), blocks(page, "python")
     for module, names in re.findall(r"from (holdemml\S*) import (.*)", fit + mine):
@@ -134,6 +134,7 @@ def test_a_researchers_own_model_is_fitted_seated_and_scored(tmp_path):
     _, scores, match = run_all(scoring, tmp_path)
     assert "Mine" in scores
     assert re.search(r"Mine +[+-]\d", match)
+    assert "range_policy" not in caplog.text
 
 
 def test_a_command_is_seen_with_or_without_a_prompt():

@@ -16,6 +16,7 @@ from ...agents.stored import open_clone
 from ...engine.kinds import KINDS
 from ...models.clone import Clone
 from ...models.evaluation.policy_model import PolicyModel
+from ...models.features.cards import EVERY_HOLDING
 from ...models.sizes import CLASSES, SPOTS
 from ...models.training_domain import TrainingDomain
 from ...schema import ROUNDS, Player, UsageError
@@ -52,7 +53,9 @@ class StandIn(NamedTuple):
         agent = self.agent()
         facts = {
             "name": f"{self.recipe.name} as {self.whose()}",
-            "model": PolicyModel(lambda view: as_policy(agent.policy(view)), agent.range_policy),
+            "model": PolicyModel(
+                lambda view: as_policy(agent.policy(view)), lambda view: agent.policy_for(view, EVERY_HOLDING)
+            ),
             "field": None,
             "trained_on": np.zeros(0, np.uint64),
         }
