@@ -85,7 +85,8 @@ def match(
     if fault := result.fault:
         if fault.situation:
             note(f"\nHand {fault.hand}\n{fault.situation}")
-        raise UsageError(f"{fault}; the results are of the {result.hands:,} hands before it")
+        before = f"; the results are of the {result.hands:,} hand{'s' * (result.hands != 1)} before it"
+        raise UsageError(f"{fault}{before if result.hands else ''}")
     if not whole:
         note(f"\nInterrupted: the results are of the {result.hands:,} hands that were played.")
         raise Exit(130)

@@ -63,7 +63,7 @@ def simulate(
         seats = len(found) if 2 <= len(found) <= 10 else _USUAL_SEATS
     found, game = filled(found, seats), table.apply(default_game(found))
     chips = stacks and _chips(stacks, table, game)
-    writer = writer_for(path) if path.suffix and not os.path.isdir(path) else None
+    writer = _writer(path)
     files = [recipe.path for recipe in found]
     if writer:
         check_outputs([path], filter(None, files))
@@ -83,6 +83,14 @@ def simulate(
     )
     written = _write_file(simulation, writer, path) if writer else _write_tables(simulation, path)
     return Simulated(written, path, game, seats, [recipe.name for recipe in found])
+
+
+def _writer(path: Path) -> Writer | None:
+    """None for a folder of tables."""
+    try:
+        return writer_for(path) if path.suffix and not os.path.isdir(path) else None
+    except UsageError as error:
+        raise UsageError(f"{error}; or for Parquet tables, name a folder with no ending") from None
 
 
 def _chips(stacks: tuple[float, float], table: TableOptions, game: Game) -> tuple[int, int]:

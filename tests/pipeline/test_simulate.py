@@ -67,6 +67,7 @@ def test_tables_hold_the_hands_of_a_file_and_a_second_run_replaces_them():
         ("--stacks 0,40", "above zero"),
         ("--stacks 20,40 --stack 30", "one of them"),
         ("-o a.doc", "ending picks the format"),
+        ("-o a.parquet", "name a folder"),
         ("bot.py:Broken", "in hand 1, Broken raised ZeroDivisionError"),
     ],
 )
