@@ -29,6 +29,7 @@ PAGES = {
     "Statistics": "player/statistics",
     "Ranges": "player/cards",
     "a hand": "hand",
+    "Spot": "spot",
 }
 
 # Prints the CPU of each page in turn, and the peak of memory so far.

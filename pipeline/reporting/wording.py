@@ -3,6 +3,7 @@
 from decimal import Decimal
 
 from ...agents.meta import SwitchRule
+from ...schema import Hand
 from ..terminal.import_summary import counted
 
 _SYMBOLS = {"USD": "$", "EUR": "€", "GBP": "£"}
@@ -20,10 +21,20 @@ def money(value: float | Decimal | None, currency: str | None, sign: bool = True
     if value is None:
         return _UNKNOWN
     symbol = _SYMBOLS.get(currency or "", "")
-    decimals = 0 if currency in ("play", "chips") and abs(value) >= 100 else 2
+    decimals = 0 if currency in ("play", "chips") and (abs(value) >= 100 or value % 1 == 0) else 2
     mark = "+−"[value < 0] * bool(round(value, decimals) and (sign or value < 0))
     unit = "" if symbol or not currency else " chips" if currency == "play" else f" {currency}"
     return f"{mark}{symbol}{abs(value):,.{decimals}f}{unit}"
+
+
+def stakes(hand: Hand) -> str:
+    """As players name a game: "$0.25/$0.50 no-limit", or "50/100 chips pot-limit"."""
+    blinds = [hand.money(blind) for blind in (hand.small_blind, hand.big_blind)]
+    places = max(-int(blind.normalize().as_tuple().exponent) for blind in blinds)
+    symbol = _SYMBOLS.get(hand.currency or "", "")
+    amounts = "/".join(f"{symbol}{blind:,.{max(places, 2) if places > 0 else 0}f}" for blind in blinds)
+    unit = None if symbol else "chips" if hand.currency == "play" else hand.currency
+    return " ".join(filter(None, [amounts, unit, f"{hand.rules.limit}-limit"]))
 
 
 def currency_name(currency: str | None) -> str:

@@ -11,7 +11,7 @@ from ...engine.table import Table
 from ...engine.view import move_of
 from ...schema import ROUNDS, Hand
 from ...schema.hand import BOARD_SIZES
-from ..reporting.wording import money
+from ..reporting.wording import money, stakes
 from ..search.columns import ACTION_KINDS
 from ..search.query import ENDINGS
 from ..search.results import Found, FoundHand
@@ -23,8 +23,8 @@ _VERBS = {"fold": "folds", "check": "checks", "call": "calls", "bet": "bets", "r
 _MOST_GROUPS = 8
 
 
-def _money(amount: Decimal, currency: str | None, sign: bool = True) -> str:
-    return money(float(amount), currency, sign).replace("−", "-")
+def _money(amount: Decimal, currency: str | None) -> str:
+    return money(float(amount), currency or "units").replace("−", "-")
 
 
 def _bb(chips: int, hand: Hand, spec: str = "") -> str:
@@ -35,12 +35,10 @@ def hand_lines(found: FoundHand) -> Iterator[str]:
     """A heading, the players who were in the pot, a line for each round, and the result."""
     hand, own = found.hand, found.seat
     places, nets = positions(len(hand.seats), hand.posts), hand.nets()
-    blinds = "/".join(_money(hand.money(b), hand.currency, False) for b in (hand.small_blind, hand.big_blind))
-    limit = f"{hand.rules.limit}-limit"
     about = [
         hand.time and hand.time.replace("T", " "),
         hand.site,
-        f"{blinds} {limit}",
+        stakes(hand),
         f"{len(places)} players",
     ]
     yield f"Hand {hand.id}: {', '.join(filter(None, about))}"

@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping
 
+import numpy as np
+
 from ...agents.agent import Agent
 from ...agents.exploit.mistakes import choices
 from ...agents.exploit.policies import sound_player
-from ...agents.exploit.values import sample_values
+from ...agents.exploit.values import Samples, sample_values
 from ...engine import Game, Move, View
 from ...engine.kinds import kind_of
 from ..analysis.askable import askable
@@ -26,16 +28,28 @@ def unpriced(view: View, made: Move) -> Json:
 def priced(view: View, made: Move, agents: Mapping[int, Agent], game: Game) -> Json:
     """Each move's value in big blinds, and the `cost` of the one made, which is `clear` if beyond noise."""
     moves = sorted(choices(view, made), key=lambda move: (kind_of(move), move.to))
-    samples = sample_values(view, agents, game, moves, RUN_OUTS, seed=0)
-    values = [samples.value(move) for move in moves]
-    best = max(values, key=lambda value: (value.ev, value.move == made)).move
-    _, cost, (least, _) = samples.value(best, less=made)
-    # A quieter move that the sampling cannot tell from the best is worth knowing of.
-    close = [move for move in moves[: moves.index(best)] if samples.value(best, less=move).interval[0] <= 0]
+    samples = check = sample_values(view, agents, game, moves, RUN_OUTS, seed=0)
+    if len(samples.weights) > 1 and _leads(samples, _best(samples, made), made):
+        # The largest of several noisy values flatters, so a mistake has to show again in new run-outs.
+        check = sample_values(view, agents, game, moves, RUN_OUTS, seed=1)
+        totals = np.hstack([samples.totals, check.totals])
+        samples = Samples(moves, totals, np.hstack([samples.weights, check.weights]))
+    best = _best(samples, made)
     rows = [
         move_json(move, view)
         | {"ev": ev, "interval": interval, "made": move == made, "best": move == best}
-        | {"close": move in close}
-        for move, ev, interval in values
+        | {"close": move != best and not _leads(samples, best, move)}
+        for move, ev, interval in map(samples.value, moves)
     ]
-    return situation(view) | {"moves": rows, "cost": cost, "clear": least > 0 and cost >= 0.005}
+    clear = _leads(samples, best, made) and _leads(check, best, made)
+    return situation(view) | {"moves": rows, "cost": samples.value(best, less=made).ev, "clear": clear}
+
+
+def _best(samples: Samples, made: Move) -> Move:
+    return max(samples.moves, key=lambda move: (samples.value(move).ev, move == made))
+
+
+def _leads(samples: Samples, move: Move, other: Move) -> bool:
+    """Whether a move wins more than another, beyond the noise of the sampling."""
+    lead = samples.value(move, less=other)
+    return lead.interval[0] > 0 and lead.ev >= 0.005

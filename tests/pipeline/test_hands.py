@@ -23,10 +23,12 @@ from holdemml.engine import Game
 from holdemml.engine.deal import Deal, as_seen_by, shuffle
 from holdemml.engine.replay import setup_of
 from holdemml.engine.spot import line_of, matches, parse_line
+from holdemml.engine.stats.history import players_of
 from holdemml.engine.stats.hud import positions
 from holdemml.parsers import write_hands
 from holdemml.pipeline import hands, open_archive
 from holdemml.pipeline.cli import main
+from holdemml.pipeline.search.results import FoundHand
 from holdemml.pipeline.search.textures import has_textures, parse_textures
 from holdemml.pipeline.terminal.hands import hand_lines
 from holdemml.pipeline.web.frames import frames
@@ -261,6 +263,22 @@ def test_a_hand_is_printed_with_its_units(tmp_path, capsys):
         "  turn    4h (pot 200.5 bb)",
         "  river   9s (pot 200.5 bb)",
     ]
+
+
+@pytest.mark.parametrize(
+    ("currency", "scale", "blinds", "won"),
+    [
+        ("play", 0, "50/100 chips", "(-50 chips)"),
+        ("EUR", 1, "€5/€10", "(-€5.00)"),
+        (None, 2, "0.50/1.00", "(-0.50 units)"),
+    ],
+)
+def test_stakes_and_results_are_written_as_players_do(currency, scale, blinds, won):
+    deal = Deal(Game(), Game().setup(["Ada", "Bo"]), *shuffle(2, Random(0)))
+    deal.act(("fold", 0))
+    hand = replace(deal.hand("1"), currency=currency, scale=scale)
+    title, _, loser, *_ = hand_lines(FoundHand(hand, 1, players_of(hand, {})))
+    assert f", {blinds} no-limit," in title and loser.endswith(won)
 
 
 @pytest.mark.parametrize(

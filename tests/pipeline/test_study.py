@@ -9,22 +9,27 @@ from threading import Event
 from urllib.parse import urlencode
 
 import httpx
+import numpy as np
 import pytest
 from home_game import RIVAL, SITE, know_the_rival, records, workspace
 from joblib import effective_n_jobs
 
-from holdemml.engine import Game, decisions
+from holdemml.agents.exploit.values import Samples
+from holdemml.engine import Game, decisions, spot
 from holdemml.engine.cards import CLASSES
 from holdemml.engine.deal import Deal, as_seen_by, shuffle
 from holdemml.engine.spot import play_line
+from holdemml.engine.stats.history import players_of
 from holdemml.engine.view import move_of
 from holdemml.parsers import read_hands, write_hands
 from holdemml.pipeline import archive
 from holdemml.pipeline.cli import main
 from holdemml.pipeline.messages import progress
+from holdemml.pipeline.search.results import FoundHand
 from holdemml.pipeline.stages.leaks import Leak
+from holdemml.pipeline.web import valuation
 from holdemml.pipeline.web.hand_log import HandLog
-from holdemml.pipeline.web.study.clones import _links
+from holdemml.pipeline.web.study.clones import _example, _links
 from holdemml.pipeline.web.study.jobs import Job, on_these_workers
 from holdemml.pipeline.web.study.routes import study_application
 from holdemml.pipeline.web.study.workspace import Workspace
@@ -238,6 +243,33 @@ def test_every_leak_that_is_found_can_be_opened_searched_and_drilled(tmp_path, m
         for leak in found["leaks"]:
             assert get("spot", **leak["open"])["actor"] and "count" in get("hands", **leak["search"])
             assert call("POST", "/api/table", json={"query": urlencode(leak["drill"])}).json()["drill"]
+
+
+def test_a_spot_can_be_drilled_from_the_seat_that_leads_to_it(get):
+    other = {"line": "BTN r2.5 BB c / x", "position": "BTN"}
+    assert get("spot", line="BTN r BB c / x b33%")["other"] == other
+    assert get("hands", line="BTN r SB c BB")["spot"]["other"] == {"line": "", "position": "BTN"}
+    assert get("spot")["other"] is None
+
+
+def test_a_hand_that_shows_a_leak_is_drilled_against_the_person():
+    hand = logged(1, "CO r BTN c SB f BB f / x x / x x / b50% f", 4, hero=1)
+    leak = Leak("preflop", "BTN r", "BB", "BTN", "", "", 1, (0, 2), None, [], [])
+    found = FoundHand(hand, 1, players_of(hand, {}))
+    assert _example(found, leak)["drill"] == {"hand": hand.key, "seat": 2, "step": 0}
+
+
+@pytest.mark.parametrize(("again", "cost", "clear"), [(3, 2, True), (0, 0.5, False)])
+def test_a_mistake_is_clear_only_if_new_run_outs_show_it_too(monkeypatch, again, cost, clear):
+    def sampled(view, agents, game, moves, run_outs, seed):
+        totals = np.zeros((len(moves), run_outs))
+        totals[-1] = (1, again)[seed] + np.resize([0.1, -0.1], run_outs)
+        return Samples(moves, totals, np.ones(run_outs))
+
+    monkeypatch.setattr(valuation, "sample_values", sampled)
+    view = spot("BTN r", cards="AhKd")
+    found = valuation.priced(view, view.fold(), {}, Game())
+    assert (found["cost"], found["clear"]) == (pytest.approx(cost), clear)
 
 
 def test_work_that_failed_is_tried_again(tmp_path):

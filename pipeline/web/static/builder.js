@@ -45,7 +45,7 @@ function options(spot, values) {
   if (!spot.actor) return el("p", "The betting is over. Choose a move above to go back to it.");
   const buttons = spot.options.map((move) => {
     const text = [moveText(move), move.share && !move.all_in && el("small", `\u00a0${percent(move.share)}`)];
-    return set(w.link(text, "spot", { ...values, line: move.line, position: "" }), { className: `button ${KINDS[move.kind]}` });
+    return set(w.link(text, "spot", { ...values, line: move.line }), { className: `button ${KINDS[move.kind]}` });
   });
   const price = spot.to_call ? `, ${bb(spot.to_call)} to call` : "";
   return [el("h3", `${spot.actor} to act `, el("small", `${ROUNDS[spot.round].toLowerCase()} · pot ${bb(spot.pot)} bb${price}`)), el("div.actions.options", buttons)];
@@ -74,13 +74,13 @@ async function realHands(spot, values) {
   const search = { line: spot.like, heads_up: spot.seats === 2 ? "yes" : "no", player: values.vs !== w.POOL && values.vs, position: values.vs && values.vs !== w.POOL && spot.actor };
   const found = await w.get("hands", { ...search, top: 1 });
   if (!found.count) return quiet("No real hand has this line.");
-  return [nextMoves(found, search), quiet("On any board, with sizes near these."), el("div.actions", w.buttonLink(`See ${counted(found.count, "hand")}`, "hands", search))];
+  return [nextMoves(found, search), quiet("On any board, with bets near these sizes and raises of any size."), el("div.actions", w.buttonLink(`See ${counted(found.count, "hand")}`, "hands", search))];
 }
 
 export async function spotView(given) {
   let problem = null;
   const spot = await w.get("spot", given).catch((error) => {
-    problem = set(el("p.problem", el("code", error.message)), { role: "alert" });
+    problem = w.problem(error.message);
     return w.get("spot");
   });
   unit.bigBlind = spot.big_blind;
@@ -110,7 +110,7 @@ export async function spotView(given) {
           options(spot, values),
           spot.actor && spot.board_size > 0 && picker(lacking ? "Choose the board" : "Board", "board", spot.board_size, values, cards, lacking),
           spot.actor && picker(cards.length ? `${spot.actor}'s cards` : `Give ${spot.actor} cards, to value each move`, "cards", 2, values, board, false),
-          spot.actor && el("div.actions", w.drillLink({ ...asked, cards: "", position: given.position || spot.actor }), spot.steps.length > 0 && w.buttonLink("Start again", "spot", { vs: given.vs, seats: spot.seats })),
+          spot.actor && el("div.actions", w.drillLinks({ ...asked, cards: "", position: spot.actor }, spot.other), spot.steps.length > 0 && w.buttonLink("Start again", "spot", { vs: given.vs, seats: spot.seats })),
         ),
         spot.actor && (lacking ? quiet("Ranges and moves are shown once there is a board.") : w.later(answer(spot, asked), "Working out the ranges…")),
       ),

@@ -30,7 +30,7 @@ export function clonesView(values) {
         ["", (row) => set(el("a", "Play"), { href: `table?${new URLSearchParams({ vs: row.id })}` })],
       ];
       return [
-        (refused ?? failure) && set(el("p.problem", refused ?? failure), { role: "alert" }),
+        (refused ?? failure) && w.problem(refused ?? failure),
         w.sheet("Trained", clones.length ? w.table(columns, clones) : el("p", "None yet. Until there are, ranges, values and drills use a sound player."), quiet("Clones are kept in ", el("code", folder), ".")),
         w.sheet("Train", quiet("A clone needs some hundreds of hands. The pool's stands in for everyone who has none. You can go on studying while they train."), chooser(candidates, values, draw)),
       ];

@@ -99,7 +99,7 @@ const shares = (found) => ["shove", "raise", "call"].filter((kind) => found[kind
 async function cloneRanges(id, values) {
   const found = await w.get("player/ranges", { name: id, seats: values.seats, situation: values.situation });
   const grids = found.ranges.map((range) =>
-    figure(range.title, shares(range.shares), movesGrid(range), w.link("Open the spot", "spot", { ...range.spot, vs: id }), range.seen !== null && el("small", ` · ${counted(range.seen, "real decision")}`)),
+    figure(range.title, shares(range.shares), movesGrid(range), w.link("Open the spot", "spot", { ...range.spot, vs: id }), range.seen !== null && el("small", ` · ${counted(range.seen, "real decision")} like it`)),
   );
   return [
     w.form(

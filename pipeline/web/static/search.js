@@ -8,7 +8,7 @@ const SORTS = [["time", "Latest"], ["net", "Biggest losses"], ["won", "Wins"], [
 const MOVES = { fold: "Fold", check: "Check", call: "Call", bet: "Bet", raise: "Raise" };
 const ENDINGS = Object.fromEntries([...ROUNDS.map((round, at) => [round.toLowerCase(), at ? `On the ${round.toLowerCase()}` : "Before the flop"]), ["showdown", "At a showdown"]]);
 
-const whose = (name) => (name === w.POOL ? "The pool" : named(name));
+const whose = (name) => (name === w.POOL ? "The pool" : name === "the owners" ? "The logs' owners" : named(name));
 
 // `values` is the search that found them. Each figure leads to its own hands.
 export function nextMoves({ next }, values) {
@@ -33,10 +33,10 @@ export function handList(hands) {
       "a.hand",
       el("span.held", hand.cards.length ? smallCards(hand.cards) : el("small", "not seen")),
       el("span.whose", el("span.name", named(hand.player)), el("small", `${hand.position} · `, el("time", w.when(hand.time).slice(0, 10)), el("span.wide", w.when(hand.time).slice(10)))),
-      el("span.played", smallCards(hand.board), el("code", hand.line)),
+      el("span.played", smallCards(hand.board), el("code", hand.straddle && "(straddled) ", hand.line)),
       el("span.result", el("b", w.gain(hand.net_bb), hand.net_bb !== null && " bb"), el("small", w.money(hand.net, hand.currency))),
     );
-    return el("li", set(row, { href: w.address("hand", { key: hand.key, seat: hand.seat }) }), set(w.drillLink({ hand: hand.key, seat: hand.seat }), hand.decided ? {} : { inert: true }));
+    return el("li", set(row, { href: w.address("hand", { key: hand.key, seat: hand.seat }) }), set(w.drillLink(hand.drill ?? { hand: hand.key, seat: hand.seat }), hand.decided ? {} : { inert: true }));
   });
   return el("ol.hands", rows);
 }
@@ -60,13 +60,15 @@ function chips(values) {
 async function results(values) {
   const top = Number(values.top) || PAGE;
   const found = await w.get("hands", { ...values, top });
-  const { count, hands, result, spot } = found;
+  const { count, hands, result } = found;
+  const { other, ...spot } = found.spot ?? {};
   if (!count) return w.sheet(null, el("p", "No hand fits."), quiet("A size may be a span, as b25-40%, and a move with no size matches any."));
   const kept = { ...values, top: "" };
   const totals = result && [
     w.tile("Won", [w.gain(result.net_bb), " bb"], Object.entries(result.net).map(([currency, net]) => w.money(net, currency || null)).join(", ")),
     w.tile("A hand", [w.gain(result.mean, 2), " bb"], result.interval && `95%: ${w.between(result.interval, 2)}`),
   ];
+  const opposed = result && Object.values(result.net).every((net) => net * result.net_bb < 0);
   return el(
     "div.columns",
     w.sheet(
@@ -77,8 +79,8 @@ async function results(values) {
     ),
     el(
       "div.summary",
-      found.next.length > 0 && w.sheet(values.line ? "What was done next" : "The first move", nextMoves(found, kept), spot && el("div.actions", w.buttonLink("Open the spot", "spot", spot), w.drillLink(spot))),
-      w.sheet("How they ended", endings(found, kept), result && [el("h4", whose(result.who), el("small", counted(result.hands, "hand"))), el("div.tiles", totals)]),
+      found.next.length > 0 && w.sheet(values.line ? "What was done next" : "The first move", nextMoves(found, kept), found.spot && el("div.actions", w.drillLinks(spot, other), w.buttonLink("Open the spot", "spot", { ...spot, position: "" }))),
+      w.sheet("How they ended", endings(found, kept), result && [el("h4", whose(result.who), el("small", counted(result.hands, "hand"))), el("div.tiles", totals), opposed && quiet("The signs differ because the stakes did.")]),
     ),
   );
 }

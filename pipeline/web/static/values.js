@@ -20,11 +20,15 @@ export function valueBars(moves) {
 
 export function verdict({ moves, cost, clear }) {
   const best = moveText(moves.find((move) => move.best));
-  if (cost < 0.005) return el("p.verdict.up", "The best move.");
+  if (cost < 0.005) return el("p.verdict.up", moves.some((move) => move.close) ? "As good as any move." : "The best move.");
   if (!clear) return el("p.verdict", `Close. ${best} may be ${plain(cost, 2)} bb better.`);
-  const close = moves.find((move) => move.close);
+  // A quieter move that the sampling cannot tell from the best is worth knowing of.
+  const close = moves.slice(0, moves.findIndex((move) => move.best)).find((move) => move.close);
   return el("p.verdict.down", `It cost ${plain(cost, 2)} bb. Best: ${best}.`, close && ` ${moveText(close)} is about as good.`);
 }
 
 export const valuesNote = () =>
-  quiet("A move's value is what it wins from here on, in big blinds, against the opponents' whole ranges and not the cards that they held.");
+  quiet(
+    "A move's value is what it wins from here on, in big blinds, against the opponents' whole ranges and not the cards that they held. ",
+    "± is the 95% margin of the sampling. It leaves out the errors of the opponents' models, which also never adjust to you.",
+  );

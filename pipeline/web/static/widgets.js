@@ -10,18 +10,29 @@ export const SEATS = [2, 3, 4, 5, 6, 7, 8, 9, 10];
 export const address = (view, values = {}) => `#/${view}${query(values) && "?"}${query(values)}`;
 export const link = (content, view, values) => set(el("a", content), { href: address(view, values) });
 export const buttonLink = (content, view, values) => set(link(content, view, values), { className: "button" });
-export const drillLink = (values) => set(el("a.button.drill", "Drill this"), { href: `table?${query(values)}` });
+export const drillLink = (values, text = "Drill this") => set(el("a.button.drill", text), { href: `table?${query(values)}` });
+// A spot is drilled as the one to act, or as the `other`, whose move led to it.
+export const drillLinks = (values, other) => [
+  drillLink(values, other ? `Drill this as ${values.position}` : undefined),
+  other && drillLink({ ...values, ...other }, `Drill as ${other.position}`),
+];
 export const get = (path, values = {}) => ask(`study/${path}?${query(values)}`);
 
 // A player's id is SITE/NAME.
 export const nameOf = (id) => (id === POOL ? "The pool" : id.slice(id.indexOf("/") + 1));
 export const playerLink = (id) => link(named(nameOf(id)), "player", { name: id });
 
+// The later lines of a message point at a place in what was typed, so they need letters of one width.
+export function problem(message) {
+  const [cause, ...pointer] = message.split("\n");
+  return set(el("p.problem", cause, pointer.length > 0 && el("code", pointer.join("\n"))), { role: "alert" });
+}
+
 // A box that says that it is waiting, and then holds the content or the error. `work` may be a function of the box.
 export function later(work, waiting = "Loading…") {
   const box = set(el("div", el("p.quiet.waiting", waiting)), { ariaBusy: "true" });
   Promise.resolve(typeof work === "function" ? work(box) : work)
-    .catch((error) => set(el("p.problem", error.message), { role: "alert" }))
+    .catch((error) => problem(error.message))
     .then((content) => {
       fill(box, content);
       box.ariaBusy = null;
@@ -36,7 +47,7 @@ export async function finished(box, path, values) {
     if (!reply.progress) return reply;
     const { title, share } = reply.progress;
     const meter = share === null ? el("progress") : set(el("progress"), { value: share });
-    fill(box, el("p.progress", el("span", `${title}${share === null ? "…" : `: ${percent(Math.round(100 * share) / 100)}`}`), meter));
+    fill(box, el("p.progress", el("span", `${title}${share === null ? "…" : `: ${percent(Math.round(100 * share) / 100)}`}`), meter), quiet("You can leave this page: the work goes on."));
     await wait(400);
     if (!box.isConnected) return new Promise(() => {});
   }
@@ -55,7 +66,7 @@ export function money(value, currency) {
   if (value === null) return "–";
   const chips = currency === "play" || currency === "chips";
   const text = withSign(value, chips && Number.isInteger(value) ? 0 : 2);
-  return SYMBOLS[currency] ? text.replace(/\d/, (digit) => SYMBOLS[currency] + digit) : `${text} ${chips ? "chips" : (currency ?? "")}`.trim();
+  return SYMBOLS[currency] ? text.replace(/\d/, (digit) => SYMBOLS[currency] + digit) : `${text} ${chips ? "chips" : (currency ?? "units")}`;
 }
 
 // Each column is [heading, cell of a row, classes]. `text` is aligned left, and `wide` is left out on a phone.

@@ -8,7 +8,7 @@ from ....engine import Game, parse_cards
 from ....engine.spot import line_of, play_line
 from ....engine.stats.history import players_of
 from ....models.training import LEAST_HANDS
-from ....schema import Hand, Player, UsageError
+from ....schema import ROUNDS, Hand, Player, UsageError
 from ...outputs import output_folder
 from ...reporting.trust import verdict_text
 from ...search.query import POOL, Who
@@ -18,7 +18,7 @@ from ...stages.review import review
 from ...stages.train import train
 from ..frames import Json, high_first
 from .fields import Fields, whole
-from .hands import listed
+from .hands import line_until, listed
 from .jobs import Job
 from .workspace import Workspace, who_is
 
@@ -103,7 +103,7 @@ def player_leaks(space: Workspace, fields: Fields) -> Json:
         rows = [
             leak._asdict()
             | _links(leak, found.game, seats, who)
-            | {"examples": [listed(_seen_by(space, real[key], who)) for key in leak.examples]}
+            | {"examples": [_example(_seen_by(space, real[key], who, leak), leak) for key in leak.examples]}
             for leak in found.leaks
         ]
         return {
@@ -122,13 +122,10 @@ def _links(leak: Leak, game: Game, seats: int, who: Who) -> Json:
     table = play_line(leak.spot, game, seats)
     names = table.setup.names
     actor = None if table.actor is None else names[table.actor]
-    # The drill starts at the last decision before the leak of the one who exploits it.
-    own = [at for at, action in enumerate(table.actions) if names[action.seat] == leak.hero]
-    before = table.actions if actor == leak.hero else table.actions[: own[-1] if own else 0]
-    spot = {"seats": seats, "vs": str(who), "position": leak.hero}
+    spot = {"seats": seats, "vs": str(who)}
     return {
         "open": spot | {"line": line_of(table.setup, table.actions)},
-        "drill": spot | {"line": line_of(table.setup, before)},
+        "drill": spot | {"line": line_until(table, leak.hero), "position": leak.hero},
         "search": {
             "player": str(who),
             "position": leak.position,
@@ -138,11 +135,26 @@ def _links(leak: Leak, game: Game, seats: int, who: Who) -> Json:
     }
 
 
-def _seen_by(space: Workspace, hand: Hand, who: Who) -> FoundHand:
-    """The hand from the player's seat; for the pool, from that of the last of the others to act."""
-    players = players_of(hand, space.archive.aliases)
-    others = [action.seat for action in hand.actions if action.seat != hand.hero]
+def _seen_by(space: Workspace, hand: Hand, who: Who, leak: Leak) -> FoundHand:
+    """The hand from the player's seat; for the pool, from that of whoever acted last in the leak's round."""
+    players, round = players_of(hand, space.archive.aliases), ROUNDS.index(leak.round)
+    others = [action.seat for action in hand.actions if action.seat != hand.hero and action.round <= round]
     return FoundHand(hand, players.index(who) if isinstance(who, Player) else others[-1], players)
+
+
+def _example(found: FoundHand, leak: Leak) -> Json:
+    """Its drill is played against the person, from the seat of whoever raised or else answered them."""
+    round = ROUNDS.index(leak.round)
+    theirs = [
+        (action.kind in ("bet", "raise"), action.kind != "fold", at, action.seat)
+        for at, action in enumerate(found.hand.actions)
+        if action.round == round and action.seat != found.seat and not action.inferred
+    ]
+    if not theirs:
+        return listed(found) | {"decided": False}
+    *_, seat = max(theirs)
+    step = max(at for *_, at, actor in theirs if actor == seat)
+    return listed(found) | {"drill": {"hand": found.hand.key, "seat": seat, "step": step}}
 
 
 def player_mistakes(space: Workspace, fields: Fields) -> Json:

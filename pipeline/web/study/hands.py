@@ -3,8 +3,6 @@
 from contextlib import suppress
 from typing import get_args
 
-import numpy as np
-
 from ....agents.bots.spots import played
 from ....agents.exploit.mistakes import own_decisions
 from ....agents.exploit.policies import shrunk
@@ -17,12 +15,12 @@ from ....engine.ranges import RangeTracker
 from ....engine.replay import setup_of
 from ....engine.spot import line_of, play_line
 from ....engine.stats.hud import POSITIONS, STATISTICS, positions
-from ....engine.strength.kinds import KINDS, hand_kinds
 from ....engine.strength.range_equity import equity_against
-from ....engine.view import UNKNOWN_STACK, move_of
+from ....engine.table import Table
+from ....engine.view import move_of
 from ....schema import Hand, UsageError
 from ....schema.hand import BOARD_SIZES, Cards
-from ...reporting.wording import money
+from ...reporting.wording import stakes
 from ...search.columns import ACTION_KINDS
 from ...search.query import ENDINGS, POOL, NextMove, Query, Who
 from ...search.results import Found, FoundHand, Order, search
@@ -82,6 +80,7 @@ def listed(found: FoundHand) -> Json:
     return found.summary() | {
         "cards": high_first(found.hand.seats[found.seat].cards),
         "board": found.hand.board,
+        "straddle": any(post.kind == "straddle" for post in found.hand.posts),
         "decided": any(action.seat == found.seat and not action.inferred for action in found.hand.actions),
     }
 
@@ -106,10 +105,30 @@ def _spot_of(space: Workspace, query: Query, found: Found) -> Json | None:
             others = [who for who in (query.vs, query.player) if who and who != space.owner]
             return {
                 "line": line_of(table.setup, table.actions),
+                "position": table.setup.names[table.actor],
                 "seats": seats,
                 "vs": str(others[0]) if others else None,
+                "other": other_side(table),
             }
     return None
+
+
+def line_until(table: Table, position: str) -> str:
+    """The line up to a position's latest decision, which may be the one that is due."""
+    seat = table.setup.names.index(position)
+    own = [at for at, action in enumerate(table.actions) if action.seat == seat]
+    count = len(table.actions) if seat == table.actor else max(own, default=0)
+    return line_of(table.setup, table.actions[:count])
+
+
+def other_side(table: Table) -> Json | None:
+    """The drill of a spot for the opponent who leads to it: the last to raise in this round, or to act."""
+    theirs = [a for a in table.actions if a.seat != table.actor and not table.folded[a.seat]]
+    raises = [a for a in theirs if a.round == table.round and a.kind in ("bet", "raise")]
+    if not theirs:
+        return None
+    position = table.setup.names[(raises or theirs)[-1].seat]
+    return {"line": line_until(table, position), "position": position}
 
 
 def chosen_hand(space: Workspace, key: str, fields: Fields) -> FoundHand:
@@ -134,13 +153,10 @@ def show_hand(space: Workspace, fields: Fields) -> Json:
     hand, own, count = found.hand, found.seat, len(found.players)
     seats, cards = [(own + place) % count for place in range(count)], hand.seats[own].cards
     standings = [space.standings.get(who_sits(found, seat)) for seat in seats]  # type: ignore[arg-type]
-    blinds = "/".join(
-        money(float(hand.money(b)), hand.currency, False) for b in (hand.small_blind, hand.big_blind)
-    )
     about = [
         f"Hand {hand.id}",
         hand.site,
-        f"{blinds} {hand.rules.limit}-limit",
+        stakes(hand),
         hand.time and hand.time.replace("T", " "),
     ]
     return found.summary() | {
@@ -178,8 +194,7 @@ def _spot_at(found: FoundHand, view: View) -> Json | None:
     opponent = next((action.seat for action in reversed(view.actions) if action.seat in others), others[0])
     all_in = [seat for seat in others if not view.stacks[seat]]
     depth = min(setup.stacks[view.seat], max(setup.stacks[seat] for seat in all_in or others))
-    stack = max(round(depth / view.big_blind, 2), 1) if 2 * depth < UNKNOWN_STACK else None
-    line = line_of(setup, view.actions)
+    line, stack = line_of(setup, view.actions), max(round(depth / view.big_blind, 2), 1)
     straddle = any(post.kind == "straddle" for post in setup.posts)
     game = TableOptions(stack=stack, straddle=straddle).apply(Game(rules=standard_rules(setup.rules.limit)))
     position = positions(len(setup.names), setup.posts)[view.seat]
@@ -202,8 +217,7 @@ def _spot_at(found: FoundHand, view: View) -> Json | None:
 
 def kinds_of(tracker: RangeTracker, board: Cards) -> list[tuple[str, float]]:
     """The share of a range in each kind of hand, without the rarest."""
-    shares = np.bincount(hand_kinds(board), tracker.probabilities(), len(KINDS)) if board else ()
-    return [(kind.capitalize(), share) for kind, share in zip(KINDS, shares, strict=False) if share >= 0.005]
+    return [(kind.capitalize(), share) for kind, share in tracker.kinds(board).items() if share >= 0.005]
 
 
 def hand_ranges(space: Workspace, fields: Fields) -> Json:

@@ -13,7 +13,7 @@ from ...stages.ask import ask
 from ..frames import Json, move_json
 from ..valuation import RUN_OUTS
 from .fields import Fields, number, whole
-from .hands import kinds_of
+from .hands import kinds_of, other_side
 from .workspace import Workspace
 
 _SPAN = 0.25
@@ -69,7 +69,8 @@ def build(space: Workspace, fields: Fields) -> Json:
         move_json(move, view) | {"share": _share(view, move), "line": line}
         for move, line in zip(moves, lines, strict=True)
     ]
-    return found | {"actor": setup.names[view.seat], "to_call": view.to_call, "options": options}
+    due = {"actor": setup.names[view.seat], "to_call": view.to_call, "options": options}
+    return found | due | {"other": other_side(table)}
 
 
 def _share(view: View, move: Move) -> float | None:
