@@ -7,6 +7,7 @@ either is lost, the files count as the user's, so nothing is lost with it.
 import json
 import os
 import secrets
+import zipfile
 import zlib
 from contextlib import suppress
 from hashlib import blake2b
@@ -16,10 +17,13 @@ from typing import Any
 import msgspec
 import platformdirs
 
-from .sources import real
+from .sources import is_litter, real
 
 HIDDEN = ".holdemml-"
 """How the names of manifests and work folders begin."""
+_MANIFESTS = f"{HIDDEN}*.json"
+_LARGEST = 1 << 26
+"""Bytes of a manifest in a zip."""
 _DEEPEST = 3
 """Of a file below its manifest."""
 
@@ -103,11 +107,18 @@ class Manifest(Origin, kw_only=True):
     def read(cls, path: Path) -> "Manifest":
         """An empty one if the file is missing or damaged."""
         try:
-            found = msgspec.convert(json.loads(path.read_bytes()), cls)
+            return cls.parse(path.read_bytes())
+        except OSError:
+            return cls()
+
+    @classmethod
+    def parse(cls, content: bytes) -> "Manifest":
+        try:
+            found = msgspec.convert(json.loads(content), cls)
             if found.private:
                 origin = msgspec.convert(recall(found.private), Origin)
                 found = msgspec.structs.replace(found, **msgspec.structs.asdict(origin))
-        except (OSError, ValueError):
+        except (ValueError, RecursionError):
             return cls()
         found.files = {name: entry for name, entry in found.files.items() if _is_inside(name)}
         return found
@@ -136,8 +147,21 @@ class Manifests:
         if folder not in self._found:
             self._found[folder] = []
             with suppress(OSError):
-                self._found[folder] = list(map(Manifest.read, sorted(folder.glob(f"{HIDDEN}*.json"))))
+                self._found[folder] = list(map(Manifest.read, sorted(folder.glob(_MANIFESTS))))
         return self._found[folder]
+
+    def members(self, archive: Path) -> list[Path]:
+        """The files in a zip that holds an output folder, as if the zip were a folder. Otherwise none."""
+        with suppress(Exception), zipfile.ZipFile(archive) as packed:  # reading it will report the fault
+            names = [name for name in packed.namelist() if not name.endswith("/")]
+            manifests = [name for name in names if HIDDEN in name and PurePath(name).match(_MANIFESTS)]
+            if manifests and all(map(_is_inside, names)):
+                for name in manifests:
+                    with packed.open(name) as stream:
+                        manifest = Manifest.parse(stream.read(_LARGEST))
+                    self._found.setdefault((archive / name).parent, []).append(manifest)
+                return [archive / name for name in names if not any(map(is_litter, name.split("/")))]
+        return []
 
     def listing(self, path: Path) -> tuple[Path, Manifest, Entry] | None:
         """The folder, manifest and entry of a file, given by its real path."""

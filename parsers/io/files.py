@@ -7,13 +7,13 @@ import tempfile
 import threading
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, NamedTuple, cast
 
 from ...schema import ReadError
-from ...schema.sources import Paths, expand, is_litter, walk
+from ...schema.sources import Paths, expand, is_litter, real, walk
 from .limits import FREE_EXPANSION, MAX_EXPANSION, MAX_NESTING
 from .own_output import without_own_output
 
@@ -209,8 +209,11 @@ class _Unpacker:
             yield from self.logs(Log(log.path, (*log.members, label), size, stamp, (*log.steps, at)))
 
 
-def logs_in(path: Path) -> Iterator[Log]:
-    """The log that a file is, or those packed in it. One that cannot be opened comes with its `fault`."""
+def logs_in(path: Path, passed_over: Collection[Path] = ()) -> Iterator[Log]:
+    """The log that a file is, or those packed in it. One that cannot be opened comes with its `fault`.
+
+    `passed_over` is the `packed` of a `Listing`.
+    """
     try:
         status = path.stat()
         log = Log(path, (), status.st_size, f"{status.st_size}-{status.st_mtime_ns}")
@@ -218,7 +221,10 @@ def logs_in(path: Path) -> Iterator[Log]:
             yield log._replace(fault="a pipe or device cannot be read: save it as a file first")
             return
         with keeping_archives_open():
-            yield from _Unpacker(path).logs(log)
+            whole = real(path.parent) / path.name if passed_over else path
+            for found in _Unpacker(path).logs(log):
+                if not passed_over or whole.joinpath(*found.members[:1]) not in passed_over:
+                    yield found
     except OSError as error:
         yield Log(path, (), 0, "", fault=_cause(error))
 
@@ -226,5 +232,6 @@ def logs_in(path: Path) -> Iterator[Log]:
 def find_logs(sources: Paths) -> Iterator[Log]:
     """Every log in the sources, in a fixed order. holdemml's own output among them is passed over."""
     paths = expand(sources)
-    for file in without_own_output([file for path in paths for file in walk(path)], paths).announced():
-        yield from logs_in(file)
+    listing = without_own_output([file for path in paths for file in walk(path)], paths)
+    for file in listing.announced():
+        yield from logs_in(file, listing.packed)

@@ -21,6 +21,8 @@ class Listing(NamedTuple):
     files: list[Path]
     copies: dict[Path, bool]
     """The folders of copies that were passed over, and whether all of each one's logs are among the files."""
+    packed: Collection[Path] = ()
+    """The members of zips that are passed over, each as the zip's real path and its name there."""
 
     def announced(self) -> list[Path]:
         """The files, once the user has been told of the copies."""
@@ -29,7 +31,8 @@ class Listing(NamedTuple):
             if complete:
                 _log.info(f"{text}, as it holds copies of these logs' hands.")
             else:
-                _log.warning(f"{text}, though some of its logs are no longer here: to read it, name it alone")
+                how = "name it alone" if folder.is_dir() else "unpack it and name it alone"
+                _log.warning(f"{text}, though some of its logs are no longer here: to read it, {how}")
         return self.files
 
 
@@ -39,6 +42,7 @@ class _Converted(NamedTuple):
     folder: Path
     manifest: Manifest
     paths: list[Path]
+    in_zip: bool
 
 
 def without_own_output(files: Sequence[Path], named: Iterable[Path]) -> Listing:
@@ -49,12 +53,16 @@ def without_own_output(files: Sequence[Path], named: Iterable[Path]) -> Listing:
     """
     manifests, real_folder = Manifests(), cache(real)
     paths = [real_folder(file.parent) / file.name for file in files]
+    zips = {path: manifests.members(path) for path in paths if path.suffix.lower() == ".zip"}
+    packed = {member for members in zips.values() for member in members}
     originals: set[Path] = set()
     converted: dict[int, _Converted] = {}
-    for path in paths:
+    for path in [member for file in paths for member in zips.get(file) or [file]]:
         folder, manifest, _ = manifests.listing(path) or (path, None, None)
         if manifest and (manifest.sources or manifest.private or _RELEASE_ANONYMISED.fullmatch(path.stem)):
-            converted.setdefault(id(manifest), _Converted(folder, manifest, [])).paths.append(path)
+            converted.setdefault(id(manifest), _Converted(folder, manifest, [], path in packed)).paths.append(
+                path
+            )
         elif not _is_result(path, manifests):
             originals.add(path)
 
@@ -65,13 +73,20 @@ def without_own_output(files: Sequence[Path], named: Iterable[Path]) -> Listing:
         passed = [one for one in converted.values() if _are_copies(one, read, holders, asked)]
         copies = {one.folder: all(_logs_found(one, read)) for one in passed}
         read.difference_update(*[one.paths for one in passed])
-    kept = [file for file, path in zip(files, paths, strict=True) if path in read]
-    return Listing(kept, copies) if kept else Listing(list(files), {})
+    kept = [
+        file for file, path in zip(files, paths, strict=True) if not read.isdisjoint(zips.get(path) or [path])
+    ]
+    return Listing(kept, copies, packed - read) if kept else Listing(list(files), {})
 
 
 def _are_copies(files: _Converted, read: set[Path], holders: Collection[Path], named: set[Path]) -> bool:
     """`holders` are the logs to be read that holdemml did not convert, and every folder above them."""
-    folder, manifest, paths = files
+    folder, manifest, paths, in_zip = files
+    if (
+        in_zip
+    ):  # it may be anyone's, so only its very logs show that it is a copy; XML merges with them anyway
+        merges = not manifest.private and any(name.endswith(".xml") for name in manifest.files)
+        return not merges and any(_logs_found(files, read))
     asked = not named.isdisjoint([folder, *paths])
     if not manifest.sources:  # anonymised by someone else, or by the first release
         return not asked and not manifest.private and folder.parent in holders

@@ -81,15 +81,16 @@ def find_sources(
     seen = Counter[str]()
     logs: list[Source] = []
     named, whole = set(paths), set[Path]()
+    listing = without_own_output(files, paths)
 
     def add(file: Path, stored: bool) -> None:
         path = real_folder(file.parent) / file.name
-        for log in logs_in(file):
+        for log in logs_in(file, listing.packed):
             id = digest(str(path), log.members, log.stamp, log.fault, _touched(log))
             seen[id] += 1
             logs.append(Source(f"{id}-{seen[id]}", log.name, log._replace(path=path), stored))
 
-    for file in without_own_output(files, paths).announced():
+    for file in listing.announced():
         folder = _tables_folder(file)
         if folder is None or not extracted(folder):
             add(file, False)

@@ -74,12 +74,12 @@ def test_members_of_one_name_are_all_read(tmp_path):
     assert len({log.name for log in find_logs([path])}) == 2
 
 
-def test_a_zip_is_opened_once(tmp_path, monkeypatch):
+def test_a_zip_is_not_opened_for_each_member(tmp_path, monkeypatch):
     path = save(tmp_path / "logs.zip", zipped(*[(f"{n}", hand_text(n)) for n in range(9)]))
     opened, real = [], zipfile.ZipFile
     monkeypatch.setattr(zipfile, "ZipFile", lambda source: opened.append(real(source)) or opened[-1])
     assert len(read(path)[0]) == 9
-    assert [archive.fp for archive in opened] == [None]
+    assert [archive.fp for archive in opened] == [None, None]  # to look for manifests, and to read
 
 
 def test_stamps_change_only_with_the_file(tmp_path):

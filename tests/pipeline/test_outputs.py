@@ -122,6 +122,32 @@ def test_our_own_output_among_the_logs_is_passed_over(command, capsys, stage):
     assert len(read_hands("moved")[0]) == 3
 
 
+@pytest.mark.parametrize("stage", ["convert --anonymise", "extract"])
+def test_our_own_output_is_known_in_a_zip(command, capsys, stage):
+    command(f"{stage} logs -o logs/share")
+    shutil.make_archive("all", "zip", ".", "logs")
+    assert "own output" in command("validate all.zip")
+    assert counted(capsys, "all.zip") == (3, 0, []) and len(read_hands("all.zip")[0]) == 3
+    shutil.make_archive("logs/to-send", "zip", "logs/share")
+    assert counted(capsys, "logs") == (3, 0, [])
+
+
+def test_zipped_xml_keeps_the_hands_of_a_deleted_log(command, capsys):
+    gone = save(Path("logs/feb.txt"), log_text(2, 100))
+    command("convert logs -o xml")
+    shutil.make_archive("backup", "zip", "xml")
+    gone.unlink()
+    assert counted(capsys, "logs", "backup.zip") == (5, 3, [])
+
+
+def test_zipped_output_from_other_logs_is_read(command, capsys):
+    save(Path("elsewhere/feb.txt"), log_text(2, 100))
+    command("convert elsewhere -o share --anonymise")
+    shutil.make_archive("logs/received", "zip", "share")
+    assert counted(capsys, "logs") == (5, 0, [])
+    assert counted(capsys, "logs/received.zip") == (2, 0, [])
+
+
 @pytest.mark.parametrize("stage", ["convert --anonymise", "convert", "extract"])
 def test_output_from_other_logs_is_read(command, capsys, stage):
     save(Path("elsewhere/feb.txt"), log_text(2, 100))
