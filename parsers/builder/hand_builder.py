@@ -260,13 +260,21 @@ class HandBuilder(HandState):
 
     def derive_return(self, *, in_wins: bool = False) -> None:
         """For logs with no line for the uncalled bet. With `in_wins`, it comes out of the winnings."""
-        if not self.actions and not self.returns and not in_wins:
-            posts.return_excess_ante(self, self.pot() - sum([win.amount for win in self.wins]) - self.fees())
+        if not self.actions and not in_wins:
+            self._return_excess_ante()
         returned = self.uncalled()
         if returned and not self.returns:
             self.returns.append(returned)
             if in_wins:
                 self.wins.append(Payment(returned.seat, -returned.amount))
+
+    def _return_excess_ante(self) -> None:
+        """The amount is what the log returns beyond the uncalled bet, or else what nobody collects."""
+        if self.returns:
+            due = self.uncalled()
+            posts.return_excess_ante(self, self.returns[0].amount - (due.amount if due else 0))
+        else:
+            posts.return_excess_ante(self, self.pot() - sum([win.amount for win in self.wins]) - self.fees())
 
     def infer_rake(self, share: float, *, extra: int = 0) -> None:
         """For sites that state no rake: what is missing from the pot, if the site could have taken it."""
@@ -314,8 +322,7 @@ class HandBuilder(HandState):
     def check_total(self) -> None:
         """Raise unless the stated pot is the one that the betting gives."""
         if self.returns and not self.actions:
-            due = self.uncalled()
-            posts.return_excess_ante(self, self.returns[0].amount - (due.amount if due else 0))
+            self._return_excess_ante()
         if self.total is not None and self.total != self.pot():
             money = self.hand.money
             raise MoneyError(

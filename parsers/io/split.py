@@ -157,6 +157,7 @@ def _starts() -> tuple[re.Pattern[str], dict[int | None, Format | None]]:
         owners[group] = format
     # A literal first character lets the search skip from line to line. The commonest lines fail first.
     either = "|".join(f"(?:{pattern})()" for pattern, _ in choices)
+    either = either.replace(" - ", " [-–—] ")  # as web pages and word processors print it
     return re.compile(f"\n[ \t]*+(?!Seat |Dealt |\\*\\*\\* )(?:{either})", re.MULTILINE), owners
 
 

@@ -131,6 +131,25 @@ def test_a_call_gives_pokernows_big_blind_when_no_post_does(tmp_path):
     assert (hand.big_blind, nets_by_name(hand)["voxelcat"]) == (20000, 260)
 
 
+def test_pokernow_returns_what_nobody_matched_of_an_ante(tmp_path):
+    ann, bo = '""Ann @ a1""', '""Bo @ b2""'
+    rows = [
+        f"-- starting hand #1 (id: h1)  (No Limit Texas Hold'em) (dealer: {ann}) --",
+        f"Player stacks: #1 {ann} (90) | #2 {bo} (6)",
+        f"{bo} posts a bet of 6 and go all in (bomb pot bet)",
+        f"{ann} posts a bet of 10 (bomb pot bet)",
+        f"Uncalled bet of 4 returned to {ann}",
+        "Flop:  [2♣, 7♦, 9♥]",
+        "Turn: 2♣, 7♦, 9♥ [J♠]",
+        "River: 2♣, 7♦, 9♥, J♠ [3♠]",
+        f"{bo} collected 12 from pot",
+        "-- ending hand #1 --",
+    ]
+    lines = [f'"{row}",2024-03-09T20:00:00.000Z,{171001440000000 + at}\n' for at, row in enumerate(rows)]
+    [hand], _ = read_hands(save(tmp_path / "log.csv", "entry,at,order\n" + "".join(reversed(lines))))
+    assert nets_by_name(hand) == {"Ann": -6, "Bo": 6}
+
+
 def test_the_level_is_that_of_the_posts_on_any_site(read):
     [hand] = read(case("stars-betfair-skin"), ("(30/60)", "(40/80)"))
     assert (hand.site, hand.small_blind, hand.big_blind) == ("PokerStars", 3000, 6000)
@@ -219,6 +238,12 @@ def test_a_trackers_statistics(read, tmp_path, fixture, statistics):
     assert nets(read(fixture, *[(seat, f"{seat.rstrip()}{statistics}\n") for seat in seats])) == nets(
         read(fixture)
     )
+
+
+@pytest.mark.parametrize("fixture", TEXT_LOGS)
+def test_long_dashes_from_a_web_page(read, fixture):
+    text = (FIXTURES / fixture).read_text(encoding="utf-8")
+    assert nets(read(fixture, (text, text.replace(" - ", " – ")))) == nets(read(fixture))
 
 
 def test_a_trackers_export_in_partys_form(tmp_path):
