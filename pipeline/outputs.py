@@ -100,8 +100,8 @@ class Folder:
             self._note_other_clones()
         if moved:
             note(
-                f"{self.path} holds only this run's clones. The earlier {', '.join(sorted(moved))}"
-                f" can be had back from {self.path / EARLIER}, by dropping the ending .old."
+                f"The last run's {', '.join(sorted(moved))} left {self.path}, and can be had back from"
+                f" {self.path / EARLIER} by dropping the ending .old."
             )
 
     def _note_other_clones(self) -> None:
