@@ -67,7 +67,7 @@ def proposed(log: Path, output: Path, count: int) -> None:
 
 
 CASES = {
-    "`convert`: blank lines after a hand": (blank_lines, converted, 20_000),
+    "`convert`: blank lines after a hand": (blank_lines, converted, 100_000),
     "`convert`: rejected hands": (rejected_hands, converted, 2_000),
     "`aliases`: like names": (like_names, proposed, 1_000),
     "`aliases`: names on one id": (lambda count: like_names(count, "kiosk"), proposed, 1_000),
@@ -75,17 +75,19 @@ CASES = {
 
 
 def measure(make, stage, count: int) -> tuple[float, int]:
-    """The CPU time, and from a second run, the peak of Python's memory."""
+    """The least CPU time of three runs, and from a fourth, the peak of Python's memory."""
     with tempfile.TemporaryDirectory() as name:
         (log := Path(name, "log")).write_text(make(count), encoding="utf-8")
-        start = time.process_time()
-        stage(log, Path(name, "timed"), count)
-        seconds = time.process_time() - start
+        seconds = []
+        for run in range(3):
+            start = time.process_time()
+            stage(log, Path(name, f"timed-{run}"), count)
+            seconds.append(time.process_time() - start)
         tracemalloc.start()
         stage(log, Path(name, "traced"), count)
         peak = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
-        return seconds, peak
+        return min(seconds), peak
 
 
 def main() -> None:
