@@ -304,6 +304,7 @@ def test_without_clones_from_the_ranking_to_a_replay_a_spot_and_a_drill(browser,
         settled(page, "text=What BB does here")
         assert page.locator("figcaption").all_inner_texts() == ["BTN's range", "BB's range"]
 
+        assert page.locator("a.drill").all_inner_texts() == ["Drill this as BB", "Drill as BTN"]
         page.click("a.drill")
         for _ in range(2):
             assert mode(page) == "turn" and "1.82 bb to call" in page.inner_text("#prompt")

@@ -86,6 +86,10 @@ def test_every_figure_of_a_player_leads_to_just_its_hands(get):
     [results] = get("player/results", name="Ada")["currencies"]
     assert [row["start"] for row in results["sessions"]] == [f"2024-03-0{day}T20:00:00" for day in (3, 2, 1)]
     assert results["sessions"][-1]["net"] == sum(hand.nets()[hand.hero] for hand in records()[:50]) / 100
+    nets = [hand.nets()[hand.hero] / hand.big_blind for hand in records()]
+    assert [point[:2] for point in results["curve"]] == [
+        [at, pytest.approx(sum(nets[:at]), abs=0.051)] for at in range(151)
+    ]
     searches = [(row, {"since": row["start"], "until": row["end"]}) for row in results["sessions"]]
     for row, search in [*searches, *[(row, {"position": row["position"]}) for row in results["positions"]]]:
         found = get("hands", player="Ada", top=1, **search)
@@ -173,12 +177,17 @@ def test_a_walk_has_nothing_to_drill(tmp_path):
     assert {hand["hand"]: hand["decided"] for hand in listed} == {"1": False, "2": True}
 
 
-def test_each_currency_has_its_own_rake(tmp_path):
+def test_each_currency_has_its_own_rake_and_results(tmp_path):
     line = "r5 c / x b50% f"
     cash = [logged(at, line, 2, hero=0, game=Game(rake=0.05)) for at in range(2)]
     tournament = [logged(at, line, 2, hero=0, currency="chips") for at in range(2, 5)]
     with study_of(tmp_path, [*cash, *tournament]) as space:
         assert (space.rake("USD").share, space.rake("chips").share) == (0.05, 0)
+        by_currency = getter(caller(space, tmp_path))("player/results", name="Ada")["currencies"]
+        assert {one["currency"]: (one["curve"][-1][:2], one["sessions"]) for one in by_currency} == {
+            "USD": ([2, -10], []),
+            "chips": ([3, -15], []),
+        }
         assert (space.currency("pool"), space.rake("EUR").share) == ("chips", 0)
 
 
@@ -296,6 +305,12 @@ def test_a_clicked_line_reads_back_as_it_was_built(get):
         spot, before = get("spot", line=option["line"]), spot["line"]
         assert (spot["steps"][-1]["amount"], spot["steps"][-1]["before"]) == (option["amount"], before)
     assert (spot["round"], spot["board_size"], spot["like"]) == (2, 4, "BTN r BB c / x b25-41% r c / BB")
+
+
+def test_going_back_to_a_search_reads_nothing(get, monkeypatch):
+    found = get("hands", cards="22+")
+    monkeypatch.setattr(archive.StoredPart, "results", None)
+    assert get("hands", cards="22+") == found
 
 
 def test_no_page_builds_more_hands_than_it_shows(get, monkeypatch):

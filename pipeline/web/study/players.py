@@ -20,7 +20,7 @@ from ...search.query import POOL
 from ...search.textures import TEXTURES
 from ...stages.rank import ORDERS, blocks
 from ...stages.stats import LABELS, stats
-from ...store.results import UNDATED, flags, numbers, seconds
+from ...store.results import distinct_rows, flags, numbers, seconds
 from ...store.tables import pc
 from ..frames import Json
 from .fields import Fields, choice, whole
@@ -70,52 +70,60 @@ def ranking(space: Workspace, fields: Fields) -> Json:
 
 
 def results(space: Workspace, fields: Fields) -> Json:
-    """Only the player's own rows are held, and only a few columns of them."""
     player = space.person(fields.get("name"))
+    spans = sessions(space.archive, player)
+    sums: dict[str | None, _Breakdown] = defaultdict(lambda: _Breakdown(spans))
     columns = ["time", "currency", "position", "net", "net_bb", "all_in_net", "big_blind"]
-    table = pa.Table.from_batches(list(space.archive.results(columns, [player])))
-    spans, found = sessions(space.archive, player), []
-    for one in [one for one in space.ranking.players if (one.site, one.player) == player]:
-        same = pc.equal(table["currency"].fill_null(""), one.currency or "")
-        rows = table.filter(same).sort_by("time").combine_chunks().to_batches()[0]
-        totals = {"net": one.earnings, "net_bb": numbers(rows["net_bb"]).sum()}
-        found.append(one._asdict() | totals | _breakdown(rows, spans))
-    return {"currencies": found}
+    for batch in space.archive.results(columns, [player]):
+        currencies, which = distinct_rows(batch["currency"])
+        for at, (currency,) in enumerate(currencies):
+            sums[currency].add(batch.filter(pa.array(which == at)))
+    own = [one for one in space.ranking.players if (one.site, one.player) == player]
+    return {"currencies": [one._asdict() | {"net": one.earnings} | sums[one.currency].json() for one in own]}
 
 
-def _breakdown(rows: pa.RecordBatch, spans: list[tuple[str, str]]) -> Json:
-    net, net_bb, known = numbers(rows["net"]), numbers(rows["net_bb"]), flags(rows["net"].is_valid())
+class _Breakdown:
+    """A player's results in one currency. Of each hand it keeps only the time and the curves' steps."""
 
-    def sums(groups: np.ndarray) -> dict[int, Json]:
-        hands, counted, money, won = (np.bincount(groups + 1, w) for w in (None, known, net, net_bb))
+    def __init__(self, spans: list[tuple[str, str]]) -> None:
+        self._spans = spans
+        self._starts = np.array([start for start, _ in spans], "datetime64[s]").astype(int)
+        # Hands, those with a known result, money and big blinds. The last row is for hands in no group.
+        self._sessions, self._positions = np.zeros((len(spans) + 1, 4)), np.zeros((len(POSITIONS) + 1, 4))
+        self._times: list[np.ndarray] = []
+        self._steps: list[np.ndarray] = []
+
+    def add(self, rows: pa.RecordBatch) -> None:
+        times, net_bb = seconds(rows["time"]), numbers(rows["net_bb"])
+        figures = np.column_stack(
+            [np.ones(len(rows)), flags(rows["net"].is_valid()), numbers(rows["net"]), net_bb]
+        )
+        np.add.at(self._sessions, self._starts.searchsorted(times, "right") - 1, figures)
+        np.add.at(self._positions, codes(rows["position"], POSITIONS), figures)
+        self._times.append(times)
+        self._steps.append(
+            np.array([net_bb, numbers(rows["all_in_net"]) / numbers(rows["big_blind"])], np.float32)
+        )
+
+    def json(self) -> Json:
+        def rows(labels: list[Json], sums: np.ndarray) -> list[Json]:
+            return [
+                label | {"hands": int(hands), "net": round(money, 6), "bb_per_100": 100 * won / max(known, 1)}
+                for label, (hands, known, money, won) in zip(labels, sums[:-1].tolist(), strict=True)
+                if hands
+            ]
+
+        order = np.argsort(np.concatenate(self._times), kind="stable")
+        hands = np.unique(np.linspace(1, len(order), _CURVE_POINTS).round().astype(int))
+        curves = [steps[order].cumsum(dtype=float)[hands - 1] for steps in np.hstack(self._steps)]
         return {
-            at - 1: {
-                "hands": hands[at],
-                "net": round(money[at], 6),
-                "bb_per_100": 100 * won[at] / max(counted[at], 1),
-            }
-            for at in np.flatnonzero(hands).tolist()
-            if at
+            "net_bb": self._positions[:, -1].sum(),
+            "curve": np.vstack([np.zeros(3), np.column_stack([hands, *curves])]).round(1),
+            "sessions": rows([{"start": start, "end": end} for start, end in self._spans], self._sessions)[
+                ::-1
+            ],
+            "positions": rows([{"position": position} for position in POSITIONS], self._positions),
         }
-
-    times, starts = (
-        seconds(rows["time"]),
-        np.array([start for start, _ in spans], "datetime64[s]").astype(int),
-    )
-    by_session = sums(np.where(times == UNDATED, -1, starts.searchsorted(times, "right") - 1))
-    adjusted = numbers(rows["all_in_net"]) / numbers(rows["big_blind"])
-    curve = np.vstack(
-        [np.zeros(3), np.cumsum(np.column_stack([np.ones(len(rows)), net_bb, adjusted]), axis=0)]
-    )
-    return {
-        "curve": curve[np.unique(np.linspace(0, len(rows), _CURVE_POINTS).round().astype(int))].round(1),
-        "sessions": [{"start": spans[at][0], "end": spans[at][1]} | row for at, row in by_session.items()][
-            ::-1
-        ],
-        "positions": [
-            {"position": POSITIONS[at]} | row for at, row in sums(codes(rows["position"], POSITIONS)).items()
-        ],
-    }
 
 
 def statistics(space: Workspace, fields: Fields) -> Json:

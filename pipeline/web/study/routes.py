@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Awaitable, Callable
+from functools import lru_cache
 from urllib.parse import parse_qsl
 
 from starlette.applications import Starlette
@@ -37,15 +38,23 @@ VIEWS: dict[str, Callable[[Workspace, Fields], Json]] = {
     "spot/answer": spots.answer,
     "clones": clones.clones,
 }
+_OF_THE_LOGS = ("player/results", "player/statistics", "player/cards", "hands")
+"""These go through the whole archive and use no clone, so their answers are kept, and Back is quick."""
 
 
 def study_application(space: Workspace, log: HandLog, seed: int | None = None) -> Starlette:
     """One table is open at a time. The hands of all of them go to one log."""
     table, opened = TableRoutes(), {}
 
-    def view(work: Callable[[Workspace, Fields], Json]) -> Callable[[Request], Awaitable[Response]]:
+    def work_out(path: str, fields: frozenset[tuple[str, str]]) -> Json:
+        return VIEWS[path](space, dict(fields))
+
+    kept = lru_cache(maxsize=32)(work_out)
+
+    def view(path: str) -> Callable[[Request], Awaitable[Response]]:
         async def get(request: Request) -> Response:
-            return await answer(lambda: work(space, request.query_params))
+            work = kept if path in _OF_THE_LOGS else work_out
+            return await answer(lambda: work(path, frozenset(request.query_params.items())))
 
         return get
 
@@ -72,6 +81,6 @@ def study_application(space: Workspace, log: HandLog, seed: int | None = None) -
         *table.routes,
         Route("/api/table", open_table, methods=["POST"]),
         Route("/api/study/train", train, methods=["POST"]),
-        *[Route(f"/api/study/{path}", view(work)) for path, work in VIEWS.items()],
+        *[Route(f"/api/study/{path}", view(path)) for path in VIEWS],
     ]
     return site({"/": "study.html", "/table": "table.html"}, routes)
