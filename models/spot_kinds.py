@@ -12,6 +12,8 @@ from .forest import Floats
 
 BIG_POT = 30
 """In big blinds, with the bet that is faced."""
+PRICES = (0.12, 0.24, 0.34, 0.43)
+"""The pot odds that part one price from the next."""
 SHAPE = (2, 3, 4, 3, 4, 5, 3, 2)
 """Limit, depth, round, players, raises, price, position and pot. Stored clones count by these."""
 SPOT_KINDS = math.prod(SHAPE)
@@ -39,7 +41,7 @@ def _fill(rows: Any, kinds: NDArray[np.int64]) -> None:
         if row.seats == 2:
             players, position = 0, int(row.behind > 0)
         if row.raises:
-            price = int(odds > 0.12) + (odds > 0.24) + (odds > 0.34) + (odds > 0.43)
+            price = int(odds > PRICES[0]) + (odds > PRICES[1]) + (odds > PRICES[2]) + (odds > PRICES[3])
         depth, raises = int(stack > 20) + (stack > 50), min(int(row.raises), 3)
         big = int(row.pot_bb >= BIG_POT)
         places = int(row.fixed_limit), depth, int(row.street), players, raises, price, position, big

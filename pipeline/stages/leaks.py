@@ -12,6 +12,7 @@ from ...agents.arena.match import play_match
 from ...agents.bots.spots import table_at
 from ...agents.clone import CloneAgent
 from ...agents.exploit.nemesis.bot import Nemesis
+from ...agents.exploit.nemesis.margins import margin_shares, margins_of
 from ...agents.exploit.policies import shrunk
 from ...agents.exploit.prices import (
     Draws,
@@ -28,9 +29,11 @@ from ...agents.exploit.prices import (
 from ...agents.exploit.situations import MOVES, Adjustment, Situation, moves_in
 from ...agents.loading import AgentLike, default_game, recipes
 from ...agents.recipe import Recipe
-from ...engine import Game, View
+from ...engine import Game, View, decisions
 from ...engine.game import TableOptions
+from ...engine.kinds import RAISES, kind_of
 from ...engine.spot import line_of
+from ...engine.view import move_of
 from ...parsers import Reading
 from ...schema import ROUNDS, UsageError
 from ...schema.files import Paths
@@ -179,10 +182,10 @@ def _measure(recipe: Recipe, game: Game, draws: dict[Situation, Draws], seed: in
 
 
 def _samples(
-    recipe: Recipe, game: Game, decisions: Iterable[tuple[View, int, int]]
+    recipe: Recipe, game: Game, wanted: Iterable[tuple[View, int, int]]
 ) -> dict[View, list[Sample]]:
     agent = shrunk(recipe.named())
-    return {view: measure(agent, game, view, count, seed) for view, count, seed in decisions}
+    return {view: measure(agent, game, view, count, seed) for view, count, seed in wanted}
 
 
 def _leak(found: Price, views: dict[Situation, list[View]], game: Game) -> Leak:
@@ -226,7 +229,17 @@ def _nemesis_rate(
         result = play_match([nemesis, *[recipe] * (seats - 1)], hands, seed=seed, game=game, advance=advance)
     if result.fault:
         raise UsageError(str(result.fault))
-    return result.agents[0].rate[:2]
+    # What the nemesis holds against its own raises is what the clone may give away and the person would not.
+    shares = margin_shares([recipe.named()], game.rules.limit)
+    held = sum(
+        margins_of(shares, view, [move_of(action)]).item()
+        for outcome in result.outcomes
+        for hand in outcome.played_hands()
+        for view, action in decisions(hand)
+        if view.setup.names[view.seat] == result.names[0] and kind_of(action) == RAISES
+    )
+    (mean, interval, *_), less = result.agents[0].rate, 100 * held / game.big_blind / hands
+    return mean - less, interval and (interval[0] - less, interval[1] - less)
 
 
 def _note(clear: Sequence[Price], doubtful: Sequence[Price], top: int) -> str | None:
