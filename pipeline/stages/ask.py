@@ -13,13 +13,12 @@ from ...agents.exploit.policies import Floats, policy_rows, seen, seen_answering
 from ...agents.exploit.ranges import narrow
 from ...agents.exploit.values import move_values
 from ...agents.loading import AgentLike, default_game, recipes
-from ...engine import Move, View
+from ...engine import Game, Move, View
 from ...engine.cards import CLASSES, HOLDING_CLASS, HOLDING_INDEX
 from ...engine.game import TableOptions
 from ...engine.ranges import RangeTracker
-from ...engine.spot import line_of, move_text, spot
-from ...engine.stats.hud import POSITIONS
-from ...engine.strength.kinds import KINDS, hand_kinds
+from ...engine.spot import line_of, move_text, parse_line, spot
+from ...engine.stats.hud import POSITIONS, positions
 from ...engine.view import move_of
 from ...parsers import Reading
 from ...schema import ROUNDS, UsageError
@@ -54,6 +53,8 @@ class Option(NamedTuple):
     """Its probability for each of the 169 classes."""
     seen: int | None = None
     """For a raise, the real decisions behind the next player's answer to it."""
+    close: bool | None = None
+    """Whether its value cannot be told from the best. That holds for the best too."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -81,7 +82,7 @@ class Answer:
             "text",
             "share",
             "seen",
-            *(["chance", "ev", "interval"] if self.view.cards else []),
+            *(["chance", "ev", "interval", "close"] if self.view.cards else []),
         ]
         return {
             name: getattr(self, name) for name in ("line", "actor", "pot", "to_call", "seen", "players")
@@ -131,7 +132,9 @@ def ask(
         (position, agent if isinstance(agent, Agent) else recipe.named()) for position, recipe, agent in found
     ]
     game = (table or TableOptions()).apply(default_game([recipe for _, recipe, _ in found]))
-    seats = usual_seats([agent for _, agent in made]) if seats is None else seats
+    if seats is None:
+        named = {step.position for step in parse_line(line).steps} | {position for position, _ in made}
+        seats = _seats_for(named, usual_seats([agent for _, agent in made]), game)
     view = spot(line, seats=seats, board=board, cards=cards, game=game)
     seated, names = _seat(view, made), view.setup.names
     warn_if_unfamiliar([recipe for _, recipe, _ in found], game, seats)
@@ -157,9 +160,11 @@ def ask(
             move_text(view, move),
             float(weights @ rows[:, at]),
             chances[at] if chances else None,
-            *(values[at][1:] if values else (None, None)),
+            values[at].ev if values else None,
+            values[at].interval if values else None,
             (np.bincount(HOLDING_CLASS[holdings], weights * rows[:, at], len(CLASSES)) / in_class).tolist(),
             seen_answering(view, move, seated),
+            values[at].close if values else None,
         )
         for at, move in enumerate(listed)
     ]
@@ -180,7 +185,7 @@ def ask(
         seen=sum(real[names[view.seat]].moves.values()) if real and count is None else count,
         players={names[seat]: seated[seat].name or type(seated[seat]).__name__ for seat in trackers},
         ranges={names[seat]: tracker for seat, tracker in trackers.items()},
-        kinds={names[seat]: _kinds(view, tracker) for seat, tracker in trackers.items()},
+        kinds={names[seat]: tracker.kinds(view.board) for seat, tracker in trackers.items()},
         moves=options,
         real=real,
     )
@@ -192,6 +197,14 @@ def _placed(agent: AgentLike) -> tuple[str | None, AgentLike]:
         if equals and position.upper() in POSITIONS:
             return position.upper(), rest
     return None, agent
+
+
+def _seats_for(named: set[str | None], usual: int, game: Game) -> int:
+    """The usual table, or a larger one if that lacks some of the positions that are named."""
+    for seats in (usual, *range(max(usual, 6), 11)):
+        if named <= {None, *positions(seats, game.setup([""] * seats).posts)}:
+            return seats
+    return usual
 
 
 def _in_order(view: View) -> list[int]:
@@ -253,10 +266,3 @@ def _nearest(moves: Sequence[Move], listed: Sequence[Move]) -> Floats:
     return np.eye(len(listed))[
         [int(np.argmin([distance(move, other) for other in listed])) for move in moves]
     ]
-
-
-def _kinds(view: View, tracker: RangeTracker) -> dict[str, float]:
-    if not view.board:
-        return {}
-    shares = np.bincount(hand_kinds(view.board), tracker.probabilities(), len(KINDS)).tolist()
-    return {kind: share for kind, share in zip(KINDS, shares, strict=True) if share > 0}

@@ -2,13 +2,13 @@
 
 from collections import Counter
 
+from ...agents.exploit.policies import THIN
 from ...engine.cards import RANKS
 from ...engine.ranges import RangeTracker
 from ...engine.strength.kinds import KINDS
 from ..stages.ask import Answer
 from .console import number, percent, print_table, say
 
-_THIN = 20
 _LISTED = 8
 
 
@@ -50,7 +50,7 @@ def _print_grid(tracker: RangeTracker) -> None:
     grid, ranks = tracker.grid(), RANKS[::-1]
     say("  " + "".join(f"{rank:>4}" for rank in ranks) + "   suited above the diagonal")
     for row, rank in enumerate(ranks):
-        cells = ["" if w is None else "." if w < 0.005 else f"{100 * w:.0f}" for w in grid[13 * row :][:13]]
+        cells = ["" if w is None else "." if w <= 0.005 else f"{100 * w:.0f}" for w in grid[13 * row :][:13]]
         say(f"{rank} " + "".join(f"{cell:>4}" for cell in cells))
 
 
@@ -67,15 +67,17 @@ def _print_moves(answer: Answer) -> None:
                 percent(option.chance),
                 number(option.ev, "+.2f"),
                 exact,
-                "best" if option is best else "",
+                "best" if option is best else "close" if option.close else "",
             ]
     say()
     print_table([*columns, f"with {cards}", "value, bb", "95%", ""] if cards else columns, rows)
     if cards:
         later = "the best later moves" if answer.view.round == 3 else "sound play afterwards"
         say(f"Values count from this decision, with {later}, if the others play as their agents do.")
-        if best.seen is not None and best.seen < _THIN:
+        if any(option.close and option.ev != best.ev for option in answer.moves):
+            say("The sample cannot tell a close move from the best: more --run-outs may.")
+        if best.seen is not None and best.seen < THIN:
             say(f"The answer to {best.text} is largely a guess: it rests on {best.seen} real decisions.")
     if answer.seen is not None:
-        thin = ", so this is mostly how others play" if answer.seen < _THIN else ""
+        thin = ", so this is mostly how others play" if answer.seen < THIN else ""
         say(f"{name} was seen in {answer.seen:,} decisions like this one{thin}.")
