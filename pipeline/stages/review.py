@@ -13,6 +13,7 @@ from ...agents.exploit.mistakes import (
     decision_cost,
     evidence,
     own_decisions,
+    pot_in_reach,
     rough_cost,
 )
 from ...agents.exploit.ranges import Seated
@@ -58,7 +59,7 @@ class Mistake(NamedTuple):
     cost: float
     interval: tuple[float, float]
     seen: int | None
-    """The real decisions behind the opponent's latest move."""
+    """The fewest real decisions behind the opponent's latest move, or their answer to either raise."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,13 +74,17 @@ class Review:
     screened: int
     cloned: float
     """The share of the opponents in the screened decisions who have a clone of their own."""
+    pooled: bool
+    """Whether the others are played by the pool's clone, and not by the base model."""
     rake: float
     decisions: Records[Mistake]
     """The costliest first."""
 
     def summary(self) -> dict[str, Any]:
         """As `review --json` prints it."""
-        counts = {name: getattr(self, name) for name in ("hands", "count", "screened", "cloned", "rake")}
+        counts = {
+            name: getattr(self, name) for name in ("hands", "count", "screened", "cloned", "pooled", "rake")
+        }
         return {"player": self.player.name, **counts, "decisions": [one._asdict() for one in self.decisions]}
 
     def to_frame(self) -> Any:
@@ -139,6 +144,7 @@ def review(
         count=count,
         screened=len(chosen),
         cloned=sum([agents.own(opponent) is not None for opponent in faced]) / max(len(faced), 1),
+        pooled=agents.has_pool,
         rake=rake.share,
         decisions=Records(sorted(mistakes, key=lambda one: -one.cost)[:top], Mistake._fields),
     )
@@ -182,7 +188,7 @@ def _largest(archive: Archive, who: Player, most: int) -> tuple[int, int, list[_
 
 def _at_stake(view: View, made: Move) -> float:
     """About the most that a decision can cost, in big blinds."""
-    stake = (view.pot + max(made.to - view.bets[view.seat], view.to_call)) / view.big_blind
+    stake = (pot_in_reach(view) + max(made.to - view.bets[view.seat], view.to_call)) / view.big_blind
     if view.round or made.kind != "fold":
         return stake
     place = starting_order()[HOLDING_INDEX[view.cards]]
@@ -235,10 +241,10 @@ def _mistake(decision: _Decision, cost: Cost, agents: ClonesByPlayer) -> Mistake
         line=line_of(view.setup, view.actions),
         cards="".join(view.cards),
         board="".join(view.board),
-        pot=view.pot / view.big_blind,
+        pot=pot_in_reach(view) / view.big_blind,
         played=move_text(view, decision.made),
         best=move_text(view, cost.best),
         cost=cost.cost,
         interval=cost.interval,
-        seen=evidence(view, agents(decision.players)),
+        seen=evidence(view, [decision.made, cost.best], agents(decision.players)),
     )
