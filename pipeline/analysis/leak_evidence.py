@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...agents.agent import Agent
-from ...agents.exploit.situations import Adjustment, Situation, groups_on, situation_of
+from ...agents.exploit.situations import MOVES, Adjustment, Situation, groups_on, moves_in, situation_of
 from ...engine import View, decisions
 from ...engine.cards import HOLDING_INDEX
 from ...engine.kinds import RAISES, kind_of
@@ -14,7 +14,7 @@ from .subjects import person_of
 
 _EXAMPLES = 5
 _MOST_HANDS = 100_000
-_LARGE, _LARGE_OPEN = 1.1, 1.6  # pots
+_SMALLEST, _LARGEST = 0.7, 1.55  # a real raise is like the advised one within these factors
 
 
 class Real(NamedTuple):
@@ -25,12 +25,17 @@ class Real(NamedTuple):
 
 
 def real_decisions(
-    archive: Archive, agent: Agent, leaks: Sequence[tuple[Sequence[Situation], Adjustment]]
+    archive: Archive, agent: Agent, leaks: Sequence[tuple[Sequence[Situation], Adjustment]], table: int
 ) -> list[Real]:
-    """For each leak, what the person really did there. Examples are hands in which they made the error."""
+    """For each leak, what the person really did there. Examples are hands in which they made the error.
+
+    Heads-up play is another game, so only hands that are alike in that to a `table` of so many seats count.
+    """
     person = person_of(archive, agent)
     found: list[list[tuple[bool, tuple | None]]] = [[] for _ in leaks]
     for hand, players, _ in archive.hands([person] if person else None, most=_MOST_HANDS):
+        if (len(players) == 2) != (table == 2):
+            continue
         seats = {at for at, player in enumerate(players) if (player == person if person else at != hand.hero)}
         played = list(decisions(hand))
         situations = [situation_of(view) for view, _ in played]
@@ -60,17 +65,14 @@ def _their_part(
         return raises[-1] if raises else None
     if kind_of(action) != RAISES:
         return None
-    share = (action.amount - max(view.bets)) / max(view.pot + view.to_call, 1)
-    all_in = action.amount >= view.stack + view.bets[view.seat]
-    large = share > (_LARGE if view.round and not raises else _LARGE_OPEN)
-    if not {"all-in": all_in, "overbet": large}.get(adjustment.move, not large):
+    advised, high = moves_in(view)[max(MOVES.index(adjustment.move), RAISES)].to, max(view.bets)
+    if not _SMALLEST * (advised - high) <= action.amount - high <= _LARGEST * (advised - high):
         return None
+    # The answer that decides is the last one, after everyone else has folded.
     for later, answer in played[at + 1 :]:
-        if answer.round == view.round and (
-            answer.seat == raises[-1][1].seat if raises else answer.seat in seats
-        ):
-            return later, answer
-        if answer.round > view.round or kind_of(answer) == RAISES:
+        if later.opponents == 1:
+            return (later, answer) if answer.seat in ({raises[-1][1].seat} if raises else seats) else None
+        if answer.kind != "fold":
             break
     return None
 

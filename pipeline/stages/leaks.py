@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from statistics import median_high
 from typing import Any, NamedTuple
 
 from ...agents.arena.match import play_match
@@ -13,7 +14,7 @@ from ...agents.bots.spots import table_at
 from ...agents.clone import CloneAgent
 from ...agents.exploit.nemesis.bot import Nemesis
 from ...agents.exploit.nemesis.margins import margin_shares, margins_of
-from ...agents.exploit.policies import shrunk
+from ...agents.exploit.policies import THIN, shrunk
 from ...agents.exploit.prices import (
     Draws,
     Measured,
@@ -49,7 +50,6 @@ _SIMULATED, _SAMPLES, _MATCH = 1500, 320, 1000
 _TASKS = 12
 _LEAST = 0.5  # bb/100
 _SPARE = 2
-_THIN = 100  # real decisions
 
 
 class Leak(NamedTuple):
@@ -85,6 +85,8 @@ class Leaks:
     interval: tuple[float, float] | None
     leaks: Records[Leak]
     """The dearest first."""
+    unproven: Records[Leak]
+    """Likely ones whose interval reaches below zero, as far as there is room among the `top`."""
     note: str | None
     prices: list[Price]
     """The situations and the adjustment of each leak, as data."""
@@ -92,8 +94,8 @@ class Leaks:
     def summary(self) -> dict[str, Any]:
         """As `leaks --json` prints it."""
         rate = {"bb_per_100": self.bb_per_100, "interval": self.interval}
-        found = [leak._asdict() for leak in self.leaks]
-        return {"name": self.name, "seats": self.seats, **rate, "leaks": found, "note": self.note}
+        found = {key: [leak._asdict() for leak in getattr(self, key)] for key in ("leaks", "unproven")}
+        return {"name": self.name, "seats": self.seats, **rate, **found, "note": self.note}
 
     def to_frame(self) -> Any:
         return self.leaks.to_frame()
@@ -142,13 +144,11 @@ def leaks(
         views = {s: second.get(s, first[s]) for one in chosen for s in one.situations}
         again = _measure(recipe, game, allocate(views, simulated, round(_SAMPLES * effort)), 2 * seed + 1)
         prices = [price(again, one.situations, one.adjustment) for one in chosen]
-        likely = sorted(
-            [p for p in prices if p.explained and p.bb_per_100 >= _LEAST], key=lambda p: -p.bb_per_100
-        )
-        clear = [one for one in likely if one.proven][:top]
-        listed = [_leak(one, views, game) for one in clear]
-        if archive and clear:
-            real = real_decisions(archive, person, [one[:2] for one in clear])
+        likely = [one for one in prices if one.explained and not one.guessed and one.bb_per_100 >= _LEAST]
+        likely = sorted(likely, key=lambda one: (not one.proven, -one.bb_per_100))[:top]
+        clear, listed = [one for one in likely if one.proven], [_leak(one, views, game) for one in likely]
+        if archive and likely:
+            real = real_decisions(archive, person, [one[:2] for one in likely], seats)
             listed = [leak._replace(**one._asdict()) for leak, one in zip(listed, real, strict=True)]
 
     hands = round(_MATCH * effort) if hands is None else hands
@@ -159,9 +159,10 @@ def leaks(
         game=game,
         bb_per_100=rate,
         interval=interval,
-        leaks=Records(listed, Leak._fields),
+        leaks=Records(listed[: len(clear)], Leak._fields),
+        unproven=Records(listed[len(clear) :], Leak._fields),
         prices=clear,
-        note=_note(clear, [one for one in likely if not one.proven], top),
+        note=_note(clear, likely[len(clear) :], shrunk(person) is not person),
     )
 
 
@@ -181,9 +182,7 @@ def _measure(recipe: Recipe, game: Game, draws: dict[Situation, Draws], seed: in
     return {s: (some, [samples[view].pop() for view in some.views]) for s, some in draws.items()}
 
 
-def _samples(
-    recipe: Recipe, game: Game, wanted: Iterable[tuple[View, int, int]]
-) -> dict[View, list[Sample]]:
+def _samples(recipe: Recipe, game: Game, wanted: Iterable[tuple[View, int, int]]) -> dict[View, list[Sample]]:
     agent = shrunk(recipe.named())
     return {view: measure(agent, game, view, count, seed) for view, count, seed in wanted}
 
@@ -195,7 +194,7 @@ def _leak(found: Price, views: dict[Situation, list[View]], game: Game) -> Leak:
     return Leak(
         ROUNDS[found.situations[0].round],
         *lines.most_common(1)[0][0],
-        *describe(found, game.rules.limit != "fixed"),
+        *describe(found, game.rules.limit != "fixed", len(views[found.situations[0]][0].stacks)),
         found.bb_per_100,
         (found.bb_per_100 - found.margin, found.bb_per_100 + found.margin),
         found.seen,
@@ -239,17 +238,18 @@ def _nemesis_rate(
         if view.setup.names[view.seat] == result.names[0] and kind_of(action) == RAISES
     )
     (mean, interval, *_), less = result.agents[0].rate, 100 * held / game.big_blind / hands
-    return mean - less, interval and (interval[0] - less, interval[1] - less)
+    return mean and mean - less, interval and (interval[0] - less, interval[1] - less)
 
 
-def _note(clear: Sequence[Price], doubtful: Sequence[Price], top: int) -> str | None:
-    if len(clear) == top or (clear and not doubtful):
+def _note(clear: Sequence[Price], doubtful: Sequence[Price], is_clone: bool) -> str | None:
+    if doubtful:
+        possible = "possible leaks are" if doubtful[1:] else "possible leak is"
+        start = f"{len(doubtful)} {'more ' if clear else ''}{possible} unproven"
+        counts = [one.seen or 0 for one in doubtful if one.thin]
+        if 2 * len(counts) < len(doubtful):
+            return f"{start}: a larger --effort may settle more."
+        return f"{start}: the evidence is thin, about {median_high(counts):,} real decisions in each spot."
+    if clear:
         return None
-    if not doubtful:
-        return "No adjustment that was tried gains against this player."
-    counts = sorted([one.seen for one in doubtful if one.seen is not None])
-    possible = "possible leaks are" if doubtful[1:] else "possible leak is"
-    start = f"{len(doubtful)} {'more ' if clear else ''}{possible} unproven"
-    if not counts or counts[len(counts) // 2] >= _THIN:
-        return f"{start}: a larger --effort may settle more."
-    return f"{start}: the evidence is thin, about {counts[len(counts) // 2]:,} real decisions in each spot."
+    where = f", in spots with {THIN} real decisions. Elsewhere the evidence is thin" if is_clone else ""
+    return f"No adjustment that was tried gains against this player{where}."
