@@ -31,7 +31,9 @@ def test_logs_become_a_ranking_clones_a_meta_agent_matches_and_a_report(
 ):
     def quick_leaks(path, seats, seed):
         """The search itself is tested with the report."""
-        found = {"bb_per_100": None, "interval": None, "leaks": [], "note": None, "prices": []}
+        found = {"bb_per_100": None, "interval": None, "note": None} | dict.fromkeys(
+            ("leaks", "unproven", "prices"), ()
+        )
         return Leaks(name=open_clone(path).name, seats=seats, game=Game(), **found)
 
     monkeypatch.setattr("holdemml.pipeline.stages.run.quick_leaks", quick_leaks)
