@@ -30,9 +30,9 @@ from holdemml.engine import Game
 from holdemml.engine.game import standard_rules
 from holdemml.engine.stats.intervals import Rate, rate
 from holdemml.pipeline import cli
+from holdemml.pipeline.messages import note, progress, verbose
 from holdemml.pipeline.reporting.plots import plot_match
 from holdemml.pipeline.stages.match import describe_game
-from holdemml.pipeline.terminal.console import note, progress
 from holdemml.pipeline.workers import workers
 from holdemml.schema import UsageError
 
@@ -252,7 +252,7 @@ def main() -> None:
             parser.error("give the logs to clone, or set HOLDEMML_CORPUS")
         options.logs = Path(os.environ["HOLDEMML_CORPUS"], "pokernow.zip")
     try:
-        with workers(options.jobs):
+        with verbose(), workers(options.jobs):
             for part in parts:
                 PARTS[part](options)
     except UsageError as error:

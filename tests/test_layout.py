@@ -83,3 +83,11 @@ def test_help_imports_nothing_heavy():
     words = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert "odds" in words
     assert not {"numpy", "numba", "pandas", "pyarrow", "sklearn", "matplotlib"} & set(words.split())
+
+
+@pytest.mark.parametrize("path", sorted((ROOT / "benchmarks").glob("*.py")), ids=lambda path: path.name)
+def test_a_benchmark_imports_names_that_exist(path):
+    """The benchmarks are too slow to run here, and the manual's figures rest on them."""
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.ImportFrom) and (node.module or "").startswith("holdemml"):
+            exec(ast.unparse(node), {})
