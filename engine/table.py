@@ -1,6 +1,5 @@
 """The betting rules: whose turn it is and what they may do. Replays and matches both run on them."""
 
-from copy import copy
 from operator import sub
 
 from ..schema import Action, Payment, RuleError
@@ -249,10 +248,8 @@ class Table:
 
     def copy(self) -> "Table":
         """A table that can be played on without touching this one."""
-        twin = copy(self)
-        for name, value in vars(self).items():
-            if type(value) is list:
-                setattr(twin, name, value.copy())
+        twin = object.__new__(type(self))
+        twin.__dict__ = {name: one.copy() if type(one) is list else one for name, one in vars(self).items()}
         return twin
 
     def follow(self, action: Action) -> None:

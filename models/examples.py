@@ -1,7 +1,7 @@
 """Hands as arrays to learn from. A *line* is what one seat did in one hand."""
 
 from array import array
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from hashlib import blake2b
 from itertools import compress
@@ -94,6 +94,15 @@ class Examples:
         decisions = self.decisions[chosen]
         decisions["line"] = (np.cumsum(kept) - 1)[decisions["line"]]
         return Examples(self.rows[chosen], decisions, self.lines[kept], list(compress(self.boards, kept)))
+
+
+def join_examples(parts: Sequence[Examples]) -> Examples:
+    """The lines of all the parts, in turn."""
+    decisions = np.concatenate([part.decisions for part in parts])
+    firsts = np.cumsum([0, *[len(part.lines) for part in parts[:-1]]])
+    decisions["line"] += np.repeat(firsts, [len(part.decisions) for part in parts])
+    rows, lines = np.concatenate([p.rows for p in parts]), np.concatenate([p.lines for p in parts])
+    return Examples(rows, decisions, lines, [board for part in parts for board in part.boards])
 
 
 def hand_fingerprint(hand: Hand) -> int:

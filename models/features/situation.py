@@ -209,9 +209,17 @@ def packed_situations(count: int, packed: Numbers, counts: Numbers) -> tuple[NDA
     return rows, chips
 
 
+_latest: list[tuple[tuple, NDArray[np.float32]]] = [((), np.zeros(0, np.float32))]
+
+
 def situation_row(view: View) -> NDArray[np.float32]:
-    """The values of `SITUATION` at a decision."""
-    return packed_situations(1, *pack_view(view))[0][0]
+    """The values of `SITUATION` at a decision. The row is shared, as several models often ask in turn."""
+    decision = view.seat, view.to_call, view.round, view.can_raise, view.actions, view.setup
+    before, row = _latest[0]
+    if decision != before:
+        row = packed_situations(1, *pack_view(view))[0][0]
+        _latest[0] = decision, row
+    return row
 
 
 @compiled

@@ -159,11 +159,12 @@ def logits(network: Network, row: Floats, cards: Floats) -> Floats:
     factors = np.empty(max(len(columns), len(middle), len(top)), dtype=np.float32)
     rows = np.empty(len(factors), dtype=np.uint32)
 
-    split = int(np.searchsorted(columns, HOLDING_START))
-    for at in range(split):
-        inputs[at] = ramp(row[columns[at]], lows[at], slopes[at])  # pyright: ignore[reportArgumentType]
+    zero = split = int(np.int64(0))  # for a literal 0, the helpers would be compiled a second time
+    while split < len(columns) and columns[split] < HOLDING_START:  # loading `searchsorted` imports SciPy
+        inputs[split] = ramp(row[columns[split]], lows[split], slopes[split])  # pyright: ignore[reportArgumentType]
+        split += 1
     shared = first_bias.copy()
-    _add_rows(first, rows, factors, _positive(inputs, 0, split, rows, factors), shared, 0)
+    _add_rows(first, rows, factors, _positive(inputs, zero, split, rows, factors), shared, zero)
 
     hidden, deep = np.empty_like(shared), np.empty(len(top), dtype=np.float32)
     outputs = np.empty(len(cards) * len(last_bias), dtype=np.float32)
@@ -172,7 +173,7 @@ def logits(network: Network, row: Floats, cards: Floats) -> Floats:
             inputs[at] = ramp(cards[holding, columns[at] - HOLDING_START], lows[at], slopes[at])
         for unit in range(len(shared)):
             hidden[unit] = shared[unit]
-        _add_rows(first, rows, factors, _positive(inputs, split, len(columns), rows, factors), hidden, 0)
+        _add_rows(first, rows, factors, _positive(inputs, split, len(columns), rows, factors), hidden, zero)
         for member in range(members):
             for unit in range(narrow):
                 deep[member * narrow + unit] = second_bias[member, unit]
@@ -181,5 +182,5 @@ def logits(network: Network, row: Floats, cards: Floats) -> Floats:
         start = holding * len(last_bias)
         for output in range(len(last_bias)):
             outputs[start + output] = last_bias[output]
-        _add_rows(top, rows, factors, _positive(deep, 0, len(deep), rows, factors), outputs, start)
+        _add_rows(top, rows, factors, _positive(deep, zero, len(deep), rows, factors), outputs, start)
     return outputs.reshape(len(cards), len(last_bias))

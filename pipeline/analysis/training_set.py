@@ -1,17 +1,20 @@
 """Choosing the hands that clones learn from, so that the work is bounded however large the archive is."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from ...engine.stats.history import Played
-from ...models.examples import NOBODY, Collector, Examples, Role, hand_fingerprint
+from ...models.examples import NOBODY, Collector, Examples, Role, hand_fingerprint, join_examples
 from ...models.training import Target
 from ...schema import Player
 from ..archive import Archive
 from ..messages import progress
+from ..workers import spread
 
 FIELD_HANDS = 40_000
 """The field learns from a fixed sample of so many hands."""
@@ -19,6 +22,7 @@ OWN_HANDS = 50_000
 """A person's hands are sampled down to so many, and those of all the people together to `ALL_OWN_HANDS`."""
 ALL_OWN_HANDS = 400_000
 POOL_NAME = "pool"
+_TASK_HANDS = 1000
 
 
 class TrainingSet(NamedTuple):
@@ -29,7 +33,7 @@ class TrainingSet(NamedTuple):
 
 class _Gatherer:
     def __init__(self, players: Sequence[Player], everyone: bool) -> None:
-        self.collector, self._everyone = Collector(), everyone
+        self._everyone = everyone
         self.numbers = {player: NOBODY + 1 + at for at, player in enumerate(players)}
         self._chosen = set(players)
         self._taken: dict[str, set[int]] = {}
@@ -37,7 +41,7 @@ class _Gatherer:
         """The fingerprints of each chosen player's hands, and under None the field's, in time order."""
         self.sites: set[str] = set()
 
-    def add_field(self, played: Played, *, whole: bool) -> None:
+    def field_roles(self, played: Played, *, whole: bool) -> dict[int, Role]:
         """Take a hand of the fair sample, which may be the `whole` archive."""
         hand, roles, fingerprint = played.hand, {}, hand_fingerprint(played.hand)
         for seat, player in enumerate(played.players):
@@ -51,9 +55,9 @@ class _Gatherer:
         self.order[None].append(fingerprint)
         self.sites.add(hand.site)
         self._taken[hand.key] = set(roles)
-        self.collector.add(played, roles)
+        return roles
 
-    def add_own(self, played: Played, players: Iterable[Player]) -> None:
+    def own_roles(self, played: Played, players: Iterable[Player]) -> dict[int, Role]:
         """Take some players' seats in a hand, unless the field's sample had them."""
         hand, roles = played.hand, {}
         for seat, player in enumerate(played.players):
@@ -61,8 +65,21 @@ class _Gatherer:
                 self.order[player].append(hand_fingerprint(hand))
                 if seat not in self._taken.get(hand.key, ()):
                     roles[seat] = Role(self.numbers[player], False)
-        if roles:
-            self.collector.add(played, roles)
+        return roles
+
+
+def _collect(at: int, hands: Iterable[tuple[Played, dict[int, Role]]]) -> tuple[int, Examples]:
+    collector = Collector()
+    for played, roles in hands:
+        collector.add(played, roles)
+    return at, collector.examples()
+
+
+def _examples(hands: Iterator[tuple[Played, dict[int, Role]]]) -> Examples:
+    """The workers make the features, and the lines keep the order of the hands."""
+    batches = iter(lambda: list(islice(hands, _TASK_HANDS)), [])
+    found = dict(spread(partial(_collect, at, batch) for at, batch in enumerate(batches)))
+    return join_examples([found[at] for at in sorted(found)] or [Collector().examples()])
 
 
 def log_owners(archive: Archive) -> dict[Player, int]:
@@ -96,18 +113,22 @@ def gather(
     groups = [] if whole else [*filter(None, groups), *[{p} for p in players if counts[p] > most]]
     sampled = min(archive.summary.hands, sample) if whole or pool or field else 0
     total = sampled + sum(min(counts[player], most) for group in groups for player in group)
-    with progress("Reading decisions", total) as advance:
+
+    def hands(advance: Callable[[float], None]) -> Iterator[tuple[Played, dict[int, Role]]]:
         for played in archive.hands(most=sample) if sampled else ():
-            gatherer.add_field(played, whole=whole)
+            yield played, gatherer.field_roles(played, whole=whole)
             advance(1)
         for group in groups:
             for played in archive.hands(group, most=most * len(group)):
-                gatherer.add_own(played, group)
+                if roles := gatherer.own_roles(played, group):
+                    yield played, roles
                 advance(len(group.intersection(played.players)))
+
+    with progress("Reading decisions", total) as advance:
+        examples = _examples(hands(advance))
     targets = [Target(player.name, player.site, gatherer.numbers[player]) for player in players]
     if pool:
         targets.append(Target(POOL_NAME, min(gatherer.sites) if len(gatherer.sites) == 1 else None, None))
-    examples = gatherer.collector.examples()
     if not holdout:
         return TrainingSet(examples, None, targets)
 

@@ -21,6 +21,7 @@ from holdemml.pipeline.archive import open_archive
 from holdemml.pipeline.cli import main
 from holdemml.pipeline.stages.combine import combine
 from holdemml.pipeline.stages.train import _file_names, train
+from holdemml.pipeline.workers import workers
 from holdemml.schema import Player, UsageError
 from holdemml.schema.files import file_name
 
@@ -169,6 +170,14 @@ def test_the_pool_leaves_out_the_owner_and_is_the_default_among_passing_names(ha
     (owner, _), (pool, path) = train([written(logs, tmp_path / "own.xml")], tmp_path)
     assert (owner.name, owner.trust["cards_known"], path.name) == ("Stone", 1, "pool.clone")
     assert pool.decisions == sum(action.seat != hand.hero for hand in logs for action in hand.actions)
+
+
+def test_any_number_of_jobs_gives_the_same_clones(folder, tmp_path, monkeypatch):
+    monkeypatch.setattr(training_set, "_TASK_HANDS", 150)
+    with workers(jobs=2):
+        trained = train([folder / "logs.xml"], tmp_path, players=NAMES[:2], pool=True)
+    for _, path in trained:
+        assert path.read_bytes() == (folder / "clones" / path.name).read_bytes()
 
 
 def test_a_large_archive_is_sampled_but_a_player_keeps_their_hands(folder, hands, monkeypatch):
