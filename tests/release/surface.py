@@ -57,7 +57,7 @@ CALLS = [
     "hands tables --player Jo --top 1 --jobs 1",
     "tournaments summary.txt --jobs 1",
     "ask clones/Jo.clone --line r3 --seats 2 --cards AdQc --run-outs 4 --on tables",
-    "leaks call --effort 0.001 --hands 0 --top 1 --jobs 1",
+    "leaks call --effort 0.05 --hands 0 --top 1 --jobs 1",
     "review tables --player Jo --clones clones --top 1 --most 3 --jobs 1",
     "train tables --update -o clones --jobs 1",
     "pretrain tables --simulated 50 -o base.clone --jobs 1",
