@@ -101,9 +101,7 @@ def print_found(found: Found, *, after_line: bool) -> None:
     for one in found.hands:
         say("\n".join(hand_lines(one)) + "\n")
     rest = (
-        f"; these are the first {len(found.hands):,} (--top 0 prints all)"
-        if found.count > len(found.hands)
-        else ""
+        f", and {len(found.hands):,} printed (--top 0 prints all)" if found.count > len(found.hands) else ""
     )
     say(f"{counted(found.count, 'hand')} found{rest}.")
     if found.count == 1:

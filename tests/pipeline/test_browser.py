@@ -22,7 +22,7 @@ from holdemml.pipeline.web.hand_log import HandLog
 from holdemml.pipeline.web.server import application
 from holdemml.pipeline.web.state import state
 from holdemml.pipeline.web.study import clones
-from holdemml.pipeline.web.study.routes import study_application
+from holdemml.pipeline.web.study.routes import VIEWS, study_application
 from holdemml.pipeline.web.table_session import TableSession
 
 pytestmark = pytest.mark.slow
@@ -312,6 +312,10 @@ def test_without_clones_from_the_ranking_to_a_replay_a_spot_and_a_drill(browser,
             page.keyboard.press("f")
             page.wait_for_selector("#review:visible #own .values")
             page.keyboard.press("n")
+        page.wait_for_selector("#cost:has-text('mistakes')")
+        page.set_viewport_size(PHONE_ON_ITS_SIDE)
+        assert fits(page) and page.locator("#game").bounding_box()["width"] > 150
+        page.set_viewport_size(LAPTOP)
         page.click("#to-study")
         settled(page, "text=What BB does here")
 
@@ -350,6 +354,22 @@ def test_from_a_rival_to_a_figure_a_leak_its_hands_and_a_drill(browser, tmp_path
         sheet.locator(".actions a.drill").click()
         assert mode(page) == "turn" and "Drill: " in page.inner_text("#game")
         assert RIVAL in page.locator(".seat:not(.out) .name").all_inner_texts()
+
+
+def test_the_costliest_decisions_fit_a_phone_and_open_at_their_move(browser, tmp_path, monkeypatch):
+    hand = next(hand for hand in records() if any(a.round and a.seat == hand.hero for a in hand.actions))
+    step = next(at for at, action in enumerate(hand.actions) if action.round and action.seat == hand.hero)
+    row = {"key": hand.key, "seat": hand.hero, "action": step, "cards": ["Th", "Td"], "board": hand.board}
+    row |= {"round": "preflop", "played": "raise to 147.76", "best": "all-in 281.58", "cost": 122.3}
+    monkeypatch.setitem(VIEWS, "player/mistakes", lambda space, fields: {"decisions": [row], "notes": []})
+    with studying(browser, tmp_path) as (_, page):
+        page.set_viewport_size(PHONE)
+        page.click(".who a:has-text('Ada')")
+        page.click(".pills >> text=Mistakes")
+        page.wait_for_selector("td.move")
+        assert page.eval_on_selector(".scroll", "box => box.scrollWidth <= box.clientWidth")
+        page.locator(".data a").first.click()
+        assert page.inner_text(".choices [aria-current=true] small") == "Flop"
 
 
 def test_a_clone_is_trained_from_the_page(browser, tmp_path):

@@ -152,8 +152,8 @@ async function mistakes(id, values, box) {
   const columns = [
     ["Hand", (row) => w.link([smallCards(row.cards), " ", row.round], "hand", { key: row.key, seat: row.seat, step: row.action }), "text"],
     ["Board", (row) => smallCards(row.board), "text.wide"],
-    ["Played", (row) => row.played, "text"],
-    ["Best", (row) => row.best, "text"],
+    ["Played", (row) => row.played, "text.move"],
+    ["Best", (row) => row.best, "text.move"],
     ["Cost, bb", (row) => w.gain(-row.cost)],
     ["", (row) => w.drillLink({ hand: row.key, seat: row.seat, step: row.action }), "wide"],
   ];

@@ -72,7 +72,7 @@ async function pause(frame) {
 }
 
 function drawHand(hand, at, result) {
-  $("game").textContent = `Hand ${hand.number} · ${state.drill ? `Drill: ${state.drill}` : state.game}`;
+  $("game").textContent = `Hand ${hand.number} · ${state.drill ? `Drill: ${state.drill}` : state.game}${state.carry ? ", carried over" : ""}`;
   drawFelt({ ...state, hand }, at, result);
   drawAction({ ...state, hand }, at, result);
 }

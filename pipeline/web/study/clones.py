@@ -167,6 +167,8 @@ def player_mistakes(space: Workspace, fields: Fields) -> Json:
             for one in found.decisions
         ]
         basis = f"Of {found.count:,} decisions, the {found.screened:,} with most at stake were looked at."
+        if found.screened == found.count:
+            basis = "Every decision with known cards was looked at."
         models = "clones" if space.clones else "a sound player, as there are no clones yet"
         return {"decisions": rows, "notes": [f"{basis} They are priced against {models}."]}
 
