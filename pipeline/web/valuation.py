@@ -1,15 +1,17 @@
 """The value of each move at one of a player's decisions, for the review and the replayer."""
 
 from collections.abc import Mapping
+from math import hypot
 
 import numpy as np
 
 from ...agents.agent import Agent
-from ...agents.exploit.mistakes import choices
+from ...agents.exploit.mistakes import choices, clone_error
 from ...agents.exploit.policies import sound_player
 from ...agents.exploit.values import Samples, sample_values
 from ...engine import Game, Move, View
 from ...engine.kinds import kind_of
+from ...engine.stats.intervals import Z_95
 from ..analysis.askable import askable
 from .frames import Json, move_json, situation
 
@@ -39,9 +41,10 @@ def priced(view: View, made: Move, agents: Mapping[int, Agent], game: Game) -> J
         move_json(move, view)
         | {"ev": ev, "interval": interval, "made": move == made, "best": move == best}
         | {"close": move != best and not _leads(samples, best, move)}
-        for move, ev, interval in map(samples.value, moves)
+        for move, ev, interval, _ in map(samples.value, moves)
     ]
-    clear = _leads(samples, best, made) and _leads(check, best, made)
+    error = max(clone_error(view, move, samples.value(move).ev, agents) for move in (best, made))
+    clear = _leads(samples, best, made, error) and _leads(check, best, made)
     return situation(view) | {"moves": rows, "cost": samples.value(best, less=made).ev, "clear": clear}
 
 
@@ -49,7 +52,7 @@ def _best(samples: Samples, made: Move) -> Move:
     return max(samples.moves, key=lambda move: (samples.value(move).ev, move == made))
 
 
-def _leads(samples: Samples, move: Move, other: Move) -> bool:
-    """Whether a move wins more than another, beyond the noise of the sampling."""
+def _leads(samples: Samples, move: Move, other: Move, error: float = 0.0) -> bool:
+    """Whether a move wins more than another, beyond the sampling's noise and a further standard `error`."""
     lead = samples.value(move, less=other)
-    return lead.interval[0] > 0 and lead.ev >= 0.005
+    return lead.ev > max(hypot(lead.ev - lead.interval[0], Z_95 * error), 0.005)

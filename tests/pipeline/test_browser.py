@@ -324,7 +324,9 @@ def test_from_a_rival_to_a_figure_a_leak_its_hands_and_a_drill(browser, tmp_path
     # Which leaks a search of a moment finds is a matter of luck, so the page is given one.
     keys = [hand.key for hand in records() if hand.board and hand.seats[1].name == RIVAL][:3]
     leak = Leak("flop", "BTN r BB c / x b", "BB", "BTN", "folds 100%", "bet", 9, (5, 13), 20, keys, [], 20)
-    found = SimpleNamespace(leaks=[leak], game=Game(), note=None)
+    found = SimpleNamespace(
+        leaks=[leak], unproven=[leak._replace(finding="may fold")], game=Game(), note=None
+    )
     monkeypatch.setattr(clones, "leaks", lambda *agent, **options: found)
     with studying(browser, tmp_path) as (space, page):
         know_the_rival(space)
@@ -343,6 +345,7 @@ def test_from_a_rival_to_a_figure_a_leak_its_hands_and_a_drill(browser, tmp_path
 
         page.click(".pills >> text=Leaks")
         settled(page, ".advice")
+        assert page.locator("h3:has(.badge)").all_text_contents() == ["2. May foldunproven"]
         sheet = page.locator(".sheet", has_text="folds 100%", has=page.locator(".examples")).first
         assert sheet.locator(".examples .name").all_text_contents() == [RIVAL] * 3
         sheet.get_by_text("All hands with this line").click()

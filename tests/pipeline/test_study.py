@@ -268,14 +268,19 @@ def test_a_hand_that_shows_a_leak_is_drilled_against_the_person():
     assert _example(found, leak)["drill"] == {"hand": hand.key, "seat": 2, "step": 0}
 
 
-@pytest.mark.parametrize(("again", "cost", "clear"), [(3, 2, True), (0, 0.5, False)])
-def test_a_mistake_is_clear_only_if_new_run_outs_show_it_too(monkeypatch, again, cost, clear):
+@pytest.mark.parametrize(
+    ("again", "error", "cost", "clear"), [(3, 0, 2, True), (0, 0, 0.5, False), (3, 1.1, 2, False)]
+)
+def test_a_clear_mistake_shows_in_new_run_outs_and_beyond_the_clone_s_error(
+    monkeypatch, again, error, cost, clear
+):
     def sampled(view, agents, game, moves, run_outs, seed):
         totals = np.zeros((len(moves), run_outs))
         totals[-1] = (1, again)[seed] + np.resize([0.1, -0.1], run_outs)
         return Samples(moves, totals, np.ones(run_outs))
 
     monkeypatch.setattr(valuation, "sample_values", sampled)
+    monkeypatch.setattr(valuation, "clone_error", lambda *decision: error)
     view = spot("BTN r", cards="AhKd")
     found = valuation.priced(view, view.fold(), {}, Game())
     assert (found["cost"], found["clear"]) == (pytest.approx(cost), clear)

@@ -130,7 +130,7 @@ async function leaks(id, values, box) {
   const cards = found.leaks.map((leak, at) =>
     w.sheet(
       null,
-      el("div.heading", el("h3", `${at + 1}. ${sentence(leak.finding)}`), el("p.price", el("b.up", `${withSign(leak.bb_per_100)} bb/100`), el("small", ` 95%: ${w.between(leak.interval, 1)}`))),
+      el("div.heading", el("h3", `${at + 1}. ${sentence(leak.finding)}`, !leak.proven && el("span.badge", "unproven")), el("p.price", el("b.up", `${withSign(leak.bb_per_100)} bb/100`), el("small", ` 95%: ${w.between(leak.interval, 1)}`))),
       el("p.advice", sentence(leak.advice)),
       quiet(`It rests on ${counted(leak.seen, "real decision")}${leak.folded === null ? "" : `, with ${counted(leak.folded, "fold")}`}. The commonest line: `, el("code", leak.spot)),
       el("div.actions", w.drillLink(leak.drill), w.buttonLink("Open the spot", "spot", leak.open), w.buttonLink("All hands with this line", "hands", leak.search)),

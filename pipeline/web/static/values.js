@@ -21,7 +21,7 @@ export function valueBars(moves) {
 export function verdict({ moves, cost, clear }) {
   const best = moveText(moves.find((move) => move.best));
   if (cost < 0.005) return el("p.verdict.up", moves.some((move) => move.close) ? "As good as any move." : "The best move.");
-  if (!clear) return el("p.verdict", `Close. ${best} may be ${plain(cost, 2)} bb better.`);
+  if (!clear) return el("p.verdict", `No clear mistake. ${best} may be ${plain(cost, 2)} bb better.`);
   // A quieter move that the sampling cannot tell from the best is worth knowing of.
   const close = moves.slice(0, moves.findIndex((move) => move.best)).find((move) => move.close);
   return el("p.verdict.down", `It cost ${plain(cost, 2)} bb. Best: ${best}.`, close && ` ${moveText(close)} is about as good.`);

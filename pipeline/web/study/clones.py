@@ -99,12 +99,14 @@ def player_leaks(space: Workspace, fields: Fields) -> Json:
 
     def work() -> Json:
         found = leaks(model.recipe, on=space.archive, seats=seats, hands=0, effort=effort)
-        real = space.archive.hands_by_key([key for leak in found.leaks for key in leak.examples])
+        shown = [*found.leaks, *found.unproven]
+        real = space.archive.hands_by_key([key for leak in shown for key in leak.examples])
         rows = [
             leak._asdict()
+            | {"proven": leak in found.leaks}
             | _links(leak, found.game, seats, who)
             | {"examples": [_example(_seen_by(space, real[key], who, leak), leak) for key in leak.examples]}
-            for leak in found.leaks
+            for leak in shown
         ]
         return {
             "leaks": rows,
