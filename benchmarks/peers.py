@@ -75,7 +75,8 @@ def treys_strength(cards: list[str], board: list[str]) -> tuple[float, float, fl
 def pokerkit_read(path: Path) -> None:
     """A hand that it gives up on is passed over, in its favour."""
     warnings.simplefilter("ignore")
-    for history in pokerkit.HandHistory.from_pokerstars(path.read_text(encoding="utf-8-sig") + "\n\n"):
+    text = path.read_text(encoding="utf-8-sig", errors="replace")
+    for history in pokerkit.HandHistory.from_pokerstars(text + "\n\n"):
         for _ in history:
             pass
 
