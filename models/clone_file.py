@@ -23,7 +23,7 @@ from .field.network import Network
 from .field.trainer import EMBEDDING, MEMBERS
 from .forest import LEAF, Forest
 from .paper.model import PAPER_CLASSES, PaperModel
-from .size_habits import SLOTS
+from .size_habits import NUMBERS, SLOTS
 from .sizes import CLASSES, SPOTS
 from .spot_kinds import SPOT_KINDS
 from .training_domain import TrainingDomain
@@ -306,7 +306,7 @@ class _Tactic:
             tuple(self.forest(round, len(KINDS), -_LARGEST) for round in ROUNDS),
             self.array("size_shifts", len(SPOTS), CLASSES),
             self.array("sizes", len(SPOTS), CLASSES - 1, least=0),
-            self.array("size_habits", len(SPOTS), CLASSES - 1, SLOTS, 4, least=0)
+            self.array("size_habits", len(SPOTS), CLASSES - 1, SLOTS, NUMBERS, least=0)
             if self.has("size_habits")
             else None,
             record.fold_penalty,

@@ -1,7 +1,8 @@
 """Amounts as people choose them: a button for a share of the pot, a multiple of the bet, or a round number.
 
-A class of size says about how much; a *habit* makes that an amount. It is four numbers: its kind, its value,
-and, in big blinds, the step that it rounds to and the amount of the real raise that it came from.
+A class of size says about how much; a *habit* makes that an amount. It is six numbers: its kind, its value,
+the step that it rounds to and in which direction, and the real raise that it came from and its big blind.
+The step and the raise are in big blinds.
 """
 
 import numpy as np
@@ -13,13 +14,15 @@ from .forest import Floats
 from .sizes import ALL_IN, CLASSES, EDGES, IN_BLINDS, NO_SIZE, SPOTS, middles, spot_of
 
 TYPED, BUTTON, MULTIPLE = range(3)
-"""A size in the spot's own unit, rounded; a share of the pot, rounded down; a multiple of the highest bet."""
-SLOTS = 24
-"""Habits for each class of each spot."""
+"""A size in the spot's own unit, a share of the pot; a multiple of the highest bet."""
+SLOTS, NUMBERS = 24, 6
+"""Habits for each class of each spot, and the numbers in a habit."""
+_DOWN, _NEAREST, _UP = 0.001, 0.501, 0.999
+"""Added to a number of steps before the fraction is dropped. Sites differ in how their buttons round."""
 _BUTTONS = np.array(
     [0.25, 0.3, 0.33, 1 / 3, 0.4, 0.5, 0.6, 0.66, 2 / 3, 0.67, 0.7, 0.75, 0.8, 1, 1.25, 1.5, 2]
 )
-_MULTIPLES = np.array([2.2, 2.25, 2.5, 3, 3.5, 4, 5])
+_MULTIPLES = np.array([2.1, 2.2, 2.25, 2.3, 2.5, 3, 3.5, 4, 5])
 _OF_POWER, _OF_BLIND = np.array([1, 0.5, 0.25, 0.1, 0.05, 0.025, 0.01]), np.array([1, 0.5, 0.25, 0.1])
 """Round steps: shares of the power of ten below the amount, and of the big blind."""
 _BORROWED = 3
@@ -29,11 +32,11 @@ _BOUNDS = np.pad(np.array(EDGES), ((0, 0), (1, 1)), constant_values=(-1e9, 1e9))
 
 
 def fit_habits(decisions: np.ndarray, rng: np.random.Generator) -> Floats | None:
-    """(spots, classes but all-in, slots, 4), from `examples.DECISION`s. None if no size was ever chosen."""
+    """(spots, classes but all-in, slots, numbers), from `examples.DECISION`s. None if no size was chosen."""
     raises = decisions[(decisions["size_class"] != NO_SIZE) & (decisions["size_class"] != ALL_IN)]
     if not len(raises := raises[-_MOST_RAISES:]):
         return None
-    seen, habits = _explain(raises, rng), np.empty((len(SPOTS), ALL_IN, SLOTS, 4), np.float32)
+    seen, habits = _explain(raises, rng), np.empty((len(SPOTS), ALL_IN, SLOTS, NUMBERS), np.float32)
     for spot, sizes in enumerate(middles()):
         own = raises["spot"] == spot
         alike = np.isin(raises["spot"], [at for at, edges in enumerate(EDGES) if edges == EDGES[spot]])
@@ -63,15 +66,19 @@ def _explain(raises: np.ndarray, rng: np.random.Generator) -> NDArray[np.float64
     """
     total = raises["total"][:, None]
     called, pot, high, blind, least = raises["stakes"].T[:5, :, None]
-    chip = np.empty_like(total)
+    offered = np.hstack([called + pot * _BUTTONS, high * _MULTIPLES * (called > 0)])
+    chip, rounding, pressed = np.empty_like(total), np.empty(len(total)), np.empty(offered.shape, np.bool_)
     for level in np.unique(blind):
-        chip[blind == level] = np.gcd.reduce([level, *total[(blind == level) & (total > least)]])
+        at = blind[:, 0] == level
+        chip[at] = np.gcd.reduce([level, *total[at][total[at] > least[at]]])
+        chips = offered[at] / chip[at]
+        fits = {way: chip[at] * np.floor(chips + way) == total[at] for way in (_DOWN, _NEAREST, _UP)}
+        rounding[at], pressed[at] = max(fits.items(), key=lambda fit: fit[1].any(axis=1).sum())
     steps = np.hstack([10 ** np.floor(np.log10(total)) * _OF_POWER, blind * _OF_BLIND, chip]).round(6)
     likelihoods = np.hstack(
         [
             ((steps >= chip) & (steps % 1 == 0) & (total % steps == 0)) * steps / total + 1e-12,
-            np.abs(total - called - pot * _BUTTONS) < np.minimum(chip, 0.02 * total + 1),
-            (np.abs(total - high * _MULTIPLES) < np.minimum(chip, 0.02 * total + 1)) & (called > 0),
+            pressed,
             total == least,
         ]
     )
@@ -91,7 +98,8 @@ def _explain(raises: np.ndarray, rng: np.random.Generator) -> NDArray[np.float64
     values = np.concatenate([np.zeros(typed), _BUTTONS, _MULTIPLES, [0]])  # 0 is lifted to the least raise
     step = steps[np.arange(len(raises)), np.minimum(drawn, typed - 1)]
     value = np.where(drawn < typed, raises["size"], values[drawn])
-    return np.column_stack([kinds[drawn], value, step / blind[:, 0], (total / blind)[:, 0]]).clip(0, 1e6)
+    numbers = kinds[drawn], value, step / blind[:, 0], rounding, total / blind, blind
+    return np.column_stack(numbers).clip(0, 1e7)
 
 
 @compiled
@@ -100,6 +108,7 @@ def habit_totals(habits: Floats, rows: Floats, stakes: NDArray[np.int64]) -> NDA
 
     A class has one amount in any one decision, so that a policy stays a few moves. Its habit is drawn by a
     hash of the betting and the running counts, which differs from hand to hand and says nothing of the cards.
+    Round numbers are round in money, so habits from the table's own stakes come first.
     """
     totals = np.empty((len(rows), CLASSES), np.int64)
     for at in range(len(rows)):
@@ -111,17 +120,23 @@ def habit_totals(habits: Floats, rows: Floats, stakes: NDArray[np.int64]) -> NDA
         totals[at, ALL_IN] = most
         for size_class in range(ALL_IN):
             draw, nearest = (draw * 48271 + 1) % 2147483647, np.inf
-            for tried in range(habits.shape[2]):
-                kind, value, step, seen = habits[spot, size_class, (draw // 64 + tried) % habits.shape[2]]
+            own_stakes = False
+            for slot in range(SLOTS):
+                own_stakes |= habits[spot, size_class, slot, -1] == blind
+            for tried in range(draw // 64, draw // 64 + SLOTS):
+                kind, value, step, rounding, seen, level = habits[spot, size_class, tried % SLOTS]
+                if own_stakes and level != blind:
+                    continue
                 step = max(np.float64(step) * blind, 1.0)
                 if kind == BUTTON:
-                    total = step * np.floor((called + np.float64(value) * pot) / step + 1e-3)
+                    total = called + np.float64(value) * pot
+                elif kind == MULTIPLE:
+                    total = np.float64(value) * high
                 else:
-                    total = np.float64(value) * high if kind == MULTIPLE else base + np.float64(value) * unit
-                    if kind == TYPED and total > 5 * seen * blind:
+                    total, rounding = base + np.float64(value) * unit, _NEAREST
+                    if total > 5 * seen * blind:
                         step *= 10  # people round larger amounts more coarsely
-                    total = step * np.rint(total / step)
-                total = max(np.rint(total), least)
+                total = max(np.rint(step * np.floor(total / step + rounding)), least)
                 size = (total - base) / unit
                 outside = max(_BOUNDS[spot, size_class] - size, size - _BOUNDS[spot, size_class + 1] + 1e-9)
                 if outside < nearest:

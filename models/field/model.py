@@ -47,7 +47,7 @@ class FieldModel(Model):
     sizes: Floats
     """(spots, classes but all-in): the size that the player uses within each class."""
     habits: Floats | None = None
-    """(spots, classes but all-in, slots, 4): how the player arrives at an amount, in place of `sizes`."""
+    """From `fit_habits`: how the player arrives at an amount, in place of `sizes`."""
     penalised: bool = False
     """Whether folds pay the `fold_penalty`. If not, as in format 1, an `unbeatable` hand is never folded."""
 

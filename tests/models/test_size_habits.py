@@ -1,3 +1,4 @@
+import math
 from random import Random
 
 import numpy as np
@@ -36,9 +37,13 @@ def half_pot(view, rng):
     return view.pot // 2 if view.round else rng.randrange(201, 400)
 
 
-def watched(rule, hands=250):
-    collector = Collector()
-    for played in with_counts(play_hands([Sizer(rule), Sizer(half_pot)], hands, game=Game(stack=50_000))):
+def watched(rule, hands=250, blinds=(100,)):
+    collector, games = (
+        Collector(),
+        [Game(small_blind=blind // 2, big_blind=blind, stack=500 * blind) for blind in blinds],
+    )
+    dealt = [hand for game in games for hand in play_hands([Sizer(rule), Sizer(half_pot)], hands, game=game)]
+    for played in with_counts(dealt):
         collector.add(played, {[seat.name for seat in played.hand.seats].index("Player1"): Role(1, True)})
     examples = collector.examples()
     habits = fit_habits(examples.decisions, np.random.default_rng(0))
@@ -59,8 +64,19 @@ def test_someone_who_types_round_numbers_gets_no_others(typist):
     assert len(np.unique(totals[sized])) > 30
 
 
-def test_someone_who_presses_a_button_gets_its_exact_amount():
-    examples, _, totals, sized = watched(half_pot, 100)
+def test_round_numbers_are_those_of_the_tables_own_stakes():
+    examples, _, totals, sized = watched(typed, 120, blinds=(100, 300))
+    chosen = examples.decisions[sized & (examples.decisions["size_class"] != ALL_IN)]
+    drawn = totals[sized & (examples.decisions["size_class"] != ALL_IN), chosen["size_class"]]
+    assert np.mean((drawn % 50 == 0) | (drawn == chosen["stakes"][:, 4])) > 0.97
+
+
+@pytest.mark.parametrize("rounded", [math.floor, math.ceil, lambda amount: math.floor(amount + 0.5)])
+def test_someone_who_presses_a_button_gets_its_exact_amount(rounded):
+    def button(view, rng):
+        return rounded(0.75 * view.pot) if view.round else rng.randrange(201, 400)
+
+    examples, _, totals, sized = watched(button, 100)
     bets = examples.decisions[after := sized & (examples.decisions["round"] > 0)]
     drawn = totals[after][np.arange(len(bets)), bets["size_class"]]
     assert np.mean(drawn == bets["total"]) > 0.97 and np.mean(bets["total"] % 5 > 0) > 0.5
