@@ -9,9 +9,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from helpers import play_hands
 from holdemml.agents import MetaAgent, load_agent
 from holdemml.models import clone_file
 from holdemml.models.clone_file import read_clone, write_clone
+from holdemml.parsers import write_hands
+from holdemml.pipeline import train
 from holdemml.pipeline.cli import main
 from holdemml.schema import UsageError
 from paper_hands import deal
@@ -19,11 +22,11 @@ from paper_hands import deal
 FIXTURES = Path(__file__).parent / "fixtures"
 FIELD, PAPER, META = (FIXTURES / f"{kind}-v1.clone" for kind in ("field", "paper", "meta"))
 # Recorded when the format was released. They must never change, or clones that people hold would too.
-CASES = json.loads((FIXTURES / "policies-v1.json").read_text())
+CASES = {version: json.loads((FIXTURES / f"policies-v{version}.json").read_text()) for version in (1, 2)}
 
 
-def assert_recorded(agent, method):
-    for case in CASES:
+def assert_recorded(agent, method, version=1):
+    for case in CASES[version]:
         view = deal(case["stacks"], case["moves"], holdings=case["holdings"], board=case["board"]).view()
         policy = {f"{move.kind} {move.to}": chance for move, chance in agent.policy(view).items()}
         assert policy == pytest.approx(dict.fromkeys(policy, 0) | case[method], abs=2e-5)
@@ -32,6 +35,18 @@ def assert_recorded(agent, method):
 def test_released_clones_give_their_recorded_policies():
     assert_recorded(load_agent(FIELD), "field")
     assert_recorded(load_agent(PAPER), "paper")
+
+
+@pytest.mark.parametrize("kind", ["field", "base"])
+def test_files_of_version_2_give_their_recorded_policies(kind):
+    assert_recorded(load_agent(FIXTURES / f"{kind}-v2.clone"), kind, version=2)
+
+
+def test_a_released_base_still_starts_a_clone(tmp_path):
+    base = FIXTURES / "base-v2.clone"
+    write_hands(play_hands([load_agent("regular")] * 3, 60), tmp_path / "hands.xml")
+    (trained,) = train([tmp_path / "hands.xml"], tmp_path / "clones", players=["Player1"], base=base)
+    assert trained.clone.started_from == read_clone(FIXTURES / "field-v2.clone").started_from is not None
 
 
 def test_a_released_meta_agent_has_its_tactics_and_switch():
