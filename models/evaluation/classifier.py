@@ -35,7 +35,7 @@ def draw_moves(
     return np.column_stack([np.minimum(actions, RAISES), chosen])
 
 
-def move_inputs(context: Floats, stakes: NDArray, moves: NDArray) -> NDArray[np.float64]:
+def move_inputs(context: Floats, stakes: NDArray, moves: NDArray) -> NDArray[np.floating]:
     """Rows for the classifier: the context and the action, and then the size in several measures."""
     called, pot, high, blind = stakes.T[:4]
     total = moves[:, 1]

@@ -69,7 +69,7 @@ def verdict(
             return Verdict(grade, f"{text} About {more:,} more hands would show what is different.", more)
     elif not told_apart:
         grade, text = "rough likeness", "It has the outline of the player's style."
-    elif told_apart["interval"][0] > TOLD_APART:
+    elif told_apart["auc"] > TOLD_APART:
         grade, text = (
             "rough likeness",
             "It has the player's style, but 50 hands of it can be told from theirs.",

@@ -85,7 +85,7 @@ class Teacher:
     def _equity(self, ahead: Weights) -> Weights:
         return ahead * (1 - self._npot) + (1 - ahead) * self._outs if self.board else ahead
 
-    def policy(self, view: View, ranges: Sequence[Weights], total: int) -> NDArray[np.float64]:
+    def policy(self, view: View, ranges: Sequence[Weights], total: int) -> NDArray[np.floating]:
         """(1326, 3): the probabilities of fold, call and a raise to `total`, given each seat's range."""
         going_on = self._goes_on(view, ranges) if view.to_call else np.ones(len(self.live))
         raising = np.zeros(len(self.live))

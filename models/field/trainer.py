@@ -135,7 +135,7 @@ class Trainer:
         rng: np.random.Generator,
         settings: Settings,
         start: Start | None = None,
-        rehearsal: tuple[Rehearsal, Floats] | None = None,
+        rehearsal: tuple[Rehearsal, NDArray[np.floating]] | None = None,
     ) -> None:
         """`who` has the number of each decision's embedding. A `rehearsal` comes with each row's weight."""
         self.examples, self.who, self.rng, self.settings = examples, who, rng, settings

@@ -70,6 +70,8 @@ def test_a_clone_that_blunders_is_no_likeness():
     good["told_apart"] = {"auc": 0.55, "interval": (0.4, 0.7)}
     grade, text, more = verdict(blunders={"nuts": 0.001}, **good)
     assert (grade, more) == ("likeness", 2000) and "2,000 more hands" in text
+    told = {"auc": 0.85, "interval": (0.7, 0.95)}
+    assert verdict(blunders={}, **good | {"told_apart": told}).grade == "rough likeness"
     grade, text, _ = verdict(blunders={"nuts": 0.12}, **good)
     assert grade == "blunders" and "folds the nuts 12.0%" in text
     assert verdict(blunders={}, **good | {"over_field": (-0.01, 0.03)})[::2] == ("typical", 6000)
