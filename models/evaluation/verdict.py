@@ -36,7 +36,7 @@ class Verdict(NamedTuple):
 def blunders_made(rates: Mapping[str, float | None]) -> list[str]:
     """Each blunder that is made too often, in words."""
     return [
-        f"{blunder.words} {rate:.1%} of the time"
+        f"{blunder.words} ({rate:.1%} of the time)"
         for name, blunder in BLUNDERS.items()
         if (rate := rates.get(name) or 0) >= blunder.most
     ]
@@ -57,7 +57,7 @@ def verdict(
     Those are over `tested` hands. `over_field` is None where there is no field to compare with.
     """
     if made := blunders_made(blunders):
-        return Verdict("blunders", f"Do not take it for the person: it {' and '.join(made)}.", 0)
+        return Verdict("blunders", f"Do not take it for the person: it {'; it '.join(made)}.", 0)
     if not over_base or over_base[0] <= 0:
         more = _to_clear(hands, over_base)
         text = "It predicts no better than the player's averages do."
@@ -78,7 +78,9 @@ def verdict(
         grade, text = "likeness", "It plays like the player."
     if big_pots is None or big_pots >= _ENOUGH_BIG_POTS:
         return Verdict(grade, text, 0)
-    more = _rounded(hands * (_ENOUGH_BIG_POTS / max(big_pots, 1) - 1))
+    if not big_pots:
+        return Verdict(grade, f"{text} It saw no big pots, so its play in them is a guess.", _rounded(hands))
+    more = _rounded(hands * (_ENOUGH_BIG_POTS / big_pots - 1))
     thin = f"It saw only {big_pots} decision{'s' * (big_pots != 1)} in big pots"
     return Verdict(grade, f"{text} {thin}: about {more:,} more hands would pin those down.", more)
 

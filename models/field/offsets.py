@@ -17,6 +17,8 @@ _RAISES = COLUMN["raises"]
 CELLS = 3 * len(ROUNDS)
 SCALE, DEGREES = 0.35, 2
 """Of the prior, a Student's t."""
+_PER_ROOT = 1 / 3
+"""An offset moves every holding, so a few surprises must not make it large. It is at most this times √n."""
 
 
 def cells_of(rows: Floats) -> NDArray[np.int64]:
@@ -34,12 +36,14 @@ def fit_offsets(cells: NDArray[np.int64], actions: NDArray[np.int64], expected: 
     """(cells, actions): the posterior's mode, by damped Newton steps."""
     expected, member = expected[:, : len(KINDS)] + 1e-20, np.eye(CELLS, dtype=np.float32)[cells].T
     taken, offsets = member @ np.eye(len(KINDS), dtype=np.float32)[actions], np.zeros((CELLS, 3), np.float32)
+    most = _PER_ROOT * np.sqrt(member.sum(axis=1, keepdims=True))
     for step in range(16):
         found = shifted(expected, offsets[cells])
         # The posterior may have a second mode far from zero, so the first steps take a wide prior.
         precision = 0.5 if step < 5 else (DEGREES + 1) / (DEGREES * SCALE**2 + offsets**2)
         gradient = taken - member @ found - precision * offsets
         offsets += (0.6 * gradient / (member @ (found * (1 - found)) + precision)).clip(-1, 1)
+        offsets = offsets.clip(-most, most)
     return offsets
 
 

@@ -156,7 +156,7 @@ class Trainer:
         self._means = encode(self.ramps, sample).sum(axis=0) / np.float32(max(len(sample), 1))
         self._allocate(start)
         # Drawing new masks for each step would take as long as the step, so each takes a stretch of these.
-        self._masks = {
+        self._masks: dict[float, NDArray] = {
             share: ((rng.random(1 << 20, np.float32) >= share) / np.float32(1 - share))
             for share in (_DROPOUT, settings.input_dropout)
         }

@@ -164,7 +164,7 @@ class Person:
     @property
     def told_apart(self) -> bool:
         classifier = self.trust.test.classifier if self.trust and self.trust.test else None
-        return classifier is not None and classifier.interval[0] > TOLD_APART
+        return classifier is not None and classifier.auc > TOLD_APART
 
     @property
     def compared(self) -> list[Statistic]:

@@ -10,7 +10,7 @@ import msgspec
 import numpy as np
 
 from ...agents.loading import clone_files
-from ...agents.stored import NO_BASE, open_clone
+from ...agents.stored import NO_BASE, open_base, open_clone
 from ...models.clone import Clone, MetaClone
 from ...models.clone_file import write_clone
 from ...models.training import LEAST_HANDS
@@ -35,6 +35,8 @@ _STATISTICS = {
 }
 _CLEAR = 2.7
 """Standard errors: among these statistics, chance then shows a change in about one player in twenty."""
+_MOST_LOST, _SAMPLED = 0.05, 20_000
+"""The share of its hands that an update may lose, unless it has so many that they may be a sample."""
 
 
 class Change(NamedTuple):
@@ -67,6 +69,10 @@ def update(
             groups[_plan(path, clone, base, reading or Reading())][path] = clone
     if not groups:
         raise UsageError(f"{folder} holds no clones to update: train some there first, without --update")
+    if base and not any(plan.base == base for plan in groups):
+        raise UsageError(f"no clone in {folder} was made with that --base: to use it, train without --update")
+    for until in {plan.reading.until for plan in groups if plan.reading} - {None, reading and reading.until}:
+        warn(f"the clones were made with --until {until}, so later hands are left out: give a later --until")
     inputs, updated, renewed = as_paths(sources), [], {}
     with output_folder(folder, "train") as output:
         for plan, clones in groups.items():
@@ -82,12 +88,12 @@ def update(
                 order = sorted(dict.fromkeys(people.values()), key=lambda who: who is None)
                 fitted = fit_people(archive, order, (), plan, inputs) if people else {}
             for path, who in people.items():
-                if who in fitted:
+                if who in fitted and _has_grown(clones[path], fitted[who], path):
                     updated.append(_compared(clones[path], fitted[who], path))
                     renewed[clones[path].fingerprint] = fitted[who]
         if not updated:
             raise UsageError(
-                f"these logs have none of the players in {folder}: give the logs that they came from"
+                f"no clone in {folder} can be updated: give the logs that they came from, with the new ones"
             )
         written = {one.path: one.clone for one in updated}
         for path, clone in stored.items():
@@ -118,16 +124,25 @@ def _plan(path: Path, clone: Clone, base: str | Path | None, given: Reading) -> 
         )
     except msgspec.ValidationError as error:
         raise UsageError(f"{path} does not say how it was made ({error}): train it again") from None
-    return Plan(clone.method, holdout, base or arguments.get("base"), seed, replace(reading, **now))
+    if arguments.get("base") in (None, NO_BASE):
+        base = arguments.get("base")
+    elif (found := open_base(base)) is None or found.fingerprint != clone.started_from:
+        warn(f"{path} was made from another base model than {base}")
+    return Plan(clone.method, holdout, base, seed, replace(reading, **now))
+
+
+def _has_grown(old: Clone, new: Clone, path: Path) -> bool:
+    """Whether the new clone knows the old one's hands. If not, replacing it would lose what they taught."""
+    lost = np.isin(old.trained_on, new.trained_on, invert=True).mean()
+    if lost <= _MOST_LOST or (new.hands >= old.hands >= _SAMPLED and lost < 1):
+        return True
+    warn(f"{path} stays as it is: {lost:.0%} of the hands that it learned from are not in these logs")
+    return False
 
 
 def _compared(old: Clone, new: Clone, path: Path) -> Updated:
     updated = Updated(new, path)
     updated.hands_before, updated.changes = old.hands, []
-    if (lost := np.isin(old.trained_on, new.trained_on, invert=True).mean()) > 0.05:
-        if new.hands < old.hands or old.hands < 20_000:  # larger archives are sampled
-            warn(f"{lost:.0%} of the hands that {old.name} had learned from are not in these logs")
-        return updated
     try:
         before, after = (read_profile(clone.profile).own for clone in (old, new))
     except ValueError:

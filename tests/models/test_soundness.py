@@ -15,6 +15,7 @@ from holdemml.engine.strength.preflop import preflop_equity
 from holdemml.engine.view import FOLD
 from holdemml.models.evaluation.verdict import blunders_made, verdict
 from holdemml.models.features import features
+from holdemml.models.field.offsets import fit_offsets, shifted
 from holdemml.models.field.teacher import Teacher
 from holdemml.models.spot_kinds import count_kinds
 from small_clones import small_clone
@@ -73,7 +74,7 @@ def test_a_clone_that_blunders_is_no_likeness():
     told = {"auc": 0.85, "interval": (0.7, 0.95)}
     assert verdict(blunders={}, **good | {"told_apart": told}).grade == "rough likeness"
     grade, text, _ = verdict(blunders={"nuts": 0.12}, **good)
-    assert grade == "blunders" and "folds the nuts 12.0%" in text
+    assert grade == "blunders" and "folds the nuts (12.0%" in text
     assert verdict(blunders={}, **good | {"over_field": (-0.01, 0.03)})[::2] == ("typical", 6000)
 
 
@@ -94,3 +95,14 @@ def test_a_clone_counts_the_decisions_like_a_spot(tmp_path_factory):
     rows = [features(small.with_cards(parse_cards(cards))) for cards in ("AsAd", "7c2d")]
     counted = replace(clone, spot_counts=count_kinds(np.array(rows)))
     assert (counted.seen(small), counted.seen(large)) == (2, 0)
+
+
+def test_a_few_surprising_folds_move_no_strong_hand_and_many_are_believed():
+    def folds(decisions, expected):
+        """After folding in half of so many decisions, each thought a one-in-a-thousand fold."""
+        cells, actions = np.zeros(decisions, np.int64), np.arange(decisions) % 2
+        offsets = fit_offsets(cells, actions, np.tile(np.float32([0.001, 0.9, 0.099]), (decisions, 1)))
+        return shifted(np.float32([[expected, 1 - expected, 0]]), offsets[:1])[0, 0]
+
+    assert folds(6, 0.01) < 0.05
+    assert folds(300, 0.001) == pytest.approx(0.5, abs=0.05)

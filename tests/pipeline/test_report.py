@@ -204,7 +204,7 @@ def test_a_clone_that_blunders_is_no_likeness_whatever_else_is_stored(folder, tm
     verdict = {"grade": "likeness", "text": "It plays like the player."}
     trust = {"cards_known": 1.0, "test": test, "blunders": {"nuts": nuts}, "verdict": verdict}
     page = text(page_of([altered(folder, tmp_path / "a.clone", trust=trust)], tmp_path / "r.html", match=[]))
-    assert ("Not a likeness" in page) == ("it folds the nuts 28.0% of the time" in page) == bool(nuts)
+    assert ("Not a likeness" in page) == ("it folds the nuts (28.0% of the time)" in page) == bool(nuts)
     assert not nuts or verdict["text"] not in page
     assert "log loss there is 0.61, against 0.25" in page and "picks the real ones 56% of the time" in page
     assert "On 900 later decisions that it never learned from" in page

@@ -264,6 +264,17 @@ def test_an_update_trains_each_clone_as_it_was_made_and_says_what_changed(hands,
     assert "holds no clones to update" in capsys.readouterr().err
 
 
+def test_an_update_keeps_a_clone_whose_hands_are_missing(hands, tmp_path, capsys):
+    written(hands[:60], tmp_path / "old.xml")
+    written(hands[60:120], tmp_path / "new.xml")
+    ((_, path),) = train([tmp_path / "old.xml"], tmp_path / "clones", pool=True)
+    before, call = path.read_bytes(), ["train", "-o", str(path.parent), "--update", "--jobs", "1"]
+    assert main([*call, str(tmp_path / "new.xml")]) == 2
+    assert "100% of the hands" in capsys.readouterr().err and path.read_bytes() == before
+    assert main([*call, str(tmp_path / "old.xml"), "--base", "none"]) == 2
+    assert "made with that --base" in capsys.readouterr().err
+
+
 def test_clones_start_from_a_base_of_the_users_own_and_need_it_no_more(folder, tmp_path, capsys):
     logs, base = folder / "later.xml", tmp_path / "own.clone"
     assert run_json(capsys, "pretrain", logs, "-o", base, "--simulated", 60, "--jobs", 1)["hands"] == 60
