@@ -74,9 +74,9 @@ def test_training_from_a_base_starts_with_its_answers(examples):
     assert batch_logits(trainer.network(slice(None)), rows) == pytest.approx(expected, abs=1e-4)
 
 
-@pytest.mark.parametrize(("folds", "low", "high"), [(0, 0.0, 0.05), (17, 0.44, 0.5)])
+@pytest.mark.parametrize(("folds", "low", "high"), [(0, 0.0, 3 / 40), (17, 0.44, 0.5)])
 def test_offsets_believe_a_plain_oddity_and_doubt_a_small_one(folds, low, high):
-    """Of 40 decisions, in which half were expected to be folds."""
+    """Of 40 decisions, in which half were expected to be folds. None in 40 allows a rate of 3 in 40."""
     expected = np.tile(np.float32([0.5, 0.4, 0.1]), (40, 1))
     actions = np.array([0] * folds + [1] * (36 - folds) + [2] * 4)
     offsets = fit_offsets(np.full(40, 10), actions, expected)
