@@ -22,8 +22,8 @@ SLOW_FILES = {
     "agents": "test_every_agent test_luck bots/test_learners bots/test_mcts",
     "engine": "test_compiled",
     "models": "test_learning",
-    "pipeline": "test_combine test_compare test_export test_play test_report test_resuming test_run"
-    " test_train test_workers",
+    "pipeline": "test_combine test_compare test_drills test_export test_play test_report test_resuming"
+    " test_run test_train test_workers",
 }
 """Files whose tests nearly all train, search, compile or start processes. Elsewhere, mark the test."""
 
