@@ -169,25 +169,36 @@ def test_amounts_are_read_as_people_type_them_and_the_slider_moves_by_keyboard(b
 
 
 def test_a_stale_tab_and_a_lost_reply_are_explained(browser, tmp_path):
+    def deliver(route):
+        route.continue_()
+
+    def lose_the_move(route):
+        route.abort()
+
+    def lose_the_reply(route):
+        session.act(CALL)
+        route.abort()
+
     session = sit(tmp_path, "call")
     with at_the_table(browser, session, expected="ERR_FAILED") as page:
+        # A page that is already open can slip a request past a new route, so it is loaded again.
+        network = iter([deliver, lose_the_move, lose_the_reply])
+        page.route("**/api/move", lambda route: next(network)(route))
+        page.reload()
+        assert mode(page) == "turn"
+
         session.act(CALL)  # as another tab would
         page.keyboard.press("r")
         assert mode(page) == "turn" and "was not made" in page.inner_text("#problem")
         assert own_moves(session) == [CALL] and page.locator("#board .card:not(.slot)").count() == 3
 
-        page.route("**/api/move", lambda route: route.abort(), times=1)
         page.keyboard.press("c")
         assert mode(page) == "turn" and "Make it again" in page.inner_text("#problem")
+        assert own_moves(session) == [CALL]
 
-        def lose_the_reply(route):
-            session.act(CALL)
-            route.abort()
-
-        page.route("**/api/move", lose_the_reply, times=1)
         page.keyboard.press("c")
         assert mode(page) == "turn" and page.is_hidden("#problem")
-        assert page.locator("#board .card:not(.slot)").count() == 4
+        assert page.locator("#board .card:not(.slot)").count() == 4 and not list(network)
 
 
 def test_nothing_is_covered_or_below_the_fold_and_an_all_in_runs_out_face_up(browser, tmp_path):
