@@ -15,8 +15,8 @@ PLACE = r"(?P<place>\d[\d,]*)(?:st|nd|rd|th|)"
 
 
 def plain(text: str) -> str:
-    """Without the spaces and dashes that mail and web pages put in, and the NULs that a crash leaves."""
-    return text.replace("\xa0", " ").replace(" – ", " - ").replace("\0", "")
+    """Without the spaces and dashes of mail and web pages, a terminal's colours, and a crash's NULs."""
+    return re.sub(r"\x1b\[[\d;]*m", "", text).replace("\xa0", " ").replace(" – ", " - ").replace("\0", "")
 
 
 def find(pattern: str | None, text: str) -> str | None:

@@ -1,6 +1,7 @@
 """Every name and number here is made up. Expected amounts are added up from the text."""
 
 import gzip
+import re
 import os
 import re
 import zipfile
@@ -154,11 +155,12 @@ SAVED = [
     lambda text: text.encode(),
     lambda text: text.replace("\n", " \r\n").encode("utf-16"),
     lambda text: text.replace(" - ", " – ").replace("t #", "t\xa0#").encode(),
+    lambda text: re.sub(r"(?im)^.*(?:rebuy|add-?on).*", "\x1b[32m\\g<0>\x1b[0m", text).encode(),
     lambda text: gzip.compress(text.rstrip().replace("\n", "\r\n").encode("utf-8-sig")),
 ]
 
 
-@pytest.mark.parametrize("encode", SAVED, ids=["plain", "utf-16", "mailed", "gzip"])
+@pytest.mark.parametrize("encode", SAVED, ids=["plain", "utf-16", "mailed", "coloured", "gzip"])
 @pytest.mark.parametrize(("text", "expected"), CASES, ids=[case[1] for case in CASES])
 def test_money_is_read_to_the_cent_and_a_copy_adds_nothing(tmp_path, text, expected, encode):
     save(tmp_path / "a.txt", encode(text))
