@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...agents.agent import Agent
+from ...agents.exploit.prices import Price
 from ...agents.exploit.situations import MOVES, Adjustment, Situation, groups_on, moves_in, situation_of
 from ...engine import View, decisions
 from ...engine.cards import HOLDING_INDEX
 from ...engine.kinds import RAISES, kind_of
+from ...engine.stats.intervals import wilson
 from ...schema import Action, Hand
 from ..archive import Archive
 from .subjects import person_of
@@ -51,6 +53,17 @@ def real_decisions(
         examples = sorted({example for _, example in rows if example})[:_EXAMPLES]
         real.append(Real(len(rows), folded, [one[-2] for one in examples], [one[-1] for one in examples]))
     return real
+
+
+def contradicts(real: Real, price: Price, table: int) -> bool:
+    """Whether the real folds fall clearly short of the price's fault, and do not show it by themselves."""
+    if real.folded is None or not real.seen:
+        return False
+    low, high = wilson(real.folded, real.seen)
+    if price.adjustment.fault == "folds":
+        return high < price.rate and low < price.needed
+    # Before the flop the rate is the whole table's, which folds less often than its last player.
+    return low > price.rate and high > price.needed and (table == 2 or price.situations[0].round > 0)
 
 
 def _their_part(

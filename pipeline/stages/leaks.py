@@ -39,7 +39,7 @@ from ...parsers import Reading
 from ...schema import ROUNDS, UsageError
 from ...schema.files import Paths
 from ...schema.frames import Records
-from ..analysis.leak_evidence import real_decisions
+from ..analysis.leak_evidence import contradicts, real_decisions
 from ..analysis.leak_wording import describe
 from ..analysis.subjects import opened, usual_seats, warn_if_unfamiliar
 from ..archive import Archive
@@ -86,7 +86,7 @@ class Leaks:
     leaks: Records[Leak]
     """The dearest first."""
     unproven: Records[Leak]
-    """Likely ones whose interval reaches below zero, as far as there is room among the `top`."""
+    """Those whose interval reaches below zero or that the logs contradict, if the `top` has room."""
     note: str | None
     prices: list[Price]
     """The situations and the adjustment of each leak, as data."""
@@ -145,11 +145,15 @@ def leaks(
         again = _measure(recipe, game, allocate(views, simulated, round(_SAMPLES * effort)), 2 * seed + 1)
         prices = [price(again, one.situations, one.adjustment) for one in chosen]
         likely = [one for one in prices if one.explained and not one.guessed and one.bb_per_100 >= _LEAST]
-        likely = sorted(likely, key=lambda one: (not one.proven, -one.bb_per_100))[:top]
-        clear, listed = [one for one in likely if one.proven], [_leak(one, views, game) for one in likely]
+        described = {one: _leak(one, views, game) for one in likely}
         if archive and likely:
-            real = real_decisions(archive, person, [one[:2] for one in likely], seats)
-            listed = [leak._replace(**one._asdict()) for leak, one in zip(listed, real, strict=True)]
+            counted = real_decisions(archive, person, [one[:2] for one in likely], seats)
+            described = {
+                one._replace(contradicted=contradicts(real, one, seats)): leak._replace(**real._asdict())
+                for (one, leak), real in zip(described.items(), counted, strict=True)
+            }
+        likely = sorted(described, key=lambda one: (not one.proven, -one.bb_per_100))[:top]
+        clear, listed = [one for one in likely if one.proven], [described[one] for one in likely]
 
     hands = round(_MATCH * effort) if hands is None else hands
     rate, interval = _nemesis_rate(agent, recipe, game, seats, hands, seed) if hands else (None, None)
@@ -245,6 +249,9 @@ def _note(clear: Sequence[Price], doubtful: Sequence[Price], is_clone: bool) -> 
     if doubtful:
         possible = "possible leaks are" if doubtful[1:] else "possible leak is"
         start = f"{len(doubtful)} {'more ' if clear else ''}{possible} unproven"
+        if contradicted := sum(one.contradicted for one in doubtful):
+            which = f" of {contradicted} of them" if doubtful[1:] else ""
+            return f"{start}: the real folds in the logs do not bear out the rate{which}."
         counts = [one.seen or 0 for one in doubtful if one.thin]
         if 2 * len(counts) < len(doubtful):
             return f"{start}: a larger --effort may settle more."

@@ -10,11 +10,6 @@ def print_leaks(result: Leaks) -> None:
     say(f"How to beat {result.name}: {table}, {describe_game(result.game)}")
     for place, leak in enumerate(result.leaks, 1):
         say(f"\n{place}. {_advice(leak)}")
-        facts = [f"As in: {leak.spot}"]
-        if leak.seen is not None:
-            folds = "" if leak.folded is None else f", {leak.folded:,} of them folds"
-            facts.append(f"{leak.seen:,} real decisions{folds}")
-        say(f"   {'. '.join(facts)}.")
         if leak.examples:
             say(f"   Hands: {' '.join(leak.hands)}")
     if result.note:
@@ -31,4 +26,8 @@ def print_leaks(result: Leaks) -> None:
 def _advice(leak: Leak) -> str:
     low, high = leak.interval
     price = f"{leak.bb_per_100:+.1f} bb/100 ({low:+.1f} to {high:+.1f}), {leak.round}"
-    return f"{price}\n   {leak.finding[0].upper()}{leak.finding[1:]}:\n   {leak.advice}."
+    facts = f"As in: {leak.spot}"
+    if leak.seen is not None:
+        folds = "" if leak.folded is None else f", {leak.folded:,} of them folds"
+        facts += f". {leak.seen:,} real decisions{folds}"
+    return f"{price}\n   {leak.finding[0].upper()}{leak.finding[1:]}:\n   {leak.advice}.\n   {facts}."
