@@ -1,7 +1,6 @@
 """Every name and number here is made up. Expected amounts are added up from the text."""
 
 import gzip
-import re
 import os
 import re
 import zipfile
