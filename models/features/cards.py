@@ -178,6 +178,27 @@ def _outranked(rank: int, hole: int, ranks: NDArray[np.int16], masks: Ints, size
 
 
 @inlined
+def _rank_range(board: int, ranks: NDArray[np.int16], masks: Ints) -> tuple[int, int]:
+    """List the loose range's holdings that the board leaves. Returns the sizes of the two ranges."""
+    flush_suit = tight = loose = rank = last = 0
+    for suit in range(4):
+        if SET_SIZE[board >> 16 * suit & SUIT_BITS] >= 3:
+            flush_suit = SUIT_BITS << 16 * suit
+    for place in range(len(_LOOSE)):
+        hole = _LOOSE[place]
+        if not hole & board:
+            # Neighbours mostly differ only in suits that cannot make a flush.
+            kind = _ranks(hole) | _ranks(hole & flush_suit) << 16
+            if kind != last:
+                rank = mask_rank(hole | board)
+            last = kind
+            ranks[loose], masks[loose] = rank, hole
+            loose += 1
+            tight += place < _TIGHT
+    return tight, loose
+
+
+@inlined
 def _is_nuts(board: int, hole: int) -> bool:
     own = mask_rank(board | hole)
     for at in range(len(HOLDING_MASKS) - 1, -1, -1):  # high cards first, which soon beat most hands
@@ -230,12 +251,7 @@ def _fill(
             row.unbeatable = row.low_card == 14
             continue
         if board != ranked:
-            ranked, tight, loose = board, 0, 0
-            for place in range(len(_LOOSE)):
-                if not _LOOSE[place] & board:
-                    ranks[loose], masks[loose] = mask_rank(_LOOSE[place] | board), _LOOSE[place]
-                    loose += 1
-                    tight += place < _TIGHT
+            ranked, (tight, loose) = board, _rank_range(board, ranks, masks)
         rank, river = mask_rank(hole | board), row.board_paired + SET_SIZE[_ranks(board)] == 5
         # With nothing better out there, hand strength is 1 less half the ties, and so at least a half.
         row.unbeatable = river and row.hs >= 0.5 and _is_nuts(board, hole)
