@@ -17,7 +17,7 @@ from ..model import Model
 from ..size_habits import habit_totals
 from ..sizes import CLASSES, IN_BLINDS, Stakes, legal_totals, spot_of
 from .fold_penalty import fold_penalty
-from .network import Network, batch_logits, logits, range_logits
+from .network import Network, batch_logits, logits, range_logits, running_weights
 
 SIZES_START = len(KINDS)
 OUTPUTS = SIZES_START + CLASSES
@@ -63,8 +63,8 @@ class FieldModel(Model):
 
     def predict_rows(self, rows: Floats) -> Floats:
         scores, after = np.empty((len(rows), OUTPUTS), np.float32), rows[:, STREET] > 0
-        for network, inside in zip(self.networks, (~after, after), strict=True):
-            scores[inside] = batch_logits(network, rows[inside])
+        for network, running, inside in zip(self.networks, self._running, (~after, after), strict=True):
+            scores[inside] = batch_logits(network, rows[inside], running)
         for round, (_, *rest) in enumerate(self._rounds):
             if len(inside := np.flatnonzero(rows[:, STREET] == round)):
                 own, found = rows[inside], scores[inside]
@@ -85,6 +85,10 @@ class FieldModel(Model):
         networks = [one._replace(first_bias=bias) for one, bias in zip(self.networks, biases, strict=True)]
         forests = (join([], SIZES_START),) * len(self.forests)
         return replace(self, networks=tuple(networks), forests=forests, size_shifts=0 * self.size_shifts)
+
+    @functools.cached_property
+    def _running(self) -> list[Floats]:
+        return [_one_copy(running_weights(network)) for network in self.networks]
 
     @functools.cached_property
     def _rounds(self) -> list[tuple]:

@@ -84,12 +84,44 @@ def _from_hidden(network: Network, sums: Floats, biases: Floats) -> Floats:
     return (deep @ network.last).sum(axis=0) + network.last_bias
 
 
-def batch_logits(network: Network, rows: Floats) -> Floats:
-    """`logits` for many decisions whose cards are known, by matrix products."""
+def running_weights(network: Network) -> Floats:
+    """The first layer's weights, summed up through each feature's ramps."""
+    features = np.split(network.first, np.flatnonzero(np.diff(network.columns)) + 1)
+    return np.concatenate([weights.cumsum(axis=0, dtype=float) for weights in features], dtype=np.float32)
+
+
+@compiled
+def _first_sums(ramps: Ramps, running: Floats, rows: Floats, sums: Floats) -> None:
+    """Add the first layer, summed by parts: a feature's ramps fall from 1 to 0 in at most two steps."""
+    columns, lows, slopes = ramps
+    size = len(columns)
+    values, steps = np.empty(size, dtype=np.float32), np.empty(size, dtype=np.float32)
+    factors, listed = np.empty(size, dtype=np.float32), np.empty(size, dtype=np.uint32)
+    for at in range(len(rows)):
+        for unit in range(size):
+            values[unit] = rows[at, np.uint64(columns[unit])]
+        for unit in range(size):
+            steps[unit] = values[unit] = ramp(values[unit], lows[unit], slopes[unit])
+        for unit in range(size - 1):
+            steps[unit] -= values[unit + 1] * np.float32(columns[unit] == columns[unit + 1])
+        count = np.uint64(0)
+        for unit in range(np.uint64(size)):
+            listed[count], factors[count] = unit, steps[unit]
+            count += np.uint64(steps[unit] != 0)
+        _add_rows(running, listed, factors, int(np.int64(count)), sums, at * running.shape[1])
+
+
+def batch_logits(network: Network, rows: Floats, running: Floats | None = None) -> Floats:
+    """`logits` for many decisions whose cards are known. With the `running_weights`, it is quicker."""
     found = np.empty((len(rows), len(network.last_bias)), np.float32)
     for start in range(0, len(rows), _CHUNK):
-        inputs = encode(network[:3], rows[start : start + _CHUNK])
-        found[start : start + _CHUNK] = _from_hidden(network, inputs @ network.first, network.first_bias)
+        some = rows[start : start + _CHUNK]
+        if running is None:
+            sums = encode(network[:3], some) @ network.first
+        else:
+            sums = np.zeros((len(some), running.shape[1]), np.float32)
+            _first_sums(network[:3], running, some, sums.ravel())
+        found[start : start + _CHUNK] = _from_hidden(network, sums, network.first_bias)
     return found
 
 

@@ -12,7 +12,7 @@ from holdemml.models.features import COLUMN, HOLDING_START
 from holdemml.models.field import trainer as module
 from holdemml.models.field.fit import FROM_NOTHING
 from holdemml.models.field.fold_penalty import fold_penalty
-from holdemml.models.field.network import batch_logits
+from holdemml.models.field.network import batch_logits, running_weights
 from holdemml.models.field.offsets import fit_offsets, shifted
 from holdemml.models.field.trainer import MEMBERS, Start, Trainer, targets_of
 
@@ -72,6 +72,14 @@ def test_training_from_a_base_starts_with_its_answers(examples):
     rows = examples.rows[trainer.chosen]
     expected = batch_logits(base.model.networks[1], rows)
     assert batch_logits(trainer.network(slice(None)), rows) == pytest.approx(expected, abs=1e-4)
+
+
+@pytest.mark.parametrize("scale", [1, 0.37, -1, 1000], ids=["seen", "between knots", "below", "above"])
+def test_running_weights_give_what_the_matrix_product_does(examples, scale):
+    rows = examples.rows * np.float32(scale)
+    for network in open_base().base.model.networks:
+        found = batch_logits(network, rows, running_weights(network))
+        assert found == pytest.approx(batch_logits(network, rows), abs=1e-4)
 
 
 @pytest.mark.parametrize(("folds", "low", "high"), [(0, 0.0, 3 / 40), (17, 0.44, 0.5)])
